@@ -1,0 +1,1 @@
+"""Every shading formula, and the Python that describes and joins them. Needs no GPU."""

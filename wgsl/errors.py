@@ -1,0 +1,50 @@
+"""The errors a user can cause. They live in the lowest package so that all three share them."""
+
+import difflib
+from collections.abc import Iterable
+
+_MOST_NAMES_LISTED = 100
+
+
+class WgtoonError(Exception):
+    """Base of every error that a user can cause. The message names the cause and the remedy."""
+
+
+class InvalidValueError(WgtoonError, ValueError):
+    """A value, or the content of a file, that cannot be used."""
+
+
+class InvalidArgumentError(InvalidValueError, TypeError):
+    """An argument of the wrong type, or a keyword that does not exist."""
+
+
+class MissingFileError(WgtoonError, FileNotFoundError):
+    """A file that is not there."""
+
+
+class FileAccessError(WgtoonError, OSError):
+    """A file or folder that cannot be read or written."""
+
+
+class ShaderError(WgtoonError, ValueError):
+    """WGSL that does not compile."""
+
+
+class GpuError(WgtoonError, RuntimeError):
+    """No usable adapter, or a job that the adapter cannot do."""
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """The sentence that follows a rejected name: the nearest known one, or else all of them."""
+    by_folded = {each.casefold(): each for each in known}
+    if nearest := difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.7):
+        return f'Did you mean "{by_folded[nearest[0]]}"?'
+    return list_choices(by_folded.values())
+
+
+def list_choices(known: Iterable[str]) -> str:
+    names = list(known)
+    if not names:
+        return "There are none."
+    more = ", ..." if len(names) > _MOST_NAMES_LISTED else "."
+    return f"Choose from: {', '.join(names[:_MOST_NAMES_LISTED])}{more}"

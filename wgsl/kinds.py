@@ -1,0 +1,119 @@
+"""The table of parameter kinds. Packing, WGSL, Rust and TOML are each a loop over it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin
+
+from wgsl.color import Color, ColorLike, as_color
+from wgsl.errors import InvalidValueError, suggest
+from wgsl.values import LARGEST_NUMBER, Vector, VectorLike, as_count, as_number, as_vector
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One declared parameter of a material model or an outline."""
+
+    name: str
+    kind: "Kind"
+    doc: str
+    range: tuple[float, float] | None = None
+    """What a slider should span. Not a limit."""
+    limits: tuple[float, float] = (-LARGEST_NUMBER, LARGEST_NUMBER)
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    wgsl_type: str
+    rust_type: str
+    struct_format: str
+    alignment: int
+    check: Callable[[object, Parameter], Any]
+    """From what a user wrote to the stored value."""
+    scalars: Callable[[Any, Parameter], Sequence[float]]
+    """From the stored value to the numbers the GPU sees."""
+    rust_literal: str
+    """A format string over those numbers."""
+    to_plain: Callable[[Any], object] = lambda value: value
+    """From the stored value to TOML data."""
+
+
+def _check_count(value: object, parameter: Parameter) -> int:
+    low, high = parameter.limits
+    return as_count(value, parameter.name, max(int(low), 0), min(int(high), 2**32 - 1))
+
+
+def _check_switch(value: object, parameter: Parameter) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidValueError(f"{parameter.name} must be true or false, not {value!r}.")
+    return value
+
+
+def _check_choice(value: object, parameter: Parameter) -> str:
+    if not isinstance(value, str) or value not in parameter.choices:
+        hint = suggest(value, parameter.choices)
+        raise InvalidValueError(f"{parameter.name} cannot be {value!r}. {hint}")
+    return value
+
+
+FLOAT = Kind(
+    "float", "f32", "f32", "f", 4,
+    check=lambda value, parameter: as_number(value, parameter.name, *parameter.limits),
+    scalars=lambda value, _: (value,),
+    rust_literal="{}",
+)  # fmt: skip
+COUNT = Kind(
+    "count", "u32", "u32", "I", 4,
+    check=_check_count,
+    scalars=lambda value, _: (value,),
+    rust_literal="{}",
+)  # fmt: skip
+SWITCH = Kind(
+    "switch", "u32", "u32", "I", 4,
+    check=_check_switch,
+    scalars=lambda value, _: (int(value),),
+    rust_literal="{}",
+)  # fmt: skip
+CHOICE = Kind(
+    "choice", "u32", "u32", "I", 4,
+    check=_check_choice,
+    scalars=lambda value, parameter: (parameter.choices.index(value),),
+    rust_literal="{}",
+)  # fmt: skip
+COLOR = Kind(
+    "colour", "vec4f", "LinearRgba", "4f", 16,
+    check=lambda value, parameter: as_color(value, parameter.name),
+    scalars=lambda value, _: value.rgba,
+    rust_literal="LinearRgba::new({}, {}, {}, {})",
+    to_plain=Color.to_plain,
+)  # fmt: skip
+VECTOR = Kind(
+    "vector", "vec3f", "Vec3", "3f", 16,
+    check=lambda value, parameter: as_vector(value, parameter.name),
+    scalars=lambda value, _: value,
+    rust_literal="Vec3::new({}, {}, {})",
+    to_plain=list,
+)  # fmt: skip
+
+_BY_ANNOTATION: dict[object, Kind] = {
+    float: FLOAT,
+    int: COUNT,
+    bool: SWITCH,
+    Color: COLOR,
+    ColorLike: COLOR,
+    Vector: VECTOR,
+    VectorLike: VECTOR,
+}
+
+
+def kind_of(name: str, annotation: object) -> tuple[Kind, tuple[str, ...]]:
+    """The kind that an annotation stands for, and its choices if it has any."""
+    if get_origin(annotation) is Literal:
+        return CHOICE, get_args(annotation)
+    if annotation not in _BY_ANNOTATION:
+        raise InvalidValueError(
+            f'Parameter "{name}" cannot have the type {annotation}. '
+            "Use float, int, bool, Literal[...], ColorLike or VectorLike."
+        )
+    return _BY_ANNOTATION[annotation], ()

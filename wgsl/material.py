@@ -1,0 +1,31 @@
+"""The base of every material model."""
+
+import re
+from importlib.resources.abc import Traversable
+from typing import ClassVar
+
+from wgsl.color import ColorLike
+from wgsl.parameters import Parameters, param
+
+MODELS: dict[str, type["Material"]] = {}
+"""Every model defined so far, by the name that look files use."""
+
+
+class Material(Parameters):
+    """A material model: parameters declared with `param`, and a WGSL file with `fn shade`."""
+
+    shader: ClassVar[Traversable | str]
+    model: ClassVar[str]
+    """The class's name in snake case."""
+
+    base_color: ColorLike = param(
+        default="white", doc="Multiplies the model's own colours. Alpha below 1 shows through."
+    )
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.model = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+        # A user's class must not change what a built-in name means in look files.
+        taken = MODELS.get(cls.model)
+        if taken is None or not taken.__module__.startswith("wgsl."):
+            MODELS[cls.model] = cls

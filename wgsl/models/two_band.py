@@ -1,0 +1,24 @@
+from importlib.resources import files
+
+from wgsl.color import ColorLike
+from wgsl.material import Material
+from wgsl.parameters import param
+from wgsl.values import VectorLike
+
+
+class TwoBand(Material):
+    """A lit colour and a tinted shadow, divided by one edge."""
+
+    shader = files("wgsl") / "models/two_band.wgsl"
+
+    shadow_tint: ColorLike = param(
+        default=(0.62, 0.52, 0.78), doc="Multiplies the surface's colour in the shadow."
+    )
+    light_direction: VectorLike = param(
+        default=(0, 0, 0),
+        doc="Towards this material's own white sun. Zero follows the scene's lights.",
+    )
+    threshold: float = param(default=0.1, range=(-0.6, 0.8), doc="Where the shadow begins.")
+    softness: float = param(
+        default=0.02, range=(0, 0.3), limits=(0, 1e6), doc="Half the width of the shadow's edge."
+    )

@@ -1,0 +1,39 @@
+"""The ink line round a model."""
+
+from typing import Literal
+
+from wgsl.color import ColorLike
+from wgsl.parameters import Parameters, param
+
+
+class Outline(Parameters):
+    """An ink line of even width outside every silhouette and open border."""
+
+    width: float = param(
+        default=2.0, range=(0, 12), limits=(0, 1e6), doc="How far the line reaches, in `units`."
+    )
+    color: ColorLike = param(default="black", doc="The ink. It is always opaque.")
+    units: Literal["pixels", "world"] = param(
+        default="pixels", doc="A line in world units thins with distance."
+    )
+    surface_mix: float = param(
+        default=0.0,
+        range=(0, 1),
+        limits=(0, 1),
+        doc="0 inks with `color`, 1 with the surface's own colour, darkened.",
+    )
+    darken: float = param(
+        default=0.85, range=(0, 1), limits=(0, 1), doc="The share of that surface light removed."
+    )
+    crease_width: float = param(
+        default=0.0,
+        range=(0, 1),
+        limits=(0, 10),
+        doc="Inks hard edges inside the silhouette too, at this fraction of `width`.",
+    )
+    crease_angle: float = param(
+        default=40.0,
+        range=(0, 180),
+        limits=(0, 180),
+        doc="The least bend, in degrees, of a hard edge that is inked.",
+    )

@@ -1,0 +1,38 @@
+"""A parameter class as a uniform block: its WGSL struct and its bytes."""
+
+import struct
+from functools import cache
+
+from wgsl.parameters import Parameters
+
+_BLOCK_ALIGNMENT = 16
+
+
+def wgsl_struct(owner: type[Parameters], name: str) -> str:
+    """The struct, and a constant per choice, such as `UNITS_WORLD`."""
+    parameters = owner.parameters.values()
+    members = "".join(f"    {each.name}: {each.kind.wgsl_type},\n" for each in parameters)
+    constants = "".join(
+        f"const {each.name.upper()}_{choice.upper()} = {index}u;\n"
+        for each in parameters
+        for index, choice in enumerate(each.choices)
+    )
+    return f"struct {name} {{\n{members}}}\n{constants}"
+
+
+def pack(values: Parameters) -> bytes:
+    scalars = [
+        scalar
+        for name, parameter in values.parameters.items()
+        for scalar in parameter.kind.scalars(getattr(values, name), parameter)
+    ]
+    return _layout(type(values)).pack(*scalars)
+
+
+@cache
+def _layout(owner: type[Parameters]) -> struct.Struct:
+    layout = "<"
+    for parameter in owner.parameters.values():
+        padding = -struct.calcsize(layout) % parameter.kind.alignment
+        layout += f"{padding}x{parameter.kind.struct_format}"
+    return struct.Struct(f"{layout}{-struct.calcsize(layout) % _BLOCK_ALIGNMENT}x")
