@@ -34,6 +34,10 @@ class GpuError(WgtoonError, RuntimeError):
     """No usable adapter, or a job that the adapter cannot do."""
 
 
+class WgtoonWarning(UserWarning):
+    """Part of the input was left out or repaired."""
+
+
 def suggest(name: object, known: Iterable[str]) -> str:
     """The sentence that follows a rejected name: the nearest known one, or else all of them."""
     by_folded = {each.casefold(): each for each in known}

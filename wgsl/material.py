@@ -4,7 +4,7 @@ import re
 from importlib.resources.abc import Traversable
 from typing import ClassVar
 
-from wgsl.color import ColorLike
+from wgsl.color import Color, ColorLike, Rgba
 from wgsl.parameters import Parameters, param
 
 MODELS: dict[str, type["Material"]] = {}
@@ -21,6 +21,10 @@ class Material(Parameters):
     base_color: ColorLike = param(
         default="white", doc="Multiplies the model's own colours. Alpha below 1 shows through."
     )
+
+    @property
+    def base_rgba(self) -> Rgba:
+        return Color(self.base_color).rgba
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -3,6 +3,7 @@
 import struct
 from functools import cache
 
+from wgsl.kinds import Parameter
 from wgsl.parameters import Parameters
 
 _BLOCK_ALIGNMENT = 16
@@ -26,13 +27,13 @@ def pack(values: Parameters) -> bytes:
         for name, parameter in values.parameters.items()
         for scalar in parameter.kind.scalars(getattr(values, name), parameter)
     ]
-    return _layout(type(values)).pack(*scalars)
+    return _layout(tuple(values.parameters.values())).pack(*scalars)
 
 
 @cache
-def _layout(owner: type[Parameters]) -> struct.Struct:
+def _layout(parameters: tuple[Parameter, ...]) -> struct.Struct:
     layout = "<"
-    for parameter in owner.parameters.values():
+    for parameter in parameters:
         padding = -struct.calcsize(layout) % parameter.kind.alignment
         layout += f"{padding}x{parameter.kind.struct_format}"
     return struct.Struct(f"{layout}{-struct.calcsize(layout) % _BLOCK_ALIGNMENT}x")

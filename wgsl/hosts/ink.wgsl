@@ -1,0 +1,69 @@
+// Draws the listed strokes, STROKES_PER_GROUP to an instance.
+
+/// As in contours.wgsl, where the counts are atomic.
+struct StrokeList {
+    draw_arguments: array<u32, 5>,
+    count: u32,
+    /// How many straight pieces make a quarter disc.
+    cap_steps: u32,
+    strokes: array<u32>,
+}
+
+@group(2) @binding(0) var<storage> list: StrokeList;
+@group(2) @binding(5) var<storage> uvs: array<vec4f>;
+@group(2) @binding(6) var<storage> colors: array<vec2u>;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec4f,
+    @location(1) @interpolate(perspective, centroid) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32) -> Varyings {
+    let corners = 2u * (list.cap_steps + 1u);
+    let slot = group * STROKES_PER_GROUP + index / corners;
+    let stroke = unpack_stroke(list.strokes[min(slot, list.count - 1u)]);
+    let span = spans[stroke.span];
+    let instance = instances[span.instance];
+    let first = 3u * (span.first_face + stroke.face);
+    let end = index & 1u;
+    let here = indices[first + (stroke.corner + end) % 3u];
+    let there = indices[first + (stroke.corner + 1u - end) % 3u];
+
+    var out: Varyings;
+    out.clip = hull_position(frame.lens, HullCorner(
+        world_position(instance, position_of(here)),
+        world_position(instance, position_of(there)),
+        select(1.0, -1.0, stroke.clockwise != (end == 1u)),
+        f32(index % corners / 2u) / f32(list.cap_steps),
+        // Each of a crease's two faces draws half of it.
+        outline.width * select(1.0, 0.5 * outline.crease_width, stroke.kind == STROKE_CREASE),
+        outline.units == UNITS_WORLD,
+        stroke.kind,
+    ));
+    // The list's order varies from run to run, so ties in depth are settled by the edge's number.
+    out.clip.z *= 1.0 - f32((first + stroke.corner + span.instance) % 13u) * 2.4e-7;
+    out.clip = select(out.clip, vec4f(0.0, 0.0, -1.0, 1.0), slot >= list.count);
+
+    out.color = instance.tint;
+    if MAPPED {
+        out.color *= vec4f(unpack2x16unorm(colors[here].x), unpack2x16unorm(colors[here].y));
+        // A little way into the face, clear of whatever lies beside it in the texture.
+        let middle = (uvs[indices[first]] + uvs[indices[first + 1u]] + uvs[indices[first + 2u]]) / 3.0;
+        out.uv = mix(uvs[here].xy, middle.xy, 0.02);
+    }
+    return out;
+}
+
+@fragment
+fn ink(in: Varyings) -> @location(0) vec4f {
+    var color = in.color;
+    if HAS_TEXTURE {
+        color *= textureSampleLevel(base_texture, base_sampler, in.uv, 0.0);
+    }
+    if HAS_HOLES && color.a < paint.cutoff {
+        discard;
+    }
+    return vec4f(ink_color(outline.color.rgb, color.rgb, outline.surface_mix, outline.darken), 1.0);
+}

@@ -1,0 +1,42 @@
+// What the pass that finds the edges to ink shares with the pass that draws them.
+
+/// Up to 64 consecutive faces of one instance.
+struct Span {
+    first_face: u32,
+    face_count: u32,
+    instance: u32,
+    flags: u32,
+}
+
+const SPAN_DOUBLE_SIDED = 1u;
+const SPAN_MIRRORED = 2u;
+
+struct Stroke {
+    span: u32,
+    face: u32,
+    /// The edge runs from this corner of the face to the next.
+    corner: u32,
+    kind: u32,
+    /// Whether the face winds clockwise on screen.
+    clockwise: bool,
+}
+
+@group(1) @binding(0) var<uniform> outline: OutlineParameters;
+
+@group(2) @binding(1) var<storage> spans: array<Span>;
+@group(2) @binding(2) var<storage> instances: array<Instance>;
+@group(2) @binding(3) var<storage> indices: array<u32>;
+@group(2) @binding(4) var<storage> positions: array<f32>;
+
+fn pack_stroke(stroke: Stroke) -> u32 {
+    let place = (stroke.span << 16u) | (stroke.face << 8u) | (stroke.corner << 4u);
+    return place | (stroke.kind << 1u) | u32(stroke.clockwise);
+}
+
+fn unpack_stroke(bits: u32) -> Stroke {
+    return Stroke(bits >> 16u, (bits >> 8u) & 63u, (bits >> 4u) & 3u, (bits >> 1u) & 3u, (bits & 1u) == 1u);
+}
+
+fn position_of(vertex: u32) -> vec3f {
+    return vec3f(positions[3u * vertex], positions[3u * vertex + 1u], positions[3u * vertex + 2u]);
+}

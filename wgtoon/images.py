@@ -1,0 +1,68 @@
+"""Image sizes and image files."""
+
+import reprlib
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wgsl.errors import InvalidValueError
+from wgsl.files import PathLike, as_path, replacing
+from wgsl.values import as_count, items_of
+from wgtoon import limits
+from wgtoon.arrays import Image
+
+DEFAULT_SIZE = (1024, 1024)
+
+_JPEG: dict[str, object] = {"format": "JPEG", "quality": 95, "subsampling": 0}
+_FORMATS: dict[str, dict[str, object]] = {
+    ".png": {"format": "PNG", "compress_level": 3},
+    ".webp": {"format": "WEBP", "lossless": True},
+    ".jpg": _JPEG,
+    ".jpeg": _JPEG,
+    ".tif": {"format": "TIFF"},
+    ".tiff": {"format": "TIFF"},
+    ".tga": {"format": "TGA"},
+}
+
+
+def as_size(size: object) -> tuple[int, int]:
+    sides = items_of(size)
+    if len(sides) != 2:
+        raise InvalidValueError(f"size must be (width, height), not {reprlib.repr(size)}.")
+    return (
+        as_count(sides[0], "The width in size", 1, limits.IMAGE_SIDE),
+        as_count(sides[1], "The height in size", 1, limits.IMAGE_SIDE),
+    )
+
+
+def as_image_path(path: PathLike) -> Path:
+    file = as_path(path)
+    if file.suffix.lower() not in _FORMATS:
+        raise InvalidValueError(f"Cannot save {file}: its name must end in {', '.join(_FORMATS)}.")
+    return file
+
+
+def save(image: ArrayLike, path: PathLike) -> None:
+    """Writes an image in the format that its name ends in. JPEG has no alpha: it is laid on white."""
+    import PIL.Image
+
+    file, picture = as_image_path(path), PIL.Image.fromarray(_as_image(image))
+    options = _FORMATS[file.suffix.lower()]
+    if options is _JPEG:
+        white = PIL.Image.new("RGBA", picture.size, "white")
+        picture = PIL.Image.alpha_composite(white, picture.convert("RGBA")).convert("RGB")
+    with replacing(file) as scratch:
+        try:
+            picture.save(scratch, **options)  # type: ignore[arg-type]
+        except ValueError as error:
+            raise InvalidValueError(f"Cannot save {file}: {error}") from None
+
+
+def _as_image(image: ArrayLike) -> Image:
+    pixels = np.asarray(image)
+    if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((3,), (4,)) or not pixels.size:
+        raise InvalidValueError(
+            f"An image is a (height, width, 4) uint8 array, not {pixels.shape} {pixels.dtype}."
+        )
+    return pixels

@@ -1,0 +1,1 @@
+"""Looks, their TOML files and the presets."""

@@ -1,0 +1,106 @@
+"""Looks to and from the nested tables of a look file."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import wgsl.models
+from wgsl.errors import InvalidValueError, suggest
+from wgsl.material import MODELS, Material
+from wgsl.outline import Outline
+from wgsl.parameters import Parameters
+from wgtoon.looks.look import Look
+
+FORMAT_VERSION = 1
+_DEFAULT_MODEL = wgsl.models.TwoBand
+
+Table: TypeAlias = dict[str, Any]
+
+
+def look_from_table(table: Table) -> Look:
+    version = table.get("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise InvalidValueError(
+            f"This is a look of version {version!r}; this wgtoon reads version {FORMAT_VERSION}. "
+            "Upgrade wgtoon."
+        )
+    _check_keys(table, ("version", "material", "outline", "overrides"))
+    base = _derive(Look(_DEFAULT_MODEL()), table)
+    overrides = {}
+    for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
+        try:
+            _check_keys(_as_table(changes, "It"), ("material", "outline"))
+            overrides[pattern] = _derive(base, changes)
+        except InvalidValueError as error:
+            raise type(error)(f'override "{pattern}": {error}') from None
+    return Look(base.material, base.outline, overrides)
+
+
+def table_from_look(look: Look) -> Table:
+    """Every parameter is written, so that a stored look never moves with a default."""
+    table: Table = {"version": FORMAT_VERSION, "material": _material_table(look.material)}
+    if look.outline:
+        table["outline"] = look.outline.to_plain()
+    if look.overrides:
+        table["overrides"] = {
+            pattern: _differences(look, override) for pattern, override in look.overrides.items()
+        }
+    return table
+
+
+def model_named(name: object) -> type[Material]:
+    if not isinstance(name, str) or name not in MODELS:
+        raise InvalidValueError(f"There is no model called {name!r}. {suggest(name, MODELS)}")
+    return MODELS[name]
+
+
+def _derive(base: Look, table: Table) -> Look:
+    """`base` with what a table changes. Another model starts from its own defaults."""
+    values = dict(_as_table(table.get("material", {}), "material"))
+    model = model_named(values.pop("model")) if "model" in values else type(base.material)
+    model.check_names(values)
+    material = base.material.replace(**values) if model is type(base.material) else model(**values)
+
+    outline, changes = base.outline, table.get("outline")
+    if changes is False:
+        outline = None
+    elif changes is not None:
+        values = {} if changes is True else _as_table(changes, "outline")
+        Outline.check_names(values)
+        outline = (outline or Outline()).replace(**values)
+    return Look(material, outline)
+
+
+def _material_table(material: Material) -> Table:
+    return {"model": material.model, **material.to_plain()}
+
+
+def _differences(base: Look, override: Look) -> Table:
+    table: Table = {}
+    if type(override.material) is not type(base.material):
+        table["material"] = _material_table(override.material)
+    elif override.material != base.material:
+        table["material"] = _changed(base.material, override.material)
+    if override.outline != base.outline:
+        table["outline"] = _changed(base.outline, override.outline) if override.outline else False
+    return table
+
+
+def _changed(before: Parameters | None, after: Parameters) -> Table:
+    old = before.to_plain() if before else {}
+    return {name: value for name, value in after.to_plain().items() if old.get(name) != value}
+
+
+def _as_table(value: object, name: str) -> Table:
+    if not isinstance(value, dict):
+        raise InvalidValueError(f"{name} must be a table, such as [material], not {value!r}.")
+    return value
+
+
+def _check_keys(table: Mapping[str, object], known: Iterable[str]) -> None:
+    for key in table:
+        if key not in known:
+            homes = [Outline, *MODELS.values()]
+            home = next((each for each in homes if key in each.parameters), None)
+            section = "outline" if home is Outline else "material"
+            hint = f"It belongs under {section}." if home or key == "model" else suggest(key, known)
+            raise InvalidValueError(f'A look has no section "{key}". {hint}')

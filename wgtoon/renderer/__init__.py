@@ -1,0 +1,1 @@
+"""Scene arrays to GPU buffers to passes to images."""

@@ -1,0 +1,99 @@
+"""One device per adapter for the whole process, and small helpers over it."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import wgpu
+from numpy.typing import NDArray
+
+from wgsl.errors import GpuError
+from wgsl.shader import Shader
+from wgtoon.renderer.adapters import Adapter, choose_adapter
+
+COLOR_FORMAT = "rgba8unorm-srgb"
+DEPTH_FORMAT = "depth32float"
+SAMPLE_COUNT = 4
+
+_Made = TypeVar("_Made")
+
+
+class Gpu:
+    """Nothing is ever destroyed by hand: wgpu aborts the process if a command still refers to it."""
+
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+        try:
+            self.device = adapter.handle.request_device_sync(label="wgtoon")
+        except RuntimeError as error:
+            raise GpuError(f"{adapter.name} could not be started: {error}") from None
+        self._lock = threading.RLock()
+        self._made: dict[Hashable, object] = {}
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Held from a frame's first upload to its submission, since frames share buffers."""
+        _refuse_forked()
+        with self._lock:
+            try:
+                yield
+            except wgpu.GPUError as error:
+                reason = " ".join(str(error).split())
+                raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
+
+    def once(self, make: Callable[..., _Made], *arguments: Hashable) -> _Made:
+        """`make(gpu, *arguments)`, remembered for the life of the device."""
+        key = (make, arguments)
+        if key not in self._made:
+            self._made[key] = make(self, *arguments)
+        return cast(_Made, self._made[key])
+
+    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+        return self.once(_compile, shader)
+
+    def upload(self, data: NDArray[Any] | bytes, usage: str) -> wgpu.GPUBuffer:
+        contiguous = data if isinstance(data, bytes) else np.ascontiguousarray(data)
+        return self.device.create_buffer_with_data(data=contiguous, usage=usage)
+
+    def bind(self, layout: wgpu.GPUBindGroupLayout, *resources: object) -> wgpu.GPUBindGroup:
+        entries = [{"binding": index, "resource": each} for index, each in enumerate(resources)]
+        return self.device.create_bind_group(layout=layout, entries=entries)
+
+    def texture(
+        self, size: tuple[int, int], texel_format: str, usage: str, **options: int
+    ) -> wgpu.GPUTexture:
+        return self.device.create_texture(size=(*size, 1), format=texel_format, usage=usage, **options)
+
+
+def _compile(gpu: Gpu, shader: Shader) -> wgpu.GPUShaderModule:
+    try:
+        return gpu.device.create_shader_module(code=shader.text)
+    except wgpu.GPUValidationError as error:
+        raise shader.error(str(error)) from None
+
+
+_gpus: dict[Adapter, Gpu] = {}
+_opening = threading.Lock()
+_process: int | None = None
+
+
+def shared_gpu(backend: str | None) -> Gpu:
+    global _process
+    _refuse_forked()
+    with _opening:
+        _process = os.getpid()
+        adapter = choose_adapter(backend)
+        if adapter not in _gpus:
+            _gpus[adapter] = Gpu(adapter)
+        return _gpus[adapter]
+
+
+def _refuse_forked() -> None:
+    if _process not in (None, os.getpid()):
+        raise GpuError(
+            "This process was forked from one that had used the GPU, and would hang. "
+            'Start workers with multiprocessing.get_context("spawn").'
+        )

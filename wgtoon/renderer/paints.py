@@ -1,0 +1,89 @@
+"""Textures, samplers and uniforms: the bind group that a draw's paint needs."""
+
+import struct
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import wgpu
+
+from wgtoon.renderer import pipelines
+from wgtoon.renderer.gpu import COLOR_FORMAT, Gpu
+from wgtoon.renderer.screen import ScreenPass
+from wgtoon.scene.paint import Picture, Sampling, Texture
+
+_DATA_FORMAT = "rgba8unorm"
+_BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))
+
+
+class PaintBinding(NamedTuple):
+    """Draws with equal bindings are merged, so it holds nothing that a draw does not read."""
+
+    parameters: bytes
+    """A packed material or outline."""
+    texture: Texture | None = None
+    normal_map: Texture | None = None
+    # The Paint struct of hosts/paint.wgsl.
+    cutoff: float = 0.0
+    blended: float = 0.0
+    opacity: float = 1.0
+    normal_scale: float = 1.0
+
+
+def bind_paint(gpu: Gpu, binding: PaintBinding) -> wgpu.GPUBindGroup:
+    base, normal = binding.texture or _BLANK, binding.normal_map or _BLANK
+    return gpu.bind(
+        gpu.once(pipelines.layout, *pipelines.PAINT_LAYOUT),
+        gpu.upload(binding.parameters, "UNIFORM"),
+        _view(gpu, base.picture, COLOR_FORMAT),
+        gpu.once(_sampler, base.sampling),
+        _view(gpu, normal.picture, _DATA_FORMAT),
+        gpu.once(_sampler, normal.sampling),
+        gpu.upload(struct.pack("<4f", *binding[3:]), "UNIFORM"),
+    )
+
+
+def _uploads(_: Gpu, __: str) -> WeakKeyDictionary[Picture, wgpu.GPUTextureView]:
+    return WeakKeyDictionary()
+
+
+def _view(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUTextureView:
+    uploads = gpu.once(_uploads, texel_format)
+    if picture not in uploads:
+        uploads[picture] = _with_mipmaps(gpu, picture, texel_format).create_view()
+    return uploads[picture]
+
+
+def _with_mipmaps(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUTexture:
+    """Levels are averaged on the GPU, where an sRGB format does it in linear light."""
+    height, width, _ = picture.pixels.shape
+    levels = max(width, height).bit_length()
+    usage = "TEXTURE_BINDING|COPY_DST|COPY_SRC|RENDER_ATTACHMENT"
+    texture = gpu.texture((width, height), texel_format, usage, mip_level_count=levels)
+    # Each level is drawn in a texture of its own: OpenGL cannot read one level while writing another.
+    level = gpu.texture((width, height), texel_format, usage)
+    gpu.device.queue.write_texture(
+        {"texture": level}, np.ascontiguousarray(picture.pixels), {"bytes_per_row": 4 * width}, level.size
+    )
+    encoder = gpu.device.create_command_encoder()
+    for index in range(levels):
+        if index:
+            size = (max(width >> index, 1), max(height >> index, 1))
+            larger, level = level, gpu.texture(size, texel_format, usage)
+            ScreenPass(gpu, "halve", larger, level).encode(encoder)
+        destination = {"texture": texture, "mip_level": index}
+        encoder.copy_texture_to_texture({"texture": level}, destination, level.size)
+    gpu.device.queue.submit([encoder.finish()])
+    return texture
+
+
+def _sampler(gpu: Gpu, sampling: Sampling) -> wgpu.GPUSampler:
+    return gpu.device.create_sampler(
+        address_mode_u=sampling.wrap_u,
+        address_mode_v=sampling.wrap_v,
+        mag_filter=sampling.magnify,
+        min_filter=sampling.minify,
+        mipmap_filter=sampling.mipmaps or "nearest",
+        # Not 0, which would also make every lookup count as magnified.
+        lod_max_clamp=32 if sampling.mipmaps else 0.25,
+    )

@@ -1,0 +1,48 @@
+"""Brings frames back from the GPU without waiting on the one just submitted."""
+
+import numpy as np
+import wgpu
+
+from wgsl.errors import GpuError
+from wgtoon.arrays import Image
+from wgtoon.renderer.gpu import Gpu
+
+_ROW_ALIGNMENT = 256
+# Between the request and its answer wgpu calls back into these, so they must outlive their owners.
+_awaited: set["Readback"] = set()
+
+
+class Readback:
+    """Room for a few frames. `copy` each, submit, `request`, and later `collect`."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int], capacity: int) -> None:
+        self._gpu = gpu
+        self._width, self._height = size
+        self._row_bytes = -(-4 * self._width // _ROW_ALIGNMENT) * _ROW_ALIGNMENT
+        self._frame_bytes = self._row_bytes * self._height
+        self._buffer = gpu.device.create_buffer(size=capacity * self._frame_bytes, usage="COPY_DST|MAP_READ")
+        self._count = 0
+
+    def copy(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture, index: int) -> None:
+        place = {"offset": index * self._frame_bytes, "bytes_per_row": self._row_bytes}
+        encoder.copy_texture_to_buffer({"texture": texture}, {"buffer": self._buffer, **place}, texture.size)
+
+    def request(self, count: int) -> None:
+        self._count = count
+        _awaited.add(self)
+        # Plain "READ" would first submit an empty command buffer; ours has just been submitted.
+        self._mapping = self._buffer.map_async("READ_NOSYNC", 0, count * self._frame_bytes)
+
+    def collect(self) -> list[Image]:
+        try:
+            self._mapping.sync_wait()
+        except RuntimeError as error:
+            raise GpuError(f"{self._gpu.adapter.name} was lost while drawing: {error}") from None
+        _awaited.discard(self)
+        mapped = np.frombuffer(self._buffer.read_mapped(copy=False), np.uint8)
+        frames = mapped.reshape(self._count, self._height, -1, 4)[:, :, : self._width]
+        try:
+            return [frame.copy() for frame in frames]
+        finally:
+            del mapped, frames
+            self._buffer.unmap()

@@ -1,0 +1,143 @@
+"""A triangle mesh's arrays, and what is derived from them once."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wgsl.errors import InvalidValueError
+from wgsl.values import LARGEST_NUMBER
+from wgtoon import limits
+from wgtoon.arrays import Floats, Integers, box_of, frozen, lengths, normalized
+from wgtoon.scene.normals import smooth_normals, tangents_from_uvs
+from wgtoon.scene.topology import find_twins
+
+Attributes: TypeAlias = dict[str, NDArray[Any]]
+"""Arrays with a row per vertex, named as the fields of `Geometry`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """Immutable, so that the GPU's copy and everything cached here stay true."""
+
+    faces: Integers
+    positions: Floats
+    normals: Floats
+    uvs: Floats | None = None
+    """Four columns: the base texture's UV, then the normal map's."""
+    colors: Floats | None = None
+    """Linear RGBA."""
+    tangents: Floats | None = None
+    joints: Floats | None = None
+    weights: Floats | None = None
+    morphs: Floats | None = None
+    """(vertices, targets, 6): how each target moves the position and the normal."""
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal arrays, which lets separately made meshes be instanced."""
+        digest = hashlib.sha256()
+        for name, array in self._arrays().items():
+            digest.update(f"{name}{array.shape}".encode())
+            digest.update(array.data)
+        return digest.digest()
+
+    @cached_property
+    def byte_count(self) -> int:
+        return sum(array.nbytes for array in self._arrays().values())
+
+    @cached_property
+    def twins(self) -> Integers:
+        return find_twins(self.positions, self.faces)
+
+    @cached_property
+    def box(self) -> tuple[Floats, Floats]:
+        return box_of(self.positions) if len(self.positions) else (np.zeros(3), np.zeros(3))
+
+    @cached_property
+    def morph_reach(self) -> Floats:
+        """How far each target moves any vertex."""
+        return np.zeros(0) if self.morphs is None else lengths(self.morphs[..., :3]).max(axis=0)
+
+    def _arrays(self) -> Attributes:
+        arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {name: array for name, array in arrays.items() if array is not None}
+
+
+def build_geometry(
+    faces: Integers,
+    attributes: Attributes,
+    *,
+    crease_angle: float | None = None,
+    needs_tangents: bool = False,
+) -> Geometry:
+    """Copies the arrays and fills in the normals and tangents that are absent or zero."""
+    limits.enforce(len(faces), limits.MESH_TRIANGLES, "triangles in one mesh")
+    faces, attributes = without_unused(faces, attributes)
+    for name, array in attributes.items():
+        if array.size and not max(array.max(), -array.min()) <= LARGEST_NUMBER:
+            raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
+    attributes = {name: np.array(array, np.float32, order="C") for name, array in attributes.items()}
+
+    twins = None
+    normals = normalized(attributes.get("normals", np.zeros_like(attributes["positions"])))
+    attributes["normals"] = normals
+    if (lengths(normals) < 0.5).any():
+        twins = find_twins(attributes["positions"], faces)
+        faces, attributes = _with_normals(faces, attributes, twins, crease_angle)
+    limits.enforce(len(attributes["positions"]), limits.MESH_VERTICES, "vertices in one mesh")
+    if needs_tangents:
+        attributes["tangents"] = _tangents(faces, attributes)
+
+    arrays = {name: frozen(array) for name, array in attributes.items()}
+    geometry = Geometry(frozen(np.array(faces, np.uint32, order="C")), **arrays)
+    if twins is not None:
+        vars(geometry)["twins"] = twins
+    return geometry
+
+
+def without_unused(faces: Integers, attributes: Attributes) -> tuple[Integers, Attributes]:
+    count = len(attributes["positions"])
+    for name, array in attributes.items():
+        if len(array) != count:
+            raise InvalidValueError(f"The mesh has {count} positions but {len(array)} {name}.")
+    if faces.size and not 0 <= faces.min() <= faces.max() < count:
+        wrong = faces.min() if faces.min() < 0 else faces.max()
+        raise InvalidValueError(f"A face uses vertex {wrong}, but there are only {count}.")
+    used = np.zeros(count, bool)
+    used[faces] = True
+    if used.all():
+        return faces, attributes
+    return (np.cumsum(used) - 1)[faces], {name: array[used] for name, array in attributes.items()}
+
+
+def _with_normals(
+    faces: Integers, attributes: Attributes, twins: Integers, crease_angle: float | None
+) -> tuple[Integers, Attributes]:
+    made, fans = smooth_normals(attributes["positions"], faces, twins, crease_angle)
+    vertices = faces.ravel()
+    given = attributes["normals"]
+    # A fan becomes one vertex, which also welds an STL's loose triangles, unless a seam crosses it.
+    vertex_of, fan_of, corners = np.empty(len(made), np.int64), np.arange(len(made)), fans
+    vertex_of[fans] = vertices
+    has_data = given.any() or set(attributes) != {"positions", "normals"}
+    if has_data and not np.array_equal(vertex_of[fans], vertices):
+        pairs, corners = np.unique(fans * len(given) + vertices, return_inverse=True)
+        fan_of, vertex_of = np.divmod(pairs, len(given))
+
+    attributes = {name: array.take(vertex_of, axis=0) for name, array in attributes.items()}
+    missing = lengths(attributes["normals"]) < 0.5
+    attributes["normals"][missing] = made[fan_of[missing]]
+    return corners.reshape(-1, 3), attributes
+
+
+def _tangents(faces: Integers, attributes: Attributes) -> Floats:
+    positions = attributes["positions"]
+    tangents: Floats = attributes.get("tangents", np.zeros((len(positions), 4), np.float32))
+    if (missing := lengths(tangents[:, :3]) < 0.5).any():
+        made = tangents_from_uvs(positions, attributes["normals"], attributes["uvs"][:, 2:], faces)
+        tangents[missing] = made[missing]
+    return tangents

@@ -1,0 +1,62 @@
+"""The visible meshes of a scene, with what each inherits from the nodes above it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wgtoon import limits
+from wgtoon.arrays import lengths
+from wgtoon.looks.look import Look
+from wgtoon.scene.mesh import Mesh
+from wgtoon.scene.node import NO_PARENT, Node
+
+
+class Placed(NamedTuple):
+    node: Node
+    mesh: Mesh
+    look: Look | None
+
+
+class Playing(NamedTuple):
+    root: int
+    clip: str
+    time: float
+
+
+class Layout:
+    def __init__(self, nodes: Sequence[Node], version: int) -> None:
+        self.version = version
+        self.nodes = tuple(nodes)
+        self.parents = np.array([node.parent for node in nodes], np.int64)
+        self.rigged = [node for node in nodes if node.rig]
+        self.placed: list[Placed] = []
+
+        inherited: dict[int, tuple[bool, Look | None]] = {NO_PARENT: (True, None)}
+        for node in nodes:
+            shown, look = inherited[node.parent]
+            shown, look = inherited[node.index] = shown and node.visible, node.look or look
+            if shown and node.mesh and len(node.mesh.faces):
+                self.placed.append(Placed(node, node.mesh, look))
+        triangles = sum(len(each.mesh.faces) for each in self.placed)
+        limits.enforce(triangles, limits.SCENE_TRIANGLES, "triangles in one scene")
+
+        self.node_indices = np.array([each.node.index for each in self.placed], np.int64)
+        self.deforming = [row for row, each in enumerate(self.placed) if each.node.deforms]
+        boxes = np.array([each.mesh.geometry.box for each in self.placed]).reshape(-1, 2, 3)
+        self.centers = boxes.mean(axis=1)
+        self.radii = lengths(boxes[:, 1] - self.centers)
+
+    def playing(self, clip: str | None, time: float) -> tuple[Playing, ...]:
+        """What each model plays: its own clip and time if it has them, else the shot's."""
+        playing = []
+        for root in self.rigged:
+            node, own_clip, own_time = root, root.clip, root.time
+            while node.parent != NO_PARENT:
+                node = self.nodes[node.parent]
+                own_clip = node.clip if own_clip is None else own_clip
+                own_time = node.time if own_time is None else own_time
+            name = clip if own_clip is None else own_clip
+            if name is not None and name in root.clips:
+                playing.append(Playing(root.index, name, time if own_time is None else own_time))
+        return tuple(playing)

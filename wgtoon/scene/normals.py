@@ -1,0 +1,79 @@
+"""Makes the normals and tangents that a mesh came without."""
+
+import math
+
+import numpy as np
+
+from wgtoon.arrays import Floats, Integers, dot, lengths, normalized, sum_by
+from wgtoon.scene.topology import NO_TWIN, next_half_edge
+
+# A machined part keeps its chamfers; a sculpted one is smooth however few its triangles.
+_MACHINED_CREASE_DEGREES = 31
+_SCULPTED_CREASE_DEGREES = 89
+_COPLANAR = math.cos(math.radians(0.25))
+_MACHINED_FLAT_SHARE = 0.6
+# Below this there are too few faces to suggest a curve: a pyramid, an icosahedron.
+_FEWEST_SCULPTED_FACES = 48
+
+
+def smooth_normals(
+    positions: Floats, faces: Integers, twins: Integers, crease_angle: float | None
+) -> tuple[Floats, Integers]:
+    """Smooth normals with creases kept: the distinct normals, and which one each corner has."""
+    corners = positions.take(faces, axis=0).astype(np.float64)
+    sides = np.roll(corners, -1, axis=1) - corners
+    spans = np.cross(sides[:, 0], sides[:, 1])
+    areas, face_normals = lengths(spans), normalized(spans).astype(np.float32)
+    angles = np.arctan2(areas[:, None], -dot(sides, np.roll(sides, 1, axis=1)))
+    del corners, sides, spans
+
+    across = face_normals.take(twins // 3, axis=0).reshape(-1, 3, 3)
+    bends = np.where(twins == NO_TWIN, -2, dot(face_normals[:, None], across).ravel())
+    machined = _is_machined(bends, areas)
+    if crease_angle is None:
+        crease_angle = _MACHINED_CREASE_DEGREES if machined else _SCULPTED_CREASE_DEGREES
+    fans, count = _fans(np.where(bends >= math.cos(math.radians(crease_angle)), twins, NO_TWIN))
+
+    # Weighting by area keeps a flat face flat right up to the fillet that it runs into.
+    weights = angles * areas[:, None] if machined else angles
+    weighted = (face_normals[:, None] * weights[..., None]).reshape(-1, 3)
+    return normalized(sum_by(fans, weighted, count)).astype(np.float32), fans
+
+
+def _is_machined(bends: Floats, areas: Floats) -> bool:
+    """CAD parts are mostly flat regions cut into triangles; sculpted models have hardly any."""
+    in_flat_region = (bends > _COPLANAR).reshape(-1, 3).any(axis=1)
+    mostly_flat = areas[in_flat_region].sum() > _MACHINED_FLAT_SHARE * areas.sum()
+    return len(areas) < _FEWEST_SCULPTED_FACES or bool(mostly_flat)
+
+
+def _fans(smooth_twins: Integers) -> tuple[Integers, int]:
+    """Numbers the groups of corners that meet at one point with no crease between them."""
+    corners = np.arange(len(smooth_twins), dtype=np.int32)
+    # Crossing a corner's outgoing edge steps round the point; each pass doubles the stride.
+    ahead = np.where(smooth_twins == NO_TWIN, corners, next_half_edge(smooth_twins))
+    least = corners
+    while True:
+        labels = least[ahead]
+        following, further = np.minimum(least, labels), ahead[ahead]
+        if np.array_equal(following, least) and np.array_equal(least[further], labels):
+            break
+        least, ahead = following, further
+    used = np.zeros(len(corners), bool)
+    used[labels] = True
+    return (np.cumsum(used) - 1)[labels], int(used.sum())
+
+
+def tangents_from_uvs(positions: Floats, normals: Floats, uvs: Floats, faces: Integers) -> Floats:
+    """Tangents as glTF defines them: along +u, with w giving the side that -v lies on."""
+    sides = positions[faces[:, 1:]] - positions[faces[:, :1]]
+    steps = uvs[faces[:, 1:]] - uvs[faces[:, :1]]
+    (du1, dv1), (du2, dv2) = steps[:, 0].T[..., None], steps[:, 1].T[..., None]
+    winding = np.sign(du1 * dv2 - du2 * dv1)
+    along_u, along_v = (
+        sum_by(faces.ravel(), np.repeat(normalized(axis * winding), 3, axis=0), len(positions))
+        for axis in (sides[:, 0] * dv2 - sides[:, 1] * dv1, sides[:, 1] * du1 - sides[:, 0] * du2)
+    )
+    tangents = normalized(along_u - normals * dot(normals, along_u)[:, None])
+    side = np.where(dot(np.cross(normals, tangents), along_v) > 0, -1, 1)
+    return np.column_stack([tangents, side]).astype(np.float32)

@@ -1,0 +1,172 @@
+"""The scene: a tree of nodes, kept flat with each parent before its children, and lights."""
+
+import dataclasses
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
+from wgsl.material import Material
+from wgsl.values import as_number
+from wgtoon import limits
+from wgtoon.arrays import Floats
+from wgtoon.looks.look import Look, as_look, matches
+from wgtoon.scene.layout import Layout
+from wgtoon.scene.lights import Sun, as_lights
+from wgtoon.scene.mesh import Mesh
+from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, check_clip
+from wgtoon.scene.pose import Pose
+
+if TYPE_CHECKING:
+    import trimesh
+
+
+class Scene:
+    """Geometry and lights. With `lights=None` it has the default sun."""
+
+    def __init__(self, lights: Iterable[Sun] | None = None) -> None:
+        self.lights = [Sun()] if lights is None else as_lights(lights)
+        self._nodes: list[Node] = []
+        self._clips: dict[str, float] = {}
+        self._store = Store()
+        self._layout: Layout | None = None
+        self._pose: tuple[object, Pose] | None = None
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(self._nodes)
+
+    @property
+    def clips(self) -> dict[str, float]:
+        """Each animation's name and its length in seconds."""
+        return dict(self._clips)
+
+    @property
+    def triangle_count(self) -> int:
+        """Every instance counts, hidden or not."""
+        return sum(len(node.mesh.faces) for node in self._nodes if node.mesh)
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Changes whenever a node does."""
+        return self._store.structure_version, self._store.pose_version
+
+    def add(
+        self,
+        what: "Mesh | Scene | trimesh.Trimesh",
+        transform: ArrayLike | None = None,
+        look: Look | Material | str | None = None,
+        *,
+        name: str | None = None,
+    ) -> Node:
+        """Adds a mesh, or a copy of another scene's nodes (not its lights) under one new node."""
+        matrix = np.eye(4) if transform is None else as_transform(transform)
+        own_look = None if look is None else as_look(look)
+        if isinstance(what, Scene):
+            node = self._add_copy(what, matrix, name or "")
+        else:
+            mesh = _as_mesh(what)
+            node = self.append(NO_PARENT, matrix, name=name or mesh.name, mesh=mesh)
+        node.look = own_look
+        return node
+
+    def find(self, pattern: str) -> list[Node]:
+        """The nodes whose name, or whose mesh's name, matches a glob."""
+        return [node for node in self._nodes if matches(pattern, _names_of(node))]
+
+    def hide(self, *patterns: str) -> None:
+        """Hides the nodes that `find` gives for each glob. One that finds none is an error."""
+        found = {pattern: self.find(pattern) for pattern in patterns}
+        for pattern, nodes in found.items():
+            if not nodes:
+                names = (name for node in self._nodes if node.mesh for name in _names_of(node))
+                raise InvalidValueError(f'No node matches "{pattern}". {suggest(pattern, names)}')
+        for nodes in found.values():
+            for node in nodes:
+                node.visible = False
+
+    def append(self, parent: int, matrix: Floats, **fields: Any) -> Node:
+        """For loaders: adds one node below the node whose index is `parent`."""
+        return self._place(Node(self._store, len(self._nodes), parent, **fields), matrix)
+
+    def set_rig(self, root: Node, rig: Rig) -> None:
+        """For loaders: gives a model's root node the clips that move the nodes after it."""
+        root.rig, root.clips = rig, {name: clip.seconds for name, clip in rig.clips.items()}
+        self._clips |= root.clips
+        self._store.structure_version += 1
+
+    def layout(self) -> Layout:
+        """What is drawn. The same object comes back until a node is added, hidden or restyled."""
+        if self._layout is None or self._layout.version != self._store.structure_version:
+            self._layout = Layout(self._nodes, self._store.structure_version)
+        return self._layout
+
+    def pose(self, clip: str | None = None, time: float = 0.0) -> Pose:
+        """Where everything is. The same object comes back until something moves."""
+        layout, time = self.layout(), as_number(time, "time")
+        if clip is not None:
+            check_clip(clip, self._clips)
+        playing = layout.playing(clip, time)
+        key = (self.version, playing)
+        if self._pose is None or self._pose[0] != key:
+            self._pose = key, Pose(layout, self._store.transforms[: len(self._nodes)], playing)
+        return self._pose[1]
+
+    def _add_copy(self, other: "Scene", matrix: Floats, name: str) -> Node:
+        originals = other.nodes
+        limits.enforce(len(self._nodes) + len(originals) + 1, limits.NODES, "nodes")
+        group = self.append(NO_PARENT, matrix, name=name, clips=other.clips)
+        # NO_PARENT is -1, so the same offset also hangs the other scene's roots from the group.
+        offset = group.index + 1
+        for node in originals:
+            copy = dataclasses.replace(
+                node, store=self._store, index=node.index + offset, parent=node.parent + offset
+            )
+            self._place(copy, node.transform)
+        return group
+
+    def _place(self, node: Node, matrix: Floats) -> Node:
+        limits.enforce(node.index + 1, limits.NODES, "nodes")
+        store = self._store
+        if node.index == len(store.transforms):
+            store.transforms = np.concatenate([store.transforms, np.empty((node.index + 16, 4, 4))])
+        store.transforms[node.index] = matrix
+        store.structure_version += 1
+        self._nodes.append(node)
+        for name, seconds in node.clips.items():
+            self._clips[name] = max(seconds, self._clips.get(name, 0.0))
+        return node
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_layout": None, "_pose": None}
+
+    def __repr__(self) -> str:
+        return f"<Scene: {len(self._nodes):,} nodes, {self.triangle_count:,} triangles>"
+
+
+def as_scene(value: object) -> Scene:
+    if not isinstance(value, Scene):
+        raise InvalidArgumentError(
+            f"Expected a Scene, not {type(value).__name__}. Use wt.load(path), or Scene.add."
+        )
+    return value
+
+
+def _names_of(node: Node) -> list[str]:
+    return [name for name in (node.name, node.mesh.name if node.mesh else "") if name]
+
+
+def _as_mesh(what: object) -> Mesh:
+    if isinstance(what, Mesh):
+        return what
+    # Whoever holds a Trimesh has imported trimesh; nobody else should wait for it.
+    if "trimesh" in sys.modules and isinstance(what, sys.modules["trimesh"].Trimesh):
+        from wgtoon.scene.from_trimesh import mesh_from_trimesh
+
+        return mesh_from_trimesh(what)
+    raise InvalidArgumentError(
+        f"A scene takes a Mesh, a trimesh.Trimesh or a Scene, not {type(what).__name__}."
+    )
