@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
-from wgsl.color import Color, ColorLike, as_color
+from wgsl.color import Color, ColorLike, Rgba, as_color
 from wgsl.errors import InvalidValueError, suggest
+from wgsl.ramps import ColorRamp, RampLike, as_ramp
+from wgsl.textures import Filter, TextureLike, as_texture, texture_to_plain
 from wgsl.values import LARGEST_NUMBER, Vector, VectorLike, as_count, as_number, as_vector
 
 
@@ -20,6 +22,12 @@ class Parameter:
     """What a slider should span. Not a limit."""
     limits: tuple[float, float] = (-LARGEST_NUMBER, LARGEST_NUMBER)
     choices: tuple[str, ...] = ()
+    srgb: bool = True
+    """False if a texture holds data, or a ramp's grey image holds intensities."""
+    absent: Rgba = (1, 1, 1, 1)
+    """What a texture that is not given reads as."""
+    filter: Filter = "linear"
+    """For a ramp that does not name its own."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,11 @@ class Kind:
     """A format string over those numbers."""
     to_plain: Callable[[Any], object] = lambda value: value
     """From the stored value to TOML data."""
+
+    @property
+    def in_uniform(self) -> bool:
+        """Ramps and textures have bindings of their own instead."""
+        return bool(self.struct_format)
 
 
 def _check_count(value: object, parameter: Parameter) -> int:
@@ -95,6 +108,20 @@ VECTOR = Kind(
     rust_literal="Vec3::new({}, {}, {})",
     to_plain=list,
 )  # fmt: skip
+RAMP = Kind(
+    "ramp", "texture_2d<f32>", "Handle<Image>", "", 1,
+    check=lambda value, each: as_ramp(value, each.name, each.filter, not each.srgb),
+    scalars=lambda *_: (),
+    rust_literal="",
+    to_plain=ColorRamp.to_plain,
+)  # fmt: skip
+TEXTURE = Kind(
+    "texture", "texture_2d<f32>", "Option<Handle<Image>>", "", 1,
+    check=lambda value, parameter: as_texture(value, parameter.name),
+    scalars=lambda *_: (),
+    rust_literal="",
+    to_plain=texture_to_plain,
+)  # fmt: skip
 
 _BY_ANNOTATION: dict[object, Kind] = {
     float: FLOAT,
@@ -104,6 +131,8 @@ _BY_ANNOTATION: dict[object, Kind] = {
     ColorLike: COLOR,
     Vector: VECTOR,
     VectorLike: VECTOR,
+    RampLike: RAMP,
+    TextureLike: TEXTURE,
 }
 
 
@@ -114,6 +143,6 @@ def kind_of(name: str, annotation: object) -> tuple[Kind, tuple[str, ...]]:
     if annotation not in _BY_ANNOTATION:
         raise InvalidValueError(
             f'Parameter "{name}" cannot have the type {annotation}. '
-            "Use float, int, bool, Literal[...], ColorLike or VectorLike."
+            "Use float, int, bool, Literal[...], ColorLike, VectorLike, RampLike or TextureLike."
         )
     return _BY_ANNOTATION[annotation], ()

@@ -1,11 +1,15 @@
 """The base of every material model."""
 
+import copy
 import re
+from functools import cached_property
 from importlib.resources.abc import Traversable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from wgsl.color import Color, ColorLike, Rgba
 from wgsl.parameters import Parameters, param
+
+_WHITE = Color.linear(1, 1, 1)
 
 MODELS: dict[str, type["Material"]] = {}
 """Every model defined so far, by the name that look files use."""
@@ -25,6 +29,13 @@ class Material(Parameters):
     @property
     def base_rgba(self) -> Rgba:
         return Color(self.base_color).rgba
+
+    @cached_property
+    def without_base_color(self) -> Self:
+        """What differently coloured materials have in common."""
+        common = copy.copy(self)
+        vars(common)["base_color"] = _WHITE
+        return common
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -4,9 +4,12 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
+from wgsl.color import Rgba
 from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.kinds import Parameter, kind_of
 from wgsl.reserved import check_parameter_name
+from wgsl.textures import Filter
+from wgsl.values import LARGEST_NUMBER
 
 
 def param(
@@ -14,10 +17,17 @@ def param(
     default: object,
     doc: str = "",
     range: tuple[float, float] | None = None,
-    limits: tuple[float, float] | None = None,
+    limits: tuple[float, float] = (-LARGEST_NUMBER, LARGEST_NUMBER),
+    srgb: bool = True,
+    absent: Rgba = (1, 1, 1, 1),
+    filter: Filter = "linear",
 ) -> Any:
-    """Declares a parameter. `range` is what a slider spans; values beyond `limits` are refused."""
-    details = {"doc": doc, "range": range} | ({"limits": limits} if limits else {})
+    """Declares a parameter. `range` is what a slider spans; values beyond `limits` are refused.
+
+    For a texture, `srgb=False` marks data and `absent` is what it reads as when not given. For a
+    ramp, `srgb=False` takes grey images as intensities and `filter` is the default.
+    """
+    details = dict(doc=doc, range=range, limits=limits, srgb=srgb, absent=absent, filter=filter)  # noqa: C408
     return dataclasses.field(default_factory=lambda: default, metadata=details)
 
 

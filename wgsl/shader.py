@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from wgsl.bindings import wgsl_accessors
 from wgsl.errors import ShaderError
 from wgsl.material import Material
 from wgsl.uniforms import wgsl_struct
@@ -71,12 +72,14 @@ def constants(**values: bool | int) -> Source:
     return Source("generated constants", "".join(lines))
 
 
-def material_shader(model: type[Material], host: Iterable[Source]) -> Shader:
+def material_shader(model: type[Material], host: Iterable[Source], group: str) -> Shader:
     """host + generated parameters + lib + model.
 
-    The host declares `material: MaterialParameters`, `light_count` and `light_at`, and calls `shade`.
+    The host declares `material: MaterialParameters` in bind group `group`, `light_count`,
+    `light_at` and each texture's `Binding.switch`, and calls `shade`.
     """
-    generated = Source("generated parameters", wgsl_struct(model, "MaterialParameters"))
+    declarations = wgsl_struct(model, "MaterialParameters") + wgsl_accessors(model, group)
+    generated = Source("generated parameters", declarations)
     return Shader((*host, generated, *library(), _model_source(model)))
 
 

@@ -11,7 +11,7 @@ _BLOCK_ALIGNMENT = 16
 
 def wgsl_struct(owner: type[Parameters], name: str) -> str:
     """The struct, and a constant per choice, such as `UNITS_WORLD`."""
-    parameters = owner.parameters.values()
+    parameters = [each for each in owner.parameters.values() if each.kind.in_uniform]
     members = "".join(f"    {each.name}: {each.kind.wgsl_type},\n" for each in parameters)
     constants = "".join(
         f"const {each.name.upper()}_{choice.upper()} = {index}u;\n"
@@ -33,7 +33,7 @@ def pack(values: Parameters) -> bytes:
 @cache
 def _layout(parameters: tuple[Parameter, ...]) -> struct.Struct:
     layout = "<"
-    for parameter in parameters:
+    for parameter in (each for each in parameters if each.kind.in_uniform):
         padding = -struct.calcsize(layout) % parameter.kind.alignment
         layout += f"{padding}x{parameter.kind.struct_format}"
     return struct.Struct(f"{layout}{-struct.calcsize(layout) % _BLOCK_ALIGNMENT}x")

@@ -9,8 +9,8 @@ from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgtoon.framing import frame_scene
 from wgtoon.scene.scene import Scene, as_scene
 
-DEFAULT_YAW = 35.0
-DEFAULT_PITCH = 15.0
+DEFAULT_YAW = 30.0
+DEFAULT_PITCH = 12.0
 
 
 class Axes(NamedTuple):
@@ -69,9 +69,13 @@ class Camera:
         three-quarter view, framed tightly for that side alone.
         """
         pitch = as_number(pitch, "pitch", -90, 90)
-        right, up, back = axes = orbit_axes(DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch)
+        right, up, back = axes = orbit_axes(
+            DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
+        )
         measured_from = axes if yaw is None else orbit_axes(0, pitch)
-        view = frame_scene(as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None)
+        view = frame_scene(
+            as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None
+        )
         target = _along(_along(view.center, right, view.shift[0]), up, view.shift[1])
         return cls(
             _along(target, back, view.distance),

@@ -44,7 +44,7 @@ def as_image_path(path: PathLike) -> Path:
 
 
 def save(image: ArrayLike, path: PathLike) -> None:
-    """Writes an image in the format that its name ends in. JPEG has no alpha: it is laid on white."""
+    """Writes an image in the format that its name ends in. A JPEG is laid on white."""
     import PIL.Image
 
     file, picture = as_image_path(path), PIL.Image.fromarray(_as_image(image))

@@ -5,7 +5,6 @@ from wgsl.errors import InvalidValueError
 FILE_BYTES = 4 * 1024**3
 LOOK_FILE_BYTES = 1024**2
 IMAGE_SIDE = 16384
-TEXTURE_SIDE = 16384
 NODES = 1_000_000
 SUNS = 8
 # These two keep each of a mesh's arrays inside the 128 MiB binding that every adapter offers.

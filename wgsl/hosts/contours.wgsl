@@ -17,11 +17,6 @@ struct StrokeList {
 const OPEN_BORDER = 0xffffffffu;
 const HARD_EDGE = 0x80000000u;
 
-/// Scaled first, so that the cross product of a tiny or a huge face stays in range.
-fn face_normal(matrix: mat3x3f, first: vec3f, second: vec3f) -> vec3f {
-    return direction_of(cross(direction_of(matrix * first), direction_of(matrix * second)));
-}
-
 @compute @workgroup_size(64)
 fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) face: u32) {
     let span = spans[group.x];
@@ -37,8 +32,8 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
 
     let front = select(1.0, -1.0, (span.flags & SPAN_MIRRORED) != 0u);
     let normal = face_normal(matrix, b - a, c - a) * front;
-    let own = dot(normal, towards_eye(frame.lens, world_position(instance, a)));
-    if select(own, abs(own), (span.flags & SPAN_DOUBLE_SIDED) != 0u) <= EDGE_ON {
+    let own = hull_face(frame.lens, normal, world_position(instance, a));
+    if !is_face_seen(own, (span.flags & SPAN_DOUBLE_SIDED) != 0u) {
         return;
     }
 
@@ -48,15 +43,13 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         if opposite != OPEN_BORDER {
             let far = position_of(opposite & ~HARD_EDGE);
             let across = face_normal(matrix, a - b, far - b) * front;
-            let neighbour = dot(across, towards_eye(frame.lens, world_position(instance, b)));
-            let creased = outline.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u
-                && dot(normal, across) < cos(radians(outline.crease_angle));
-            kind = select(STROKE_NONE, STROKE_CREASE, creased && own * neighbour > 0.0);
-            kind = select(kind, STROKE_CONTOUR, is_contour(own, neighbour));
+            let neighbour = hull_face(frame.lens, across, world_position(instance, b));
+            let inkable = outline.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u;
+            kind = stroke_kind(own, neighbour, inkable, outline.crease_angle);
         }
         if kind != STROKE_NONE {
             let slot = atomicAdd(&list.count, 1u);
-            list.strokes[slot] = pack_stroke(Stroke(group.x, face, corner, kind, own * front < 0.0));
+            list.strokes[slot] = pack_stroke(Stroke(group.x, face, corner, kind, own.facing * front < 0.0));
             if slot % STROKES_PER_GROUP == 0u {
                 atomicAdd(&list.group_count, 1u);
             }

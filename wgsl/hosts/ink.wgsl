@@ -37,8 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
         world_position(instance, position_of(there)),
         select(1.0, -1.0, stroke.clockwise != (end == 1u)),
         f32(index % corners / 2u) / f32(list.cap_steps),
-        // Each of a crease's two faces draws half of it.
-        outline.width * select(1.0, 0.5 * outline.crease_width, stroke.kind == STROKE_CREASE),
+        stroke_width(stroke.kind, outline.width, outline.crease_width),
         outline.units == UNITS_WORLD,
         stroke.kind,
     ));
@@ -49,9 +48,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
     out.color = instance.tint;
     if MAPPED {
         out.color *= vec4f(unpack2x16unorm(colors[here].x), unpack2x16unorm(colors[here].y));
-        // A little way into the face, clear of whatever lies beside it in the texture.
         let middle = (uvs[indices[first]] + uvs[indices[first + 1u]] + uvs[indices[first + 2u]]) / 3.0;
-        out.uv = mix(uvs[here].xy, middle.xy, 0.02);
+        out.uv = ink_uv(uvs[here].xy, middle.xy);
     }
     return out;
 }
@@ -59,10 +57,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
 @fragment
 fn ink(in: Varyings) -> @location(0) vec4f {
     var color = in.color;
-    if HAS_TEXTURE {
+    if TEXTURED {
         color *= textureSampleLevel(base_texture, base_sampler, in.uv, 0.0);
     }
-    if HAS_HOLES && color.a < paint.cutoff {
+    if CUT_OUT && color.a < paint.cutoff {
         discard;
     }
     return vec4f(ink_color(outline.color.rgb, color.rgb, outline.surface_mix, outline.darken), 1.0);

@@ -7,7 +7,7 @@ struct Painted {
     position: vec3f,
     normal: vec3f,
     color: vec4f,
-    uv: vec2f,
+    uv: Uv,
 }
 
 fn light_count(surface: Surface) -> u32 {

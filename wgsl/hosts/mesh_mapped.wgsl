@@ -40,11 +40,11 @@ fn painted_at(in: Varyings) -> Painted {
     let uvs = in.covered_uvs;
     let dx = dpdx(in.uvs);
     let dy = dpdy(in.uvs);
-    var painted = Painted(in.position, direction_of(in.normal), in.color, uvs.xy);
-    if HAS_TEXTURE {
+    var painted = Painted(in.position, direction_of(in.normal), in.color, Uv(uvs.xy, dx.xy, dy.xy));
+    if TEXTURED {
         painted.color *= textureSampleGrad(base_texture, base_sampler, uvs.xy, dx.xy, dy.xy);
     }
-    if HAS_NORMAL_MAP {
+    if NORMAL_MAPPED {
         let texel = textureSampleGrad(normal_texture, normal_sampler, uvs.zw, dx.zw, dy.zw);
         painted.normal = mapped_normal(painted.normal, in.tangent, texel.xyz, paint.normal_scale);
     }

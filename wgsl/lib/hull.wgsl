@@ -25,13 +25,39 @@ fn towards_eye(lens: Lens, position: vec3f) -> vec3f {
     return direction_of(lens.eye.xyz - position * lens.eye.w);
 }
 
-/// Whether a face inks one of its edges. `own` and `neighbour` are the cosines between the two
-/// faces' fronts and the eye. The face must be visible.
-fn is_contour(own: f32, neighbour: f32) -> bool {
+/// Scaled first, so that the cross product of a tiny or a huge face stays in range.
+fn face_normal(matrix: mat3x3f, first: vec3f, second: vec3f) -> vec3f {
+    return direction_of(cross(direction_of(matrix * first), direction_of(matrix * second)));
+}
+
+struct HullFace {
+    /// Unit length, out of the face's front.
+    normal: vec3f,
+    /// The cosine between that and the way to the eye.
+    facing: f32,
+}
+
+fn hull_face(lens: Lens, normal: vec3f, position: vec3f) -> HullFace {
+    return HullFace(normal, dot(normal, towards_eye(lens, position)));
+}
+
+fn is_face_seen(face: HullFace, double_sided: bool) -> bool {
+    return select(face.facing, abs(face.facing), double_sided) > EDGE_ON;
+}
+
+/// What a face that is seen draws along an edge it shares. Along an open border it draws a contour.
+fn stroke_kind(own: HullFace, neighbour: HullFace, hard_edge: bool, crease_angle: f32) -> u32 {
     // The margin is wider than EDGE_ON, so an edge that each face leaves to the other cannot exist.
-    let uncovered = sign(own) * neighbour < 2.0 * EDGE_ON;
-    let inked_by_neighbour = own < 0.0 && neighbour > 2.0 * EDGE_ON;
-    return uncovered && !inked_by_neighbour;
+    let uncovered = sign(own.facing) * neighbour.facing < 2.0 * EDGE_ON;
+    let inked_by_neighbour = own.facing < 0.0 && neighbour.facing > 2.0 * EDGE_ON;
+    let bent = dot(own.normal, neighbour.normal) < cos(radians(crease_angle));
+    let inner = select(STROKE_NONE, STROKE_CREASE, hard_edge && bent && !uncovered);
+    return select(inner, STROKE_CONTOUR, uncovered && !inked_by_neighbour);
+}
+
+/// Each of a crease's two faces draws half of it.
+fn stroke_width(kind: u32, width: f32, crease_width: f32) -> f32 {
+    return width * select(1.0, 0.5 * crease_width, kind == STROKE_CREASE);
 }
 
 /// One vertex of the strip along the edge from `here` to `there`, at the `here` end.
@@ -83,6 +109,11 @@ fn stroke_sink(kind: u32, width: f32, reach: f32) -> f32 {
     // A contour slopes away, so it stays behind anything nearer than its width and tapers as a gap
     // closes. A crease lies on the surface, and must clear faces that slope towards the eye.
     return select(width + 1.5 * reach, -0.5 - 0.5 * width - 3.0 * reach, kind == STROKE_CREASE);
+}
+
+/// A little way into the face, clear of whatever lies beside it in the texture.
+fn ink_uv(corner: vec2f, middle_of_face: vec2f) -> vec2f {
+    return mix(corner, middle_of_face, 0.02);
 }
 
 fn ink_color(ink: vec3f, albedo: vec3f, surface_mix: f32, darken: f32) -> vec3f {

@@ -13,7 +13,14 @@ struct Surface {
     /// `base_color` times the file's colour factor, texture and vertex colour.
     albedo: vec3f,
     /// Zero on a mesh without UVs.
-    uv: vec2f,
+    uv: Uv,
+}
+
+/// A place in a texture, and how it moves from one pixel to the next.
+struct Uv {
+    at: vec2f,
+    dx: vec2f,
+    dy: vec2f,
 }
 
 /// A host has at least one light, and index 0 is the key light.

@@ -19,7 +19,9 @@ def read_reference(folder: Path, reference: str) -> bytes:
     for part in (relative.name,) if absolute else relative.parts:
         path = _entry(path, part)
     if "\0" in reference or not path.exists():
-        raise MissingFileError(f'It needs "{reference}", which is missing. Put it beside the model.')
+        raise MissingFileError(
+            f'It needs "{reference}", which is missing. Put it beside the model.'
+        )
     return read_file(path, limits.FILE_BYTES)
 
 

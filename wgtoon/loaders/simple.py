@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from wgsl.errors import InvalidValueError, WgtoonError, WgtoonWarning
+from wgsl.textures import Picture
 from wgtoon.loaders.references import read_reference
 from wgtoon.scene.from_trimesh import join_informal, piece_from_fields
 from wgtoon.scene.mesh import Piece
-from wgtoon.scene.paint import UNPAINTED, Picture
+from wgtoon.scene.paint import UNPAINTED
 from wgtoon.scene.scene import Scene
 
 # Options such as "-s 1 1 1" may stand before the file's name in an MTL map statement.
@@ -91,7 +92,7 @@ def _parse(data: bytes, kind: str, neighbours: Any) -> dict[str, Any]:
         text = re.sub(r"(?m)^ +|(?<=\S) +#.*$|^#.*$", "", _text(data).replace("\t", " "))
         parsed = obj.load_obj(io.StringIO(text), neighbours, split_objects=True)
     elif kind == "PLY":
-        parsed = ply.load_ply(io.BytesIO(data), neighbours)  # type: ignore[no-untyped-call]
+        parsed = ply.load_ply(io.BytesIO(data), neighbours)
         _check_complete(parsed["metadata"]["_ply_raw"])
     else:
         try:

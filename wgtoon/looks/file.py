@@ -1,5 +1,6 @@
 """Reads and writes look files. Reading one never runs code."""
 
+import os
 import tomllib
 from collections.abc import MutableMapping
 from functools import cache
@@ -7,8 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from wgsl.errors import InvalidValueError, MissingFileError, suggest
+from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError, suggest
 from wgsl.files import PathLike, as_path, read_file, replacing
+from wgsl.textures import Texture
 from wgtoon import limits
 from wgtoon.looks.look import Look
 from wgtoon.looks.tables import Table, look_from_table, table_from_look
@@ -30,8 +32,8 @@ def load_look(name_or_path: PathLike) -> Look:
         raise MissingFileError(f'"{name_or_path}" is neither a preset nor a file. {hint}')
     table = _parse(_read_text(path), path)
     try:
-        return look_from_table(table)
-    except InvalidValueError as error:
+        return look_from_table(table, path.parent)
+    except WgtoonError as error:
         raise type(error)(f"{path}: {error}") from None
 
 
@@ -46,7 +48,7 @@ def save_look(look: Look, destination: PathLike) -> None:
         if table and not table.keys() & {"material", "outline", "overrides"}:
             raise InvalidValueError(f"{path} is not a look file, so it was not overwritten.")
     document = tomlkit.parse(text)
-    _update(document, table_from_look(look))
+    _update(document, _storable(table_from_look(look), path.parent))
     with replacing(path) as scratch:
         scratch.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
 
@@ -70,25 +72,31 @@ def _parse(text: str, path: Path) -> Table:
         raise InvalidValueError(f"{path} is not valid TOML: {error}") from None
 
 
-def _update(document: MutableMapping[str, Any], table: Table) -> None:
+def _storable(value: Any, folder: Path) -> Any:
+    if isinstance(value, dict):
+        return {key: _storable(each, folder) for key, each in value.items()}
+    if isinstance(value, Texture):
+        raise InvalidValueError("A look file names its textures: save the array as an image first.")
+    return Path(os.path.relpath(value, folder)).as_posix() if isinstance(value, Path) else value
+
+
+def _update(
+    document: MutableMapping[str, Any], table: Table, parents: tuple[str, ...] = ()
+) -> None:
     """Makes the document hold the table, touching only what differs."""
+    import tomlkit
+
+    holds_parameters = len(parents) in (1, 3) and parents[-1] != "overrides"
     for key in [key for key in document if key not in table]:
         del document[key]
     for key, value in table.items():
-        if isinstance(value, dict) and "linear" in value and not isinstance(value["linear"], dict):
-            if document.get(key) != value:
-                document[key] = _inline(value)
-        elif isinstance(value, dict):
+        if isinstance(value, dict) and not holds_parameters:
             if not isinstance(document.get(key), dict):
-                document[key] = {}
-            _update(document[key], value)
+                document[key] = tomlkit.table(
+                    bool(value) and (*parents, key)[0] == "overrides" and len(parents) < 2
+                )
+            _update(document[key], value, (*parents, key))
         elif document.get(key) != value:
-            document[key] = value
-
-
-def _inline(value: Table) -> object:
-    import tomlkit
-
-    table = tomlkit.inline_table()
-    table.update(value)
-    return table
+            inline = tomlkit.array()
+            inline.append(value)  # Inside an array, tomlkit writes tables on one line.
+            document[key] = inline[0] if isinstance(value, (dict, list)) else value

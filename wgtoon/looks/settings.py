@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 
-from wgsl.errors import InvalidValueError
+from wgsl.errors import InvalidValueError, WgtoonError
 from wgtoon.looks.look import Look
 from wgtoon.looks.tables import Table, look_from_table, model_named, table_from_look
 
@@ -19,7 +19,7 @@ def with_settings(look: Look, settings: Iterable[str]) -> Look:
                 _switch_model(table, value)
             _assign(table, keys, value)
             look = look_from_table(table)
-        except InvalidValueError as error:
+        except WgtoonError as error:
             raise type(error)(f"--set {setting}: {error}") from None
     return look
 
@@ -27,7 +27,9 @@ def with_settings(look: Look, settings: Iterable[str]) -> Look:
 def _parse(setting: str) -> tuple[list[str], object]:
     name, equals, text = (part.strip() for part in setting.partition("="))
     if not equals or not name:
-        raise InvalidValueError(f'--set needs NAME=VALUE, as in material.threshold=0.2: "{setting}"')
+        raise InvalidValueError(
+            f'--set needs NAME=VALUE, as in material.threshold=0.2: "{setting}"'
+        )
     # A shell strips the quotes from a glob, and a glob may hold dots.
     if override := re.fullmatch(r"overrides\.(.+)\.(material|outline)(?:\.(\w+))?", name):
         keys = ["overrides", override[1].strip("\"'"), *filter(None, override.groups()[1:])]

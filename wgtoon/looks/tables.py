@@ -1,10 +1,11 @@
 """Looks to and from the nested tables of a look file."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import wgsl.models
-from wgsl.errors import InvalidValueError, suggest
+from wgsl.errors import InvalidValueError, WgtoonError, suggest
 from wgsl.material import MODELS, Material
 from wgsl.outline import Outline
 from wgsl.parameters import Parameters
@@ -16,7 +17,8 @@ _DEFAULT_MODEL = wgsl.models.TwoBand
 Table: TypeAlias = dict[str, Any]
 
 
-def look_from_table(table: Table) -> Look:
+def look_from_table(table: Table, folder: Path = Path()) -> Look:
+    """The paths of images are relative to `folder`."""
     version = table.get("version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise InvalidValueError(
@@ -24,13 +26,13 @@ def look_from_table(table: Table) -> Look:
             "Upgrade wgtoon."
         )
     _check_keys(table, ("version", "material", "outline", "overrides"))
-    base = _derive(Look(_DEFAULT_MODEL()), table)
+    base = _derive(Look(_DEFAULT_MODEL()), table, folder)
     overrides = {}
     for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
         try:
             _check_keys(_as_table(changes, "It"), ("material", "outline"))
-            overrides[pattern] = _derive(base, changes)
-        except InvalidValueError as error:
+            overrides[pattern] = _derive(base, changes, folder)
+        except WgtoonError as error:
             raise type(error)(f'override "{pattern}": {error}') from None
     return Look(base.material, base.outline, overrides)
 
@@ -53,21 +55,34 @@ def model_named(name: object) -> type[Material]:
     return MODELS[name]
 
 
-def _derive(base: Look, table: Table) -> Look:
+def _derive(base: Look, table: Table, folder: Path) -> Look:
     """`base` with what a table changes. Another model starts from its own defaults."""
     values = dict(_as_table(table.get("material", {}), "material"))
     model = model_named(values.pop("model")) if "model" in values else type(base.material)
-    model.check_names(values)
+    values = _checked(model, values, folder)
     material = base.material.replace(**values) if model is type(base.material) else model(**values)
 
     outline, changes = base.outline, table.get("outline")
     if changes is False:
         outline = None
     elif changes is not None:
-        values = {} if changes is True else _as_table(changes, "outline")
-        Outline.check_names(values)
+        values = {} if changes is True else _checked(Outline, _as_table(changes, "outline"), folder)
         outline = (outline or Outline()).replace(**values)
     return Look(material, outline)
+
+
+def _checked(owner: type[Parameters], values: Table, folder: Path) -> Table:
+    owner.check_names(values)
+
+    def anchored(value: object) -> object:
+        if isinstance(value, dict) and "image" in value:
+            return value | {"image": anchored(value["image"])}
+        return folder / value.replace("\\", "/") if isinstance(value, str) else value
+
+    return {
+        name: value if owner.parameters[name].kind.in_uniform else anchored(value)
+        for name, value in values.items()
+    }
 
 
 def _material_table(material: Material) -> Table:
@@ -99,7 +114,7 @@ def _as_table(value: object, name: str) -> Table:
 def _check_keys(table: Mapping[str, object], known: Iterable[str]) -> None:
     for key in table:
         if key not in known:
-            homes = [Outline, *MODELS.values()]
+            homes: list[type[Parameters]] = [Outline, *MODELS.values()]
             home = next((each for each in homes if key in each.parameters), None)
             section = "outline" if home is Outline else "material"
             hint = f"It belongs under {section}." if home or key == "model" else suggest(key, known)

@@ -11,7 +11,13 @@ import wgpu
 from wgsl.errors import GpuError, InvalidValueError, list_choices
 
 # In order of preference.
-_BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "dx12", "OpenGL": "gl", "OpenGLES": "gl"}
+_BACKENDS = {
+    "Vulkan": "vulkan",
+    "Metal": "metal",
+    "D3D12": "dx12",
+    "OpenGL": "gl",
+    "OpenGLES": "gl",
+}
 BACKENDS = tuple(dict.fromkeys(_BACKENDS.values()))
 _KINDS = {"DiscreteGPU": "discrete", "IntegratedGPU": "integrated", "CPU": "software"}
 _KIND_ORDER = ("discrete", "integrated", "unknown", "software")
@@ -49,7 +55,9 @@ def adapters() -> tuple[Adapter, ...]:
 def choose_adapter(backend: str | None) -> Adapter:
     wanted = backend if backend is None else str(backend).lower()
     if wanted is not None and wanted not in BACKENDS:
-        raise InvalidValueError(f"There is no back end called {backend!r}. {list_choices(BACKENDS)}")
+        raise InvalidValueError(
+            f"There is no back end called {backend!r}. {list_choices(BACKENDS)}"
+        )
     for adapter in adapters():
         if wanted in (None, adapter.backend):
             return adapter

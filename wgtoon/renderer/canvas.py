@@ -25,7 +25,11 @@ class Canvas:
         color = {"view": self._image.create_view(), "load_op": "clear", "store_op": "store"}
         if antialias:
             sampled = gpu.texture(size, COLOR_FORMAT, "RENDER_ATTACHMENT", sample_count=samples)
-            color |= {"view": sampled.create_view(), "resolve_target": color["view"], "store_op": "discard"}
+            color |= {
+                "view": sampled.create_view(),
+                "resolve_target": color["view"],
+                "store_op": "discard",
+            }
         self._colors = [color | {"clear_value": clear}]
         depth = gpu.texture(size, DEPTH_FORMAT, "RENDER_ATTACHMENT", sample_count=samples)
         self._depth = {

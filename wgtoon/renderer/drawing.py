@@ -31,13 +31,17 @@ class Drawing:
         self._slots = place(gpu, pose.layout.nodes)
         surfaces = Surfaces(gpu, list_items(pose, look, self._slots), light_count, antialias)
         self._see_through = surfaces.see_through
-        self._part_offsets = np.array([part_offset(pose, surfaces.items[at]) for at in self._see_through])
+        self._part_offsets = np.array(
+            [part_offset(pose, surfaces.items[at]) for at in self._see_through]
+        )
         self.has_blending = bool(surfaces.see_through)
 
         # The Instance struct of hosts/frame.wgsl.
         self._rows = np.array([item.row for item in surfaces.items], np.intp)
         self._instances = np.zeros((max(len(self._rows), 1), 4, 4), np.float32)
-        colors = [(item.paint.color, (*item.look.material.base_rgba[:3], 1)) for item in surfaces.items]
+        colors = [
+            (item.paint.color, (*item.look.material.base_rgba[:3], 1)) for item in surfaces.items
+        ]
         self._instances[: len(colors), 3] = np.reshape(colors, (-1, 2, 4)).prod(axis=1)
         self._instance_buffer = gpu.upload(self._instances, "VERTEX|STORAGE|COPY_DST")
         self._uploaded: int | None = None
@@ -89,7 +93,9 @@ class Drawing:
         if self._see_through:
             instances = np.array(list(self._see_through))
             rows = self._rows[instances]
-            centers = pose.centers[rows] + dot(pose.matrices[rows, :3, :3], self._part_offsets[:, None])
+            centers = pose.centers[rows] + dot(
+                pose.matrices[rows, :3, :3], self._part_offsets[:, None]
+            )
             nearness = centers @ camera.axes().back
             far_to_near = instances[np.argsort(nearness, kind="stable")].tolist()
             self._begin(render_pass)

@@ -22,7 +22,7 @@ _Made = TypeVar("_Made")
 
 
 class Gpu:
-    """Nothing is ever destroyed by hand: wgpu aborts the process if a command still refers to it."""
+    """Nothing is destroyed by hand: wgpu aborts the process if a command still refers to it."""
 
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
@@ -44,7 +44,7 @@ class Gpu:
                 reason = " ".join(str(error).split())
                 raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
 
-    def once(self, make: Callable[..., _Made], *arguments: Hashable) -> _Made:
+    def once(self, make: Callable[..., _Made], *arguments: object) -> _Made:
         """`make(gpu, *arguments)`, remembered for the life of the device."""
         key = (make, arguments)
         if key not in self._made:
@@ -59,13 +59,20 @@ class Gpu:
         return self.device.create_buffer_with_data(data=contiguous, usage=usage)
 
     def bind(self, layout: wgpu.GPUBindGroupLayout, *resources: object) -> wgpu.GPUBindGroup:
-        entries = [{"binding": index, "resource": each} for index, each in enumerate(resources)]
+        """Binding numbers are positions; None skips one."""
+        entries = [
+            {"binding": index, "resource": each}
+            for index, each in enumerate(resources)
+            if each is not None
+        ]
         return self.device.create_bind_group(layout=layout, entries=entries)
 
     def texture(
         self, size: tuple[int, int], texel_format: str, usage: str, **options: int
     ) -> wgpu.GPUTexture:
-        return self.device.create_texture(size=(*size, 1), format=texel_format, usage=usage, **options)
+        return self.device.create_texture(
+            size=(*size, 1), format=texel_format, usage=usage, **options
+        )
 
 
 def _compile(gpu: Gpu, shader: Shader) -> wgpu.GPUShaderModule:

@@ -8,7 +8,6 @@ import numpy as np
 import wgpu
 
 from wgsl.outline import Outline
-from wgsl.uniforms import pack
 from wgtoon.arrays import Integers
 from wgtoon.renderer import pipelines
 from wgtoon.renderer.gpu import Gpu
@@ -46,7 +45,9 @@ class StrokeList:
         self._indices = gpu.once(_strip_indices, steps)
         self._span_count = len(spans)
         self._paint = bind_paint(gpu, binding)
-        variant = pipelines.InkVariant(page.mapped, bool(binding.texture), binding.cutoff > 0, antialias)
+        variant = pipelines.InkVariant(
+            page.mapped, bool(binding.texture), binding.cutoff > 0, antialias
+        )
         self._pipeline = gpu.once(pipelines.ink_pipeline, variant)
 
         size = 4 * (_HEADER_WORDS + 3 * int(spans[:, 1].sum()))
@@ -54,10 +55,20 @@ class StrokeList:
         header = np.array([self._indices.size // 2, 0, 0, 0, 0, 0, steps], np.uint32)
         gpu.device.queue.write_buffer(self._list, 0, header)
 
-        shared = (self._list, gpu.upload(spans, "STORAGE"), instances, page.indices, page.streams[0])
+        shared = (
+            self._list,
+            gpu.upload(spans, "STORAGE"),
+            instances,
+            page.indices,
+            page.streams[0],
+        )
         colors = page.streams[2:4] if page.mapped else page.streams
-        self._finding = gpu.bind(gpu.once(pipelines.layout, *pipelines.CONTOUR_LAYOUT), *shared, page.opposites)
-        self._drawing = gpu.bind(gpu.once(pipelines.layout, *pipelines.INK_LAYOUT), *shared, *colors)
+        self._finding = gpu.bind(
+            gpu.once(pipelines.layout, *pipelines.CONTOUR_LAYOUT), *shared, page.opposites
+        )
+        self._drawing = gpu.bind(
+            gpu.once(pipelines.layout, *pipelines.INK_LAYOUT), *shared, *colors
+        )
 
     def clear(self, encoder: wgpu.GPUCommandEncoder) -> None:
         encoder.clear_buffer(self._list, *_COUNTS)
@@ -94,9 +105,11 @@ def stroke_lists(
 
 def _binding_of(item: Item, outline: Outline) -> PaintBinding:
     paint = item.paint
-    cutoff = {"opaque": 0, "mask": paint.alpha_cutoff, "blend": _FAINTEST_INKED_ALPHA}[paint.alpha_mode]
+    cutoff = {"opaque": 0, "mask": paint.alpha_cutoff, "blend": _FAINTEST_INKED_ALPHA}[
+        paint.alpha_mode
+    ]
     texture = paint.texture if cutoff or outline.surface_mix else None
-    return PaintBinding(pack(outline), texture, cutoff=cutoff)
+    return PaintBinding(outline, texture, cutoff=cutoff)
 
 
 def _spans_of(runs: Integers) -> Integers:

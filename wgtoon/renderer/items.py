@@ -35,7 +35,9 @@ def list_items(pose: Pose, look: Look, slots: Mapping[int, Slot]) -> Iterator[It
         for part, (first_face, face_count, paint) in enumerate(mesh.parts):
             chosen = base
             for pattern, override in base.by_priority:
-                if matches(pattern, filter(None, (paint.name, mesh.name))) or names.match(pattern, node.index):
+                if matches(pattern, filter(None, (paint.name, mesh.name))) or names.match(
+                    pattern, node.index
+                ):
                     chosen = override
                     break
             first_face += slot.first_face

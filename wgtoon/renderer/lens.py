@@ -49,6 +49,7 @@ def _pack_lens(camera: Camera, size: tuple[int, int], pose: Pose) -> bytes:
     ahead = measure(back, -1)
     middle = sum(a * b for a, b in zip(ahead, (*pose.center, 1), strict=True))
     # Depth is reversed, and spans the scene, so it does not depend on how far away that is.
+    w: tuple[float, ...]
     if camera.fov is None:
         slack = pose.radius * 1.1 + 0.1 * half_height
         near = max(middle - slack, 0)

@@ -1,4 +1,4 @@
-"""Geometry on the GPU. Many meshes share one page of buffers, so that one dispatch serves them all."""
+"""Geometry on the GPU. Meshes share pages of buffers, so that one dispatch serves many."""
 
 import math
 from collections import defaultdict
@@ -68,7 +68,7 @@ class Page:
 
 
 def place(gpu: Gpu, nodes: Sequence[Node]) -> dict[int, Slot]:
-    """A slot for each node with a mesh, by node index. Hidden ones too: showing one uploads nothing."""
+    """A slot per node with a mesh, by index. Hidden ones too, so showing one uploads nothing."""
     keys: dict[int, Hashable] = {}
     shelves: dict[Hashable, dict[Hashable, Geometry]] = defaultdict(dict)
     for node in nodes:

@@ -7,10 +7,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
+from wgsl.bindings import FIRST_BINDING, bindings_of
+from wgsl.parameters import Parameters
+from wgsl.ramps import ColorRamp
+from wgsl.textures import Picture, Sampling, Texture
+from wgsl.uniforms import pack
 from wgtoon.renderer import pipelines
 from wgtoon.renderer.gpu import COLOR_FORMAT, Gpu
 from wgtoon.renderer.screen import ScreenPass
-from wgtoon.scene.paint import Picture, Sampling, Texture
 
 _DATA_FORMAT = "rgba8unorm"
 _BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))
@@ -19,8 +23,8 @@ _BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))
 class PaintBinding(NamedTuple):
     """Draws with equal bindings are merged, so it holds nothing that a draw does not read."""
 
-    parameters: bytes
-    """A packed material or outline."""
+    parameters: Parameters
+    """A material or an outline."""
     texture: Texture | None = None
     normal_map: Texture | None = None
     # The Paint struct of hosts/paint.wgsl.
@@ -31,16 +35,32 @@ class PaintBinding(NamedTuple):
 
 
 def bind_paint(gpu: Gpu, binding: PaintBinding) -> wgpu.GPUBindGroup:
-    base, normal = binding.texture or _BLANK, binding.normal_map or _BLANK
-    return gpu.bind(
-        gpu.once(pipelines.layout, *pipelines.PAINT_LAYOUT),
-        gpu.upload(binding.parameters, "UNIFORM"),
-        _view(gpu, base.picture, COLOR_FORMAT),
-        gpu.once(_sampler, base.sampling),
-        _view(gpu, normal.picture, _DATA_FORMAT),
-        gpu.once(_sampler, normal.sampling),
+    owner = type(binding.parameters)
+    resources = [
+        gpu.upload(pack(binding.parameters), "UNIFORM"),
+        *_sampled(gpu, binding.texture, srgb=True),
+        *_sampled(gpu, binding.normal_map, srgb=False),
         gpu.upload(struct.pack("<4f", *binding[3:]), "UNIFORM"),
-    )
+    ]
+    resources += [None] * (FIRST_BINDING - len(resources))
+    for parameter, _, sampler in bindings_of(owner):
+        value = getattr(binding.parameters, parameter.name)
+        resources += _sampled(gpu, value, parameter.srgb) if sampler else [_table(gpu, value)]
+    return gpu.bind(gpu.once(pipelines.layout, *pipelines.paint_layout(owner)), *resources)
+
+
+def _sampled(gpu: Gpu, texture: Texture | None, srgb: bool) -> list[object]:
+    texture = texture or _BLANK
+    view = _view(gpu, texture.picture, COLOR_FORMAT if srgb else _DATA_FORMAT)
+    return [view, gpu.once(_sampler, texture.sampling)]
+
+
+def _table(gpu: Gpu, ramp: ColorRamp) -> wgpu.GPUTextureView:
+    rows, cells, _ = ramp.table.shape
+    texture = gpu.texture((cells, rows), "rgba32float", "TEXTURE_BINDING|COPY_DST")
+    layout = {"bytes_per_row": ramp.table.strides[0]}
+    gpu.device.queue.write_texture({"texture": texture}, ramp.table, layout, texture.size)
+    return texture.create_view()
 
 
 def _uploads(_: Gpu, __: str) -> WeakKeyDictionary[Picture, wgpu.GPUTextureView]:
@@ -60,10 +80,13 @@ def _with_mipmaps(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUText
     levels = max(width, height).bit_length()
     usage = "TEXTURE_BINDING|COPY_DST|COPY_SRC|RENDER_ATTACHMENT"
     texture = gpu.texture((width, height), texel_format, usage, mip_level_count=levels)
-    # Each level is drawn in a texture of its own: OpenGL cannot read one level while writing another.
+    # Each level is drawn in a texture of its own: OpenGL cannot read one that it is writing.
     level = gpu.texture((width, height), texel_format, usage)
     gpu.device.queue.write_texture(
-        {"texture": level}, np.ascontiguousarray(picture.pixels), {"bytes_per_row": 4 * width}, level.size
+        {"texture": level},
+        np.ascontiguousarray(picture.pixels),
+        {"bytes_per_row": 4 * width},
+        level.size,
     )
     encoder = gpu.device.create_command_encoder()
     for index in range(levels):

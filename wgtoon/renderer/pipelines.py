@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import wgpu
 
+from wgsl.bindings import bindings_of
 from wgsl.material import Material
 from wgsl.outline import Outline
+from wgsl.parameters import Parameters
 from wgsl.shader import Shader, Source, constants, library, material_shader, packaged
 from wgsl.uniforms import wgsl_struct
 from wgtoon import limits
@@ -18,17 +20,21 @@ _BINDINGS: dict[str, dict[str, Any]] = {
     "read": {"buffer": {"type": "read-only-storage"}},
     "write": {"buffer": {"type": "storage"}},
     "texture": {"texture": {"sample_type": "float"}},
+    "table": {"texture": {"sample_type": "unfilterable-float"}},
     "sampler": {"sampler": {"type": "filtering"}},
 }
 FRAME_LAYOUT = ("VERTEX|FRAGMENT|COMPUTE", "uniform")
-PAINT_LAYOUT = ("VERTEX|FRAGMENT|COMPUTE", "uniform texture sampler texture sampler uniform")
 CONTOUR_LAYOUT = ("COMPUTE", "write read read read read read")
 INK_LAYOUT = ("VERTEX", "read read read read read read read")
 POSE_LAYOUT = ("COMPUTE", "read read read write write write")
 SCREEN_LAYOUT = ("FRAGMENT", "texture sampler")
 
 _OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha", "operation": "add"}
-_VERTEX_STREAMS = (("float32x3", 12),) * 2 + (("float32x4", 16), ("unorm16x4", 8), ("float32x4", 16))
+_VERTEX_STREAMS = (("float32x3", 12),) * 2 + (
+    ("float32x4", 16),
+    ("unorm16x4", 8),
+    ("float32x4", 16),
+)
 
 
 class SurfaceVariant(NamedTuple):
@@ -39,6 +45,7 @@ class SurfaceVariant(NamedTuple):
     mapped: bool
     has_texture: bool
     has_normal_map: bool
+    own_textures: tuple[tuple[str, bool], ...]
     light_count: int
     antialias: bool
 
@@ -54,8 +61,14 @@ def layout(gpu: Gpu, stages: str, bindings: str) -> wgpu.GPUBindGroupLayout:
     entries = [
         {"binding": index, "visibility": stages, **_BINDINGS[kind]}
         for index, kind in enumerate(bindings.split())
+        if kind != "-"
     ]
     return gpu.device.create_bind_group_layout(entries=entries)
+
+
+def paint_layout(owner: type[Parameters]) -> tuple[str, str]:
+    own = "".join(" texture sampler" if each.sampler else " table" for each in bindings_of(owner))
+    return "VERTEX|FRAGMENT|COMPUTE", f"uniform texture sampler texture sampler uniform - -{own}"
 
 
 def surface_shader(variant: SurfaceVariant) -> Shader:
@@ -63,11 +76,14 @@ def surface_shader(variant: SurfaceVariant) -> Shader:
         MOST_SUNS=limits.SUNS,
         LIGHT_COUNT=variant.light_count,
         ANTIALIAS=variant.antialias,
-        HAS_TEXTURE=variant.has_texture,
-        HAS_NORMAL_MAP=variant.has_normal_map,
+        TEXTURED=variant.has_texture,
+        NORMAL_MAPPED=variant.has_normal_map,
+        **dict(variant.own_textures),
     )
     vertices = "mesh_mapped" if variant.mapped else "mesh_bare"
-    return material_shader(variant.model, (*_hosts("frame", "paint", "mesh", vertices), switches))
+    return material_shader(
+        variant.model, (*_hosts("frame", "paint", "mesh", vertices), switches), "1"
+    )
 
 
 def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> wgpu.GPURenderPipeline:
@@ -78,9 +94,12 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> wgpu.GPURenderPipelin
         attribute = {"format": name, "offset": 0, "shader_location": at}
         buffers.append({"array_stride": stride, "attributes": [attribute]})
     blended = variant.entry_point == "blended"
-    target = {"format": COLOR_FORMAT, "blend": {"color": _OVER, "alpha": _OVER} if blended else None}
+    target = {
+        "format": COLOR_FORMAT,
+        "blend": {"color": _OVER, "alpha": _OVER} if blended else None,
+    }
     return gpu.device.create_render_pipeline(
-        layout=_pipeline_layout(gpu, FRAME_LAYOUT, PAINT_LAYOUT),
+        layout=_pipeline_layout(gpu, FRAME_LAYOUT, paint_layout(variant.model)),
         vertex={"module": module, "entry_point": "vertex", "buffers": buffers},
         fragment={"module": module, "entry_point": variant.entry_point, "targets": [target]},
         primitive={"cull_mode": variant.cull, "front_face": "cw" if variant.mirrored else "ccw"},
@@ -90,11 +109,11 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> wgpu.GPURenderPipelin
 
 def ink_pipeline(gpu: Gpu, variant: InkVariant) -> wgpu.GPURenderPipeline:
     switches = constants(
-        MAPPED=variant.mapped, HAS_TEXTURE=variant.has_texture, HAS_HOLES=variant.has_holes
+        MAPPED=variant.mapped, TEXTURED=variant.has_texture, CUT_OUT=variant.has_holes
     )
     module = gpu.compile(_stroke_shader(*_hosts("paint", "ink"), switches))
     return gpu.device.create_render_pipeline(
-        layout=_pipeline_layout(gpu, FRAME_LAYOUT, PAINT_LAYOUT, INK_LAYOUT),
+        layout=_pipeline_layout(gpu, FRAME_LAYOUT, paint_layout(Outline), INK_LAYOUT),
         vertex={"module": module, "entry_point": "vertex"},
         fragment={"module": module, "entry_point": "ink", "targets": [{"format": COLOR_FORMAT}]},
         **_depth_and_samples(True, variant.antialias),
@@ -103,7 +122,7 @@ def ink_pipeline(gpu: Gpu, variant: InkVariant) -> wgpu.GPURenderPipeline:
 
 def contour_pipeline(gpu: Gpu) -> wgpu.GPUComputePipeline:
     return gpu.device.create_compute_pipeline(
-        layout=_pipeline_layout(gpu, FRAME_LAYOUT, PAINT_LAYOUT, CONTOUR_LAYOUT),
+        layout=_pipeline_layout(gpu, FRAME_LAYOUT, paint_layout(Outline), CONTOUR_LAYOUT),
         compute={"module": gpu.compile(_stroke_shader(*_hosts("contours")))},
     )
 
@@ -120,7 +139,11 @@ def screen_pipeline(gpu: Gpu, entry_point: str, texel_format: str) -> wgpu.GPURe
     return gpu.device.create_render_pipeline(
         layout=_pipeline_layout(gpu, SCREEN_LAYOUT),
         vertex={"module": module, "entry_point": "vertex"},
-        fragment={"module": module, "entry_point": entry_point, "targets": [{"format": texel_format}]},
+        fragment={
+            "module": module,
+            "entry_point": entry_point,
+            "targets": [{"format": texel_format}],
+        },
     )
 
 

@@ -36,7 +36,9 @@ class Poser:
             shared = (influences, targets, first_weight, row in pose.joints)
             for at in range(0, count, _RUN_LENGTH):
                 first_row = first_floats[geometry.digest] + at * stride
-                runs.append((slot.first_vertex + at, min(_RUN_LENGTH, count - at), first_row, *shared))
+                runs.append(
+                    (slot.first_vertex + at, min(_RUN_LENGTH, count - at), first_row, *shared)
+                )
             first_weight += sum(each.size for each in _palette(pose, row))
 
         self._run_count = len(runs)

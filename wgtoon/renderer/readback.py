@@ -20,12 +20,16 @@ class Readback:
         self._width, self._height = size
         self._row_bytes = -(-4 * self._width // _ROW_ALIGNMENT) * _ROW_ALIGNMENT
         self._frame_bytes = self._row_bytes * self._height
-        self._buffer = gpu.device.create_buffer(size=capacity * self._frame_bytes, usage="COPY_DST|MAP_READ")
+        self._buffer = gpu.device.create_buffer(
+            size=capacity * self._frame_bytes, usage="COPY_DST|MAP_READ"
+        )
         self._count = 0
 
     def copy(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture, index: int) -> None:
         place = {"offset": index * self._frame_bytes, "bytes_per_row": self._row_bytes}
-        encoder.copy_texture_to_buffer({"texture": texture}, {"buffer": self._buffer, **place}, texture.size)
+        encoder.copy_texture_to_buffer(
+            {"texture": texture}, {"buffer": self._buffer, **place}, texture.size
+        )
 
     def request(self, count: int) -> None:
         self._count = count

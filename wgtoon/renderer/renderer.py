@@ -90,7 +90,9 @@ class Renderer:
         snapshot = self._snapshot(as_scene(scene), Shot(camera, clip, time))
         return self._collect(self._submit(scene, as_look(look), [snapshot]))[0]
 
-    def frames(self, scene: Scene, look: LookLike, shots: Iterable[Shot | Camera]) -> Iterator[Image]:
+    def frames(
+        self, scene: Scene, look: LookLike, shots: Iterable[Shot | Camera]
+    ) -> Iterator[Image]:
         """One image per shot, in order. Shots are read ahead, so that the GPU never waits.
 
         Each frame shows the scene as it was when its shot was yielded.
@@ -138,7 +140,9 @@ class Renderer:
         gpu, device = self._gpu, self._gpu.device
         with gpu.exclusive():
             canvas, frame_buffer = self._open_canvas(), gpu.once(frame_uniform)[0]
-            readback = self._idle.pop() if self._idle else Readback(gpu, self._size, self._batch_size)
+            readback = (
+                self._idle.pop() if self._idle else Readback(gpu, self._size, self._batch_size)
+            )
             device.queue.write_buffer(self._uniforms, 0, b"".join(each.uniform for each in batch))
             encoder = device.create_command_encoder()
             for index, (pose, camera, light_count, _) in enumerate(batch):
@@ -148,7 +152,9 @@ class Renderer:
                         device.queue.submit([encoder.finish()])
                         encoder = device.create_command_encoder()
                     drawing.take(pose)
-                encoder.copy_buffer_to_buffer(self._uniforms, index * FRAME_BYTES, frame_buffer, 0, FRAME_BYTES)
+                encoder.copy_buffer_to_buffer(
+                    self._uniforms, index * FRAME_BYTES, frame_buffer, 0, FRAME_BYTES
+                )
                 drawing.find_strokes(encoder)
                 render_pass = canvas.begin(encoder)
                 drawing.draw(render_pass, pose, camera)
@@ -186,7 +192,12 @@ def render(
 
     Repeated calls reuse the device, the scene's uploads and the pipelines.
     """
-    settings = (as_size(size), bool(antialias), _as_background(background), backend and str(backend))
+    settings = (
+        as_size(size),
+        bool(antialias),
+        _as_background(background),
+        backend and str(backend),
+    )
     return _recent_renderer(*settings).render(scene, look, camera, clip, time)
 
 

@@ -13,7 +13,9 @@ class ScreenPass:
         self._pipeline = gpu.once(pipelines.screen_pipeline, entry_point, target.format)
         layout = gpu.once(pipelines.layout, *pipelines.SCREEN_LAYOUT)
         self._bind_group = gpu.bind(layout, source.create_view(), gpu.once(_bilinear))
-        self._attachments = [{"view": target.create_view(), "load_op": "clear", "store_op": "store"}]
+        self._attachments = [
+            {"view": target.create_view(), "load_op": "clear", "store_op": "store"}
+        ]
 
     def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
         render_pass = encoder.begin_render_pass(color_attachments=self._attachments)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import wgpu
 
+from wgsl.bindings import texture_switches
 from wgsl.material import Material
-from wgsl.uniforms import pack
 from wgtoon.renderer import pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
@@ -18,7 +18,6 @@ from wgtoon.renderer.paints import PaintBinding, bind_paint
 # Where a blended surface is this opaque it also writes depth, so that hair or a whole character
 # marked as blended still hides what is behind it.
 _SOLID_ALPHA = 0.998
-_BASE_COLOR_BYTES = 16
 
 
 class Draw(NamedTuple):
@@ -67,6 +66,7 @@ class Surfaces:
                 batch.page.mapped,
                 batch.binding.texture is not None,
                 batch.binding.normal_map is not None,
+                texture_switches(batch.binding.parameters),
                 light_count,
                 antialias,
             )
@@ -82,7 +82,9 @@ class Surfaces:
             self.items += members
             if batch.may_be_solid:
                 cull = "none" if batch.double_sided else "back"
-                self.solid.append(draw(batch, entry_points[batch.alpha_mode], cull, first, len(members)))
+                self.solid.append(
+                    draw(batch, entry_points[batch.alpha_mode], cull, first, len(members))
+                )
             if batch.alpha_mode == "blend" or batch.binding.opacity < 1:
                 sides = ("front", "back") if batch.double_sided else ("back",)
                 for at in range(first, len(self.items)):
@@ -90,7 +92,7 @@ class Surfaces:
 
 
 def record(encoder: wgpu.GPURenderCommandsMixin, draws: Sequence[Draw]) -> None:
-    """Sets only the state that changes. The frame's bind group and the instances are already set."""
+    """Sets only the state that changes. The frame and the instances are already bound."""
     pipeline = bind_group = page = None
     for draw in draws:
         if draw.pipeline is not pipeline:
@@ -112,8 +114,8 @@ def _batch_of(item: Item) -> _Batch:
     opacity = material.base_rgba[3]
     blended = paint.alpha_mode == "blend"
     binding = PaintBinding(
-        # The base colour travels with the instance, so that differently coloured copies are one draw.
-        bytes(_BASE_COLOR_BYTES) + pack(material)[_BASE_COLOR_BYTES:],
+        # The base colour travels with the instance, so differently coloured copies are one draw.
+        material.without_base_color,
         paint.texture,
         paint.normal_map,
         {"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": _SOLID_ALPHA}[paint.alpha_mode],
@@ -122,6 +124,14 @@ def _batch_of(item: Item) -> _Batch:
         paint.normal_scale,
     )
     may_be_solid = opacity == 1 and not (blended and paint.color[3] < _SOLID_ALPHA)
-    sides = (paint.double_sided, item.mirrored)
-    faces = (item.page, item.first_face, item.face_count)
-    return _Batch(type(material), binding, paint.alpha_mode, *sides, may_be_solid, *faces)
+    return _Batch(
+        type(material),
+        binding,
+        paint.alpha_mode,
+        paint.double_sided,
+        item.mirrored,
+        may_be_solid,
+        item.page,
+        item.first_face,
+        item.face_count,
+    )

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wgsl.color import Color, Rgba
-from wgtoon.arrays import as_table
+from wgsl.color import Color
+from wgsl.textures import Picture
+from wgtoon.arrays import Integers, as_table
 from wgtoon.scene.mesh import Mesh, Part, Piece, informal_paint, with_colors
-from wgtoon.scene.paint import Picture
 from wgtoon.scene.topology import is_solid
 
 _WHITE = Color.linear(1, 1, 1)
@@ -42,7 +42,7 @@ def piece_from_fields(fields: Mapping[str, Any], pictures: dict[int, Picture]) -
     """From the arguments of a `Trimesh`. `pictures` shares decoded images between pieces."""
     from trimesh.geometry import triangulate_quads
 
-    faces = np.asarray(triangulate_quads(fields["faces"]), np.int64).reshape(-1, 3)
+    faces: Integers = np.asarray(triangulate_quads(fields["faces"]), np.int64).reshape(-1, 3)
     attributes = {"positions": as_table(fields["vertices"], "The vertices", (3,))}
     normals = fields.get("vertex_normals")
     if normals is not None and np.shape(normals) == attributes["positions"].shape:
@@ -86,7 +86,7 @@ def _material_of(material: Any) -> tuple[str, Color, Any]:
     opacity = _opacity(material.kwargs)
     # Exporters write any Kd beside a map, black included, and modelling programs ignore it.
     srgb = material.kwargs.get("kd", material.diffuse[:3] / 255) if material.image is None else 1
-    rgba: Rgba = (*np.resize(np.clip(srgb, 0, 1), 3).tolist(), opacity)
+    rgba = (*np.resize(np.clip(srgb, 0, 1), 3).tolist(), opacity)
     return name, Color(rgba), material.image
 
 

@@ -80,7 +80,9 @@ def build_geometry(
     for name, array in attributes.items():
         if array.size and not max(array.max(), -array.min()) <= LARGEST_NUMBER:
             raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
-    attributes = {name: np.array(array, np.float32, order="C") for name, array in attributes.items()}
+    attributes = {
+        name: np.array(array, np.float32, order="C") for name, array in attributes.items()
+    }
 
     twins = None
     normals = normalized(attributes.get("normals", np.zeros_like(attributes["positions"])))

@@ -1,6 +1,5 @@
 """Geometry together with its paint."""
 
-import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,12 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from wgsl.color import Color, ColorLike, as_color
 from wgsl.errors import InvalidValueError
-from wgsl.files import PathLike, as_path, read_file
+from wgsl.files import PathLike
+from wgsl.textures import Picture, Texture, as_picture
 from wgsl.values import as_number
 from wgtoon import limits
 from wgtoon.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.scene.geometry import Attributes, Geometry, build_geometry, without_unused
-from wgtoon.scene.paint import Paint, Picture, Texture
+from wgtoon.scene.paint import Paint
 from wgtoon.scene.topology import is_solid
 
 
@@ -76,7 +76,7 @@ class Mesh:
             color = as_color(colors, "colors")
         elif colors is not None:
             triangles, attributes = with_colors(triangles, attributes, _as_colors(colors))
-        picture = None if texture is None else _as_picture(texture)
+        picture = None if texture is None else as_picture(texture, "texture")
 
         self.name = str(name)
         self.geometry = build_geometry(triangles, attributes, crease_angle=as_crease(crease_angle))
@@ -105,7 +105,9 @@ class Mesh:
         mesh = cls.__new__(cls)
         mesh.name = name
         bumpy = any(piece.paint.normal_map for piece in pieces)
-        mesh.geometry = build_geometry(faces, joined, crease_angle=crease_angle, needs_tangents=bumpy)
+        mesh.geometry = build_geometry(
+            faces, joined, crease_angle=crease_angle, needs_tangents=bumpy
+        )
         firsts = np.cumsum([0] + [len(piece.faces) for piece in pieces]).tolist()
         mesh.parts = tuple(
             Part(firsts[index], len(piece.faces), piece.paint) for index, piece in enumerate(pieces)
@@ -180,14 +182,3 @@ def _as_colors(colors: object) -> NDArray[Any]:
     if table.dtype != np.uint8 and table.size and not 0 <= table.min() <= table.max() <= 1:
         raise InvalidValueError("colors must be sRGB floats from 0 to 1, or a uint8 array.")
     return table
-
-
-def _as_picture(texture: object) -> Picture:
-    import PIL.Image
-
-    if isinstance(texture, (str, os.PathLike)):
-        return Picture.decode(read_file(as_path(texture), limits.FILE_BYTES), str(texture))
-    pixels = np.asarray(texture)
-    if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((3,), (4,)) or not pixels.size:
-        raise InvalidValueError("texture must be a path or a (height, width, 3 or 4) uint8 array.")
-    return Picture.from_pillow(PIL.Image.fromarray(pixels))

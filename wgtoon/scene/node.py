@@ -64,7 +64,7 @@ class Node:
     @property
     def transform(self) -> Floats:
         """The 4x4 matrix into its parent's space. Assign a new one; this array is read-only."""
-        return frozen(self.store.transforms[self.index].copy())
+        return frozen(np.array(self.store.transforms[self.index]))
 
     @transform.setter
     def transform(self, matrix: ArrayLike) -> None:

@@ -40,7 +40,11 @@ def _rows(
     document: Document, source: Json, count: int, width: int, dtype: np.dtype[Any]
 ) -> NDArray[Any]:
     index = source["bufferView"]
-    view, start, row_bytes = document.view(index), source.get("byteOffset", 0), width * dtype.itemsize
+    view, start, row_bytes = (
+        document.view(index),
+        source.get("byteOffset", 0),
+        width * dtype.itemsize,
+    )
     stride = document.entry("bufferViews", index).get("byteStride") or row_bytes
     end = start + (count - 1) * stride + row_bytes
     if min(start, count) < 0 or stride < row_bytes or end > len(view):

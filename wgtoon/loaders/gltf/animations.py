@@ -39,9 +39,13 @@ def read_clips(
         seconds = max((float(_times(document, each)[-1]) for each in inputs), default=0.0)
         # Tracks are read on first use, when the files beside this one may be gone.
         for sampler in animation["samplers"]:
-            if (view := document.entry("accessors", sampler["output"]).get("bufferView")) is not None:
+            if (
+                view := document.entry("accessors", sampler["output"]).get("bufferView")
+            ) is not None:
                 document.buffer(document.entry("bufferViews", view)["buffer"])
-        clips[name] = Clip(seconds, partial(_read_tracks, document, animation, places, morph_counts))
+        clips[name] = Clip(
+            seconds, partial(_read_tracks, document, animation, places, morph_counts)
+        )
     return clips
 
 
@@ -64,7 +68,9 @@ def _read_tracks(
             sampler = animation["samplers"][channel["sampler"]]
             interpolation = sampler.get("interpolation", "LINEAR")
             if interpolation not in get_args(Interpolation):
-                raise InvalidValueError(f"An animation has the unknown interpolation {interpolation}.")
+                raise InvalidValueError(
+                    f"An animation has the unknown interpolation {interpolation}."
+                )
             times = _times(document, sampler["input"]).astype(np.float32)
             rows = len(times) * (3 if interpolation == "CUBICSPLINE" else 1)
             width = morph_counts[node] if path == "weights" else _WIDTHS[path]

@@ -67,12 +67,17 @@ class MeshReader:
         sources, index = primitive["attributes"], primitive.get("material")
         material = self._no_material if index is None else self._paints.material(index)
         paint = material.paint
-        base, normal = self._uvs(sources, material.base_uvs), self._uvs(sources, material.normal_uvs)
+        base, normal = (
+            self._uvs(sources, material.base_uvs),
+            self._uvs(sources, material.normal_uvs),
+        )
         if normal is None:
             paint = dataclasses.replace(paint, normal_map=None)
         if base is not None or normal is not None or paint.texture:
             zeros = np.zeros((len(attributes["positions"]), 2))
-            attributes["uvs"] = np.hstack([zeros if each is None else each for each in (base, normal)])
+            attributes["uvs"] = np.hstack(
+                [zeros if each is None else each for each in (base, normal)]
+            )
         if paint.normal_map and "TANGENT" in sources and "NORMAL" in sources:
             tangents = read_accessor(self._document, sources["TANGENT"], 4)
             attributes["tangents"] = np.nan_to_num(tangents, posinf=0, neginf=0)
@@ -96,7 +101,9 @@ class MeshReader:
         if mode == _TRIANGLES:
             return indices[: len(indices) // 3 * 3].reshape(-1, 3)
         at = np.arange(len(indices) - 2)
-        corners = (at, at + 1 + at % 2, at + 2 - at % 2) if mode == _STRIP else (at + 1, at + 2, 0 * at)
+        corners = (
+            (at, at + 1 + at % 2, at + 2 - at % 2) if mode == _STRIP else (at + 1, at + 2, 0 * at)
+        )
         return indices[np.stack(corners, axis=1)]
 
     def _influences(self, sources: Json) -> Attributes:
@@ -106,7 +113,7 @@ class MeshReader:
             for name in ("JOINTS", "WEIGHTS")
         )
         totals = weights.sum(axis=1, keepdims=True, dtype=np.float64)
-        # Exporters leave any joint number beside a weight of zero, and some weights not summing to 1.
+        # Exporters leave any joint beside a weight of zero, and weights that do not sum to 1.
         return {
             "joints": np.where(weights != 0, joints, 0),
             "weights": np.where(totals == 0, np.eye(1, weights.shape[1]), weights / totals),

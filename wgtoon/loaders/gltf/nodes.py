@@ -31,9 +31,13 @@ def build_scene(document: Document, crease_angle: float | None) -> Scene:
     root = scene.append(NO_PARENT, np.eye(4))
     nodes: dict[int, Node] = {}
     for (source, parent), entry in zip(parents.items(), entries, strict=True):
-        matrix = np.reshape(entry["matrix"], (4, 4)).T if "matrix" in entry else matrices[places[source]]
+        matrix = (
+            np.reshape(entry["matrix"], (4, 4)).T if "matrix" in entry else matrices[places[source]]
+        )
         above = root.index if parent is None else places[parent]
-        node = nodes[source] = scene.append(above, as_transform(matrix), name=str(entry.get("name", "")))
+        node = nodes[source] = scene.append(
+            above, as_transform(matrix), name=str(entry.get("name", ""))
+        )
         if "mesh" in entry and source in drawn:
             _attach_mesh(document, node, entry, meshes, source in morphed)
             node.skin = _skin(document, node, entry, places)
@@ -41,7 +45,9 @@ def build_scene(document: Document, crease_angle: float | None) -> Scene:
         if instancing := entry.get("extensions", {}).get("EXT_mesh_gpu_instancing"):
             _spread_instances(document, scene, node, instancing["attributes"])
 
-    counts = {at: len(node.morph_weights) for at, node in nodes.items() if node.morph_weights is not None}
+    counts = {
+        at: len(node.morph_weights) for at, node in nodes.items() if node.morph_weights is not None
+    }
     if clips := read_clips(document, places, counts):
         scene.set_rig(root, Rig(clips, rest))
     return scene
@@ -129,7 +135,9 @@ def _spread_instances(document: Document, scene: Scene, node: Node, sources: Jso
     for key, values in columns.items():
         rows[:, TRS_COLUMNS[key]] = values
     for matrix in matrices_from_trs(rows):
-        scene.append(node.index, as_transform(matrix), mesh=node.mesh, morph_weights=node.morph_weights)
+        scene.append(
+            node.index, as_transform(matrix), mesh=node.mesh, morph_weights=node.morph_weights
+        )
     node.mesh = node.morph_weights = None
 
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wgsl.textures import Filter, Picture, Sampling, Texture, Wrap
 from wgsl.values import as_number
 from wgtoon.arrays import Floats
 from wgtoon.loaders.gltf.document import Document, Json
-from wgtoon.scene.paint import AlphaMode, Filter, Paint, Picture, Sampling, Texture, Wrap
+from wgtoon.scene.paint import AlphaMode, Paint
 
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp-to-edge", 33648: "mirror-repeat"}
@@ -68,7 +69,9 @@ class PaintReader:
         if source is None:
             self._document.notices["A texture with no readable image was left out."] = None
             return None
-        sampler = self._document.entry("samplers", texture["sampler"]) if "sampler" in texture else {}
+        sampler = (
+            self._document.entry("samplers", texture["sampler"]) if "sampler" in texture else {}
+        )
         sampling = Sampling(
             _WRAPS[sampler.get("wrapS", 10497)],
             _WRAPS[sampler.get("wrapT", 10497)],

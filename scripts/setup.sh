@@ -1,0 +1,69 @@
+# Sourced by the other scripts. Everything it installs goes into a cache outside the checkout.
+set -euo pipefail
+
+ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
+export WGTOON_CACHE="${WGTOON_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/wgtoon}"
+export PYTHONPYCACHEPREFIX="$WGTOON_CACHE/pycache"
+mkdir -p "$WGTOON_CACHE"
+
+# Installs whichever of the named Debian packages are missing.
+system_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Install the equivalent of these Debian packages, then run this again: $*" >&2
+        return 1
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q "ok installed" || missing+=("$package")
+    done
+    [ ${#missing[@]} -eq 0 ] && return
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Activates a virtual environment that holds this checkout, with the extras named (such as "test").
+python_environment() {
+    local extras="${1:-}" python="${PYTHON:-python3}"
+    local venv="$WGTOON_CACHE/venv-${extras:-plain}"
+    local wanted
+    wanted="$ROOT $(cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt" | cksum)"
+    if [ ! -x "$venv/bin/pip" ]; then
+        "$python" -c "import ensurepip" 2>/dev/null || system_packages python3 python3-venv
+        "$python" -m venv --clear "$venv"
+    fi
+    if [ "$(cat "$venv/installed" 2>/dev/null)" != "$wanted" ]; then
+        echo "Installing wgtoon into $venv" >&2
+        "$venv/bin/pip" install -q -c "$ROOT/constraints.txt" -e "$ROOT${extras:+[$extras]}"
+        echo "$wanted" >"$venv/installed"
+    fi
+    export PATH="$venv/bin:$PATH"
+}
+
+# A Linux machine with no Vulkan driver gets the software one.
+graphics_driver() {
+    [ "$(uname)" = Linux ] || return 0
+    python -c '
+import wgtoon
+try:
+    wgtoon.Renderer((1, 1), backend="vulkan")
+except wgtoon.GpuError:
+    raise SystemExit(1)' 2>/dev/null || system_packages libvulkan1 mesa-vulkan-drivers
+}
+
+rust_toolchain() {
+    export PATH="$PATH:$HOME/.cargo/bin"
+    # Debian 12's plain cargo is too old for naga; its "web" build is kept current.
+    command -v cargo >/dev/null || system_packages build-essential ca-certificates cargo-web
+}
+
+# Builds one major version of naga-cli where wgtoon looks for it.
+naga_cli() {
+    local folder="$WGTOON_CACHE/naga-$1"
+    [ -x "$folder/bin/naga" ] && return
+    rust_toolchain
+    echo "Building naga-cli $1 into $folder" >&2
+    cargo install --quiet --locked naga-cli --version "^$1" --root "$folder"
+}

@@ -1,0 +1,42 @@
+"""The command line. Commands import what they need when they run, so `--help` is quick."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+from cyclopts import App, Parameter
+
+from wgsl.errors import WgtoonError, WgtoonWarning
+from wgtoon.cli.doctor import doctor
+from wgtoon.cli.export import export
+from wgtoon.cli.info import info
+from wgtoon.cli.render import render
+
+_INTERRUPTED = 130
+
+
+def build_app() -> App:
+    app = App(
+        name="wgtoon",
+        help="Toon shading written once in WGSL: rendered from Python, exported to Bevy.",
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    app.command(export)
+    for command in (render, info, doctor):
+        app.command(command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    with warnings.catch_warnings(action="always", category=WgtoonWarning):
+        warnings.showwarning = lambda message, *_: print(f"note: {message}", file=sys.stderr)
+        try:
+            build_app()(arguments)
+        except WgtoonError as error:
+            sys.exit(f"error: {error}")
+        except MemoryError:
+            sys.exit("error: There is not enough memory. Try a smaller size or model.")
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)

@@ -1,0 +1,75 @@
+"""`wgtoon info`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import wgtoon as wt
+
+if TYPE_CHECKING:
+    from wgtoon.scene.paint import Paint
+
+
+def info(model: Path | None = None, /) -> None:
+    """List what is in a model: the names that --hide, --clip and overrides use.
+
+    Args:
+        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+    """
+    import numpy as np
+
+    from wgtoon.scene.points import posed_points
+
+    scene = wt.demo_scene() if model is None else wt.load(model)
+    drawn = [(node, node.mesh) for node in scene.nodes if node.mesh]
+    summary = [("Triangles", f"{scene.triangle_count}"), ("Nodes with meshes", f"{len(drawn)}")]
+    if points := list(posed_points(scene.pose())):
+        extent = np.ptp(np.concatenate(points), axis=0)
+        summary.append(("Size", " x ".join(f"{each:.4g}" for each in extent)))
+    print_table(("Model", str(model or "the demo scene")), summary)
+
+    nodes = [
+        (
+            node.name or mesh.name,
+            f"{len(mesh.faces)}",
+            ", ".join(filter(None, dict.fromkeys(part.paint.name for part in mesh.parts))),
+        )
+        for node, mesh in drawn
+    ]
+    print_table(("Node", "Triangles", "Materials"), dict.fromkeys(nodes))
+    paints = dict.fromkeys(part.paint for _, mesh in drawn for part in mesh.parts)
+    print_table(("Material", "Colour", "Has"), dict.fromkeys(map(_describe, paints)))
+    print_table(("Clip", "Seconds"), [(name, f"{end:.2f}") for name, end in scene.clips.items()])
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Cells are users' text: nothing in them is markup or a terminal code."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def cell(text: str) -> Text:
+        return Text("".join(each if each.isprintable() else "?" for each in text) or "-")
+
+    table = Table(
+        *(Column(cell(each), overflow="fold") for each in heading), box=None, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(*map(cell, row))
+    if table.row_count:
+        console = Console()
+        console.print(table)
+        console.print()
+
+
+def _describe(paint: "Paint") -> tuple[str, str, str]:
+    from wgsl.color import linear_to_srgb
+
+    features = {
+        "texture": paint.texture,
+        "normal map": paint.normal_map,
+        f"alpha {paint.alpha_mode}": paint.alpha_mode != "opaque",
+        "two sides": paint.double_sided,
+    }
+    color = "".join(f"{round(255 * linear_to_srgb(min(each, 1))):02x}" for each in paint.color[:3])
+    return paint.name, f"#{color}", ", ".join(name for name, has in features.items() if has)

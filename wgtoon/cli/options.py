@@ -1,0 +1,108 @@
+"""Options that several commands share."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+import wgtoon as wt
+from wgsl.errors import InvalidValueError
+
+if TYPE_CHECKING:
+    from wgtoon import Camera, Look, Scene
+
+
+@Parameter(name="*", group="Look")
+@dataclass(kw_only=True)
+class LookOptions:
+    look: str = "anime"
+    """A preset's name, or a look file."""
+    settings: Annotated[list[str], Parameter(name="--set", show_default=False)] = field(
+        default_factory=list
+    )
+    """Changes one value, as in material.threshold=0.2. Repeatable."""
+
+    def build(self) -> "Look":
+        from wgtoon.looks.settings import with_settings
+
+        return with_settings(wt.Look.load(self.look), self.settings)
+
+
+@Parameter(name="*", group="Scene")
+@dataclass(kw_only=True)
+class SceneOptions:
+    sun: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    """X,Y,Z: the direction towards the sun."""
+    hide: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
+    """Leaves out the nodes whose names match a glob. Repeatable."""
+    crease_angle: float | None = None
+    """For a file without normals: edges that bend by more degrees stay sharp."""
+
+    def build(self, model: Path | None) -> "Scene":
+        sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
+        scene = wt.demo_scene() if model is None else wt.load(model, crease_angle=self.crease_angle)
+        if not scene.triangle_count:
+            raise InvalidValueError(f"{model} has no triangles to draw.")
+        scene.hide(*self.hide)
+        if sun:
+            scene.lights = [sun]
+        return scene
+
+
+@Parameter(name="*", group="Camera")
+@dataclass(kw_only=True)
+class CameraOptions:
+    yaw: float | None = None
+    """Degrees round the model; 0 is its front. The scale is then the same for every yaw."""
+    pitch: float | None = None
+    """Degrees above the model."""
+    ortho: bool = False
+    """An orthographic camera."""
+
+    def build(self, scene: "Scene", clip: str | None) -> "Camera":
+        from wgtoon.camera import DEFAULT_PITCH
+
+        pitch = DEFAULT_PITCH if self.pitch is None else self.pitch
+        return wt.Camera.fit(scene, self.yaw, pitch, self.ortho, clip)
+
+
+@Parameter(name="*", group="Image")
+@dataclass(kw_only=True)
+class ImageOptions:
+    background: str | None = None
+    """A colour. Transparent by default."""
+    no_antialias: bool = False
+    """Hard pixels, with no smoothing at all."""
+    backend: str | None = None
+    """vulkan, metal, dx12 or gl."""
+
+    def build(self) -> dict[str, Any]:
+        """Keywords for a `Renderer`."""
+        background: object = self.background
+        if self.background and re.fullmatch(r"[\d.,\s]+,[\d.\s]+", self.background):
+            background = parse_numbers(self.background, "--background R,G,B")
+        return {
+            "background": background,
+            "antialias": not self.no_antialias,
+            "backend": self.backend,
+        }
+
+
+def parse_size(text: str, option: str = "--size") -> tuple[int, int]:
+    from wgtoon.images import as_size
+
+    match = re.fullmatch(
+        r"\s*(-?\d{1,12})(?:\s*[x\u00d7,*]\s*(-?\d{1,12}))?\s*", text, re.IGNORECASE
+    )
+    if not match:
+        raise InvalidValueError(f'{option} takes WIDTHxHEIGHT, as in 1920x1080, not "{text}".')
+    return as_size((int(match[1]), int(match[2] or match[1])))
+
+
+def parse_numbers(text: str, usage: str) -> list[float]:
+    try:
+        return [float(each) for each in re.split(r"[\s,]+", text.strip(" ()[]"))]
+    except ValueError:
+        raise InvalidValueError(f'{usage} takes numbers, not "{text}".') from None
