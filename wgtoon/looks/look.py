@@ -59,7 +59,7 @@ class Look:
     @cached_property
     def by_priority(self) -> list[tuple[str, "Look"]]:
         """The overrides, most specific first; of two equally long globs, the later one."""
-        return sorted(self._overrides[::-1], key=lambda each: -len(each[0].replace("*", "")))
+        return sorted(self._overrides, key=lambda each: len(each[0].replace("*", "")))[::-1]
 
     @classmethod
     def load(cls, name_or_path: PathLike) -> "Look":
