@@ -1,0 +1,110 @@
+"""Curved surfaces as grids of points: each row is a closed ring, and the rings are stacked."""
+
+from collections.abc import Callable
+from math import comb
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wgtoon.arrays import Floats, Integers, normalized
+
+Surface: TypeAlias = Callable[[Floats], Floats]
+"""Maps flat (x, y) points to points in space."""
+
+
+class Shape(NamedTuple):
+    """Points and normals, each (rings, sides, 3). Zero normals ask for flat facets."""
+
+    points: Floats
+    normals: Floats
+
+    def placed(
+        self, at: ArrayLike = 0, size: ArrayLike = 1, turn: ArrayLike = (0, 0, 0)
+    ) -> "Shape":
+        """Scaled, then turned as by `rotation`, then moved."""
+        scale, axes = np.asarray(size), rotation(turn).T
+        return Shape(self.points * scale @ axes + np.asarray(at), self.normals / scale @ axes)
+
+    def mirrored(self) -> "Shape":
+        return Shape(*(grid[:, ::-1] * (-1, 1, 1) for grid in self))
+
+    def band(self, start: float, end: float) -> "Shape":
+        """The rings between two fractions of the way along, to be painted on their own."""
+        first, last = (round(each * (len(self.points) - 1)) for each in (start, end))
+        return Shape(*(grid[first : last + 1] for grid in self))
+
+    def faceted(self) -> "Shape":
+        return Shape(self.points, np.zeros_like(self.normals))
+
+    def faces(self) -> Integers:
+        index = np.arange(self.points.size // 3).reshape(self.points.shape[:2])
+        beside = np.roll(index, -1, axis=1)
+        corners = index[:-1], beside[:-1], beside[1:], index[:-1], beside[1:], index[1:]
+        return np.stack(corners, axis=-1).reshape(-1, 3)
+
+
+def rotation(degrees: ArrayLike) -> Floats:
+    """Turns about X, then Y, then Z."""
+    (cx, cy, cz), (sx, sy, sz) = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    about_x = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
+    about_y = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
+    matrix: Floats = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]]) @ about_y @ about_x
+    return matrix
+
+
+def circle(sides: int) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def bezier(controls: ArrayLike, steps: int = 24) -> Floats:
+    table = np.asarray(controls, float)
+    t, degree = np.linspace(0, 1, steps + 1), len(table) - 1
+    weights = [comb(degree, k) * t**k * (1 - t) ** (degree - k) for k in range(degree + 1)]
+    return np.stack(weights, axis=1) @ table
+
+
+def smooth(points: Floats) -> Shape:
+    """Normals from the grid's own slopes, which keeps the edges of light bands clean."""
+    around = np.roll(points, -1, axis=1) - np.roll(points, 1, axis=1)
+    normals = normalized(np.cross(around, np.gradient(points, axis=0, edge_order=2)))
+    for end, inner in (0, 1), (-1, -2):
+        if np.abs(around[end]).max() < 1e-9:  # A pole has no slope around it.
+            normals[end] = normalized(normals[inner].mean(axis=0))
+    return Shape(points, normals)
+
+
+def lathe(profile: ArrayLike, sides: int = 40, flutes: int = 0, depth: float = 0) -> Shape:
+    """Spins (radius, height) rows, listed from the bottom up, about Y."""
+    radius, height = np.asarray(profile, float).T[..., None]
+    x, z = circle(sides).T
+    radius = radius * (1 + depth * np.cos(flutes * np.arctan2(x, z)))
+    return smooth(np.stack(np.broadcast_arrays(radius * x, height, radius * -z), axis=-1))
+
+
+def ball(at: ArrayLike, size: ArrayLike, sides: int = 20) -> Shape:
+    x, y = circle(sides)[: sides // 2 + 1].T
+    return lathe(np.stack([y, -x], axis=1), sides).placed(at, size)
+
+
+def tube(path: Floats, sides: int = 20, across: ArrayLike = (0, 0, 1)) -> Shape:
+    """Sweeps a circle along (x, y, z, radius) rows, which must never head along `across`."""
+    ahead = normalized(np.gradient(path[:, :3], axis=0))
+    side = normalized(np.cross(ahead, np.asarray(across, float)))
+    rings = circle(sides) @ np.stack([side, np.cross(ahead, side)], axis=1)
+    return smooth(path[:, None, :3] + path[:, None, 3:] * rings)
+
+
+def sheet(surface: Surface, flat: Floats, lift: float = 0) -> Shape:
+    """A grid of (x, y) points laid on a surface, with that surface's normals."""
+    points = surface(flat)
+    normals = normalized(np.cross(*(surface(flat + step) - points for step in np.eye(2) * 1e-5)))
+    return Shape(points + lift * normals, normals)
+
+
+def patch(border: Floats, rings: int = 3) -> Floats:
+    """A flat grid that fills an anticlockwise border."""
+    middle = border.mean(axis=0)
+    grid: Floats = middle + np.linspace(1, 0, rings + 1)[:, None, None] * (border - middle)
+    return grid
