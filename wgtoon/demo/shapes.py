@@ -34,6 +34,14 @@ class Shape(NamedTuple):
         first, last = (round(each * (len(self.points) - 1)) for each in (start, end))
         return Shape(*(grid[first : last + 1] for grid in self))
 
+    def slid(self, rings: Floats) -> "Shape":
+        """The same surface with each side's points slid along it, so that bands can zigzag."""
+        count, sides = len(self.points), np.arange(len(rings))
+        row = np.arange(count)[:, None] + np.sin(np.linspace(0, np.pi, count))[:, None] * rings
+        low = np.clip(row.astype(int), 0, count - 2)
+        mix = (row - low)[..., None]
+        return Shape(*(grid[low, sides] * (1 - mix) + grid[low + 1, sides] * mix for grid in self))
+
     def faceted(self) -> "Shape":
         return Shape(self.points, np.zeros_like(self.normals))
 
@@ -53,12 +61,14 @@ def rotation(degrees: ArrayLike) -> Floats:
     return matrix
 
 
-def circle(sides: int) -> Floats:
-    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+def circle(sides: int, lobes: int = 0, depth: float = 0) -> Floats:
+    """Anticlockwise (x, y) points. With `lobes`, the radius swings by `depth`."""
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)[:, None]
+    return np.hstack([np.cos(angles), np.sin(angles)]) * (1 + depth * np.cos(lobes * angles))
 
 
-def bezier(controls: ArrayLike, steps: int = 24) -> Floats:
+def bezier(controls: ArrayLike, steps: int = 20) -> Floats:
+    """Rows that run from the first control to the last, drawn towards those between."""
     table = np.asarray(controls, float)
     t, degree = np.linspace(0, 1, steps + 1), len(table) - 1
     weights = [comb(degree, k) * t**k * (1 - t) ** (degree - k) for k in range(degree + 1)]
@@ -75,17 +85,20 @@ def smooth(points: Floats) -> Shape:
     return Shape(points, normals)
 
 
-def lathe(profile: ArrayLike, sides: int = 40, flutes: int = 0, depth: float = 0) -> Shape:
+def lathe(profile: ArrayLike, sides: int = 40, lobes: int = 0, depth: float = 0) -> Shape:
     """Spins (radius, height) rows, listed from the bottom up, about Y."""
     radius, height = np.asarray(profile, float).T[..., None]
-    x, z = circle(sides).T
-    radius = radius * (1 + depth * np.cos(flutes * np.arctan2(x, z)))
+    x, z = circle(sides, lobes, depth).T
     return smooth(np.stack(np.broadcast_arrays(radius * x, height, radius * -z), axis=-1))
 
 
 def ball(at: ArrayLike, size: ArrayLike, sides: int = 20) -> Shape:
     x, y = circle(sides)[: sides // 2 + 1].T
     return lathe(np.stack([y, -x], axis=1), sides).placed(at, size)
+
+
+def ring(radius: float, thickness: float, sides: int = 40) -> Shape:
+    return lathe(circle(16)[np.arange(17) % 16] * thickness + (radius, 0), sides)
 
 
 def tube(path: Floats, sides: int = 20, across: ArrayLike = (0, 0, 1)) -> Shape:
@@ -96,15 +109,15 @@ def tube(path: Floats, sides: int = 20, across: ArrayLike = (0, 0, 1)) -> Shape:
     return smooth(path[:, None, :3] + path[:, None, 3:] * rings)
 
 
-def sheet(surface: Surface, flat: Floats, lift: float = 0) -> Shape:
+def sheet(surface: Surface, flat: Floats, lift: ArrayLike = 0) -> Shape:
     """A grid of (x, y) points laid on a surface, with that surface's normals."""
     points = surface(flat)
     normals = normalized(np.cross(*(surface(flat + step) - points for step in np.eye(2) * 1e-5)))
-    return Shape(points + lift * normals, normals)
+    return Shape(points + np.reshape(lift, (-1, 1, 1)) * normals, normals)
 
 
-def patch(border: Floats, rings: int = 3) -> Floats:
-    """A flat grid that fills an anticlockwise border."""
-    middle = border.mean(axis=0)
-    grid: Floats = middle + np.linspace(1, 0, rings + 1)[:, None, None] * (border - middle)
-    return grid
+def spot(surface: Surface, at: ArrayLike, size: ArrayLike, layer: int) -> Shape:
+    """An oval painted on a surface. Its rim slopes away underneath, where it gets no outline."""
+    radii = np.array([1, 1, 0.67, 0.33, 0])[:, None, None] * np.asarray(size)
+    radii[0] += 6
+    return sheet(surface, circle(28) * radii + np.asarray(at), [-0.025] + [0.001 * layer] * 4)
