@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from wgsl.color import as_color
 from wgtoon.arrays import Floats, normalized
-from wgtoon.demo.shapes import Shape, ball, bezier, lathe, ring, sheet, spot, tube
+from wgtoon.demo.shapes import Shape, ball, bezier, globe, lathe, ring, sheet, sphere, spot, tube
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.scene import Scene
@@ -31,6 +31,7 @@ PALETTE = {
     "stone": "#aeb0c8",
 }
 Painted: TypeAlias = Iterable[tuple[str, Shape]]
+"""Shapes, each with the name of its colour, which is also the name of its material."""
 
 
 def demo_scene() -> Scene:
@@ -39,11 +40,11 @@ def demo_scene() -> Scene:
     for name, parts in {
         "Head": _on_neck(_head()),
         "Face": _on_neck(_face()),
-        "Hat": _on_neck(_placed(_hat(), (0, 0.345, -0.03), turn=(-4, 0, 0))),
+        "Hat": _on_neck(_placed(_hat(), (0, 0.35, -0.03), turn=(4, 0, 0))),
         "Body": _body(),
         "Scarf": _scarf(),
         "Tail": _tail(),
-        "Staff": _placed(_staff(), (-0.48, 0, 0.1), turn=(0, 20, 0)),
+        "Staff": _placed(_staff(), (-0.49, 0, 0.1), turn=(0, 20, 0)),
         "Mushrooms": _mushrooms(),
         "Plinth": _plinth(),
     }.items():
@@ -68,7 +69,7 @@ def _placed(parts: Painted, at: ArrayLike, size: float = 1, turn: ArrayLike = (0
 
 
 def _on_neck(parts: Painted) -> Painted:
-    return _placed(parts, (0, 0.98, 0), turn=(-5, 14, -5))
+    return _placed(parts, (0, 0.98, 0), turn=(-5, 18, -5))
 
 
 def _both(color: str, shape: Shape) -> Painted:
@@ -81,12 +82,18 @@ def _striped(shape: Shape, colors: str, *borders: float) -> Painted:
 
 
 def _skull(angles: Floats) -> Floats:
-    """The head at (longitude, latitude) in degrees: a bun with full cheeks and a small snout."""
-    lon, lat = np.radians(angles[..., 0]), np.radians(angles[..., 1])
-    x, y, z = np.cos(lat) * np.sin(lon), np.sin(lat), np.cos(lat) * np.cos(lon)
+    """A bun with full cheeks and a small snout."""
+    x, y, z = np.moveaxis(sphere(angles), -1, 0)
     cheeks = 0.05 * np.exp(-(((y + 0.45) / 0.5) ** 2))
-    snout = 0.05 * np.exp(-((x / 0.3) ** 2) - ((y + 0.27) / 0.25) ** 2) * np.maximum(z, 0)
+    snout = 0.055 * np.exp(-((x / 0.3) ** 2) - ((y + 0.27) / 0.25) ** 2) * np.maximum(z, 0)
     return np.stack([x * (0.43 + cheeks), y * 0.36, z * (0.37 + cheeks / 2) + snout], axis=-1)
+
+
+def _ear(angles: Floats) -> Floats:
+    """A pointed leaf."""
+    x, _, z = np.moveaxis(sphere(angles), -1, 0)
+    taper = np.hypot(x, z) ** -0.15
+    return np.stack([0.19 * x * taper, angles[..., 1] / 250, 0.085 * z * taper], axis=-1)
 
 
 def _upturned(shape: Shape) -> Shape:
@@ -96,30 +103,31 @@ def _upturned(shape: Shape) -> Shape:
 
 
 def _head() -> Painted:
-    lon, v = np.meshgrid(np.linspace(-180, 180, 80, endpoint=False), np.linspace(-1, 1, 37))
+    angles = globe(80, 36)
+    lon, lat = np.radians(angles[..., 0]), angles[..., 1]
     # The middle ring is the edge of the pale muzzle: up over each cheek, and down to the nape.
-    edge = -11 + 6 * np.sin(np.radians(lon * 1.8)) ** 2 - 60 * np.sin(np.radians(lon / 2)) ** 6
-    skull = sheet(_skull, np.stack([lon, edge + v * (89.999 - np.sign(v) * edge)], axis=-1))
-    yield from _striped(_upturned(skull), "cream fur", 0.5)
-    leaf = [(0.1, -0.05), (0.25, 0.08), (0.14, 0.3), (0.02, 0.45), (0, 0.45)]
-    ear = lathe(bezier(leaf, 16), 24)
-    for color, shape in (
-        *_striped(ear.placed(size=(1.05, 1, 0.45)), "fur cocoa", 0.62),
-        ("cream", ear.placed((0, 0.04, 0.045), (0.68, 0.72, 0.26), (-4, 0, 0))),
-    ):
-        yield from _both(color, shape.placed((0.28, 0.16, 0.07), turn=(6, 8, -40)))
-    tuft = lathe(bezier([(0.1, 0), (0.07, 0.1), (0, 0.19)], 6), 16)
-    for at, tilt in ((0.38, -0.11, 0.06), -88), ((0.35, -0.16, 0.06), -112):
-        yield from _both("cream", tuft.placed(at, turn=(0, 0, tilt)))
+    lat += (-11 + 6 * np.sin(lon * 1.8) ** 2 - 60 * np.sin(lon / 2) ** 6) * (1 - np.abs(lat) / 90)
+    yield from _striped(_upturned(sheet(_skull, angles)), "cream fur", 0.5)
+    outside = _striped(sheet(_ear, globe(28, 24)).band(0.25, 1), "fur cocoa", 0.72)
+    for color, shape in *outside, ("cream", spot(_ear, (0, 5), (32, 38), 3)):
+        yield from _both(color, shape.placed((0.335, 0.24, 0.07), turn=(6, 8, -40)))
+    cone = lathe(bezier([(0.1, 0), (0.075, 0.1), (0, 0.18)], 6), 16)
+    for at, tilt in ((0.37, -0.125, 0.07), -84), ((0.34, -0.16, 0.07), -110):
+        tuft = cone.placed(at, turn=(0, 0, tilt)).points
+        # Tufts borrow the cheek's normals, so that one clean shadow runs across them all.
+        x, y, z = np.moveaxis(normalized(tuft / (0.47, 0.36, 0.39)), -1, 0)
+        cheek = sheet(_skull, np.degrees(np.stack([np.arctan2(x, z), np.arcsin(y)], axis=-1)))
+        yield from _both("cream", Shape(tuft, _upturned(cheek).normals))
 
 
 def _face() -> Painted:
-    ovals = [("ink", 0, -26, 4.8, 7.5, 1), ("blush", 0, -28.5, 3.2, 3.4, 2)]
+    ovals: list[tuple[str, float, float, float, float, int]] = []
+    ovals += [("ink", 0, -26, 4.8, 7.5, 1), ("blush", 0, -28.5, 3.2, 3.4, 2)]
     for side in -1, 1:
         ovals += [
-            ("ink", 5 * side, -20.6, 5, 3.8, 3),  # All but a smile of this is covered by the next.
-            ("cream", 5.9 * side, -18.9, 4.6, 3.8, 4),
-            ("blush", 43 * side, -21, 8, 5, 1),
+            ("ink", 4.8 * side, -20.6, 4.6, 3.6, 3),  # The next oval trims this to a smile.
+            ("cream", 6 * side, -18.8, 4.1, 3.4, 4),
+            ("blush", 37 * side, -22, 7, 4.2, 1),
             ("cream", 23 * side, 25, 4.5, 2.8, 1),
             ("ink", 27 * side, 0, 11, 15, 2),
             ("iris", 27 * side, -3.6, 8, 8.8, 3),
@@ -132,42 +140,39 @@ def _face() -> Painted:
     yield "ink", ball(_skull(np.array([0, -11.5])), (0.03, 0.021, 0.022))
 
 
-def _star(at: ArrayLike, size: float, turn: ArrayLike) -> Shape:
-    return lathe([(0, -0.4), (0.75, 0), (0, 0.4)], 10, 5, 0.32).placed(at, size, turn).faceted()
-
-
 def _hat() -> Painted:
     brim = lathe(bezier([(0, 0), (0.3, 0), (0.56, -0.16), (0.6, -0.06), (0.3, 0.05), (0, 0.06)]))
-    yield "cloth", brim.placed(size=(0.92, 1, 1))
+    yield "cloth", brim.placed(size=0.95)
     spine = [(0, 0, 0, 0.25), (0, 0.25, 0, 0.17), (-0.12, 0.62, 0, 0.1), (0.2, 0.62, 0, 0.08)]
     yield "cloth", tube(bezier([*spine, (0.25, 0.36, 0, 0.04), (0.4, 0.42, 0, 0)], 32), 28)
-    yield "red", lathe([(0.22, 0), (0.255, 0.02), (0.245, 0.06), (0.222, 0.115), (0.19, 0.12)])
-    yield "gold", _star((0.02, 0.11, 0.25), 0.1, (75, 0, 80))
+    yield "red", lathe(bezier([(0.25, 0), (0.25, 0.06), (0.235, 0.125), (0.19, 0.12)], 8))
+    star = lathe([(0, -0.035), (0.068, 0), (0, 0.035)], 10, lobes=5, depth=0.32).faceted()
+    yield "gold", star.placed((0.02, 0.115, 0.258), turn=(78, 0, 82))
     yield "gold", ball((0.41, 0.42, 0), 0.045)
 
 
 def _body() -> Painted:
-    robe = [(0, 0.14), (0.5, 0.1), (0.36, 0.06), (0.27, 0.3), (0.2, 0.6), (0.12, 0.72)]
-    yield from _striped(lathe(bezier(robe), 48, 6, 0.02), "cloth gold cloth", 0.2, 0.4)
+    robe = [(0, 0.14), (0.5, 0.1), (0.36, 0.06), (0.27, 0.3), (0.19, 0.55), (0.1, 0.66)]
+    yield from _striped(lathe(bezier(robe), 48), "cloth gold cloth", 0.2, 0.4)
     yield from _both("cocoa", ball((0.12, 0.05, 0.12), (0.085, 0.075, 0.125)))
     sleeve = lathe(bezier([(0.05, 0), (0.07, 0.15), (0.15, 0.35), (0.09, 0.3), (0, 0.28)], 14), 24)
-    arm = [*_striped(sleeve, "cloth gold", 0.45), ("cocoa", ball((0, 0.34, 0), 0.065))]
+    arm = [*_striped(sleeve, "cloth gold", 0.45), ("cocoa", ball((0, 0.335, 0), 0.058))]
     yield from _placed(arm, (-0.17, 0.55, 0.02), turn=(15, 0, 102))
-    yield from _placed(arm, (0.13, 0.57, 0.05), turn=(18, 0, -122))
+    yield from _placed(arm, (0.14, 0.54, 0.04), turn=(18, 0, -118))
 
 
 def _scarf() -> Painted:
-    yield "red", ring(0.185, 0.07).placed((0, 0.62, 0), turn=(6, 0, 0))
-    knot = (0.06, 0.57, 0.245)
-    yield "red", ball(knot, 0.055)
+    yield "red", ring(0.2, 0.062).placed((0, 0.615, 0), turn=(6, 0, 0))
+    knot = (0.07, 0.565, 0.265)
+    yield "red", ball(knot, 0.05)
     end = lathe(bezier([(0.02, 0), (0.05, 0.12), (0.11, 0.26), (0, 0.25)], 14), 16)
     for size, turn in (1, (16, 0, -160)), (0.85, (22, 0, -200)):
         yield from _striped(end.placed(knot, (size, size, 0.35), turn), "red cream red", 0.45, 0.6)
 
 
 def _tail() -> Painted:
-    spine = [(0, 0.27, -0.1, 0.04), (0.3, 0.12, -0.35, 0.1), (0.78, 0.22, -0.45, 0.4)]
-    spine += [(0.5, 0.66, -0.45, 0.22), (0.8, 0.86, -0.45, 0)]
+    spine = [(0, 0.27, -0.1, 0.04), (0.35, 0.14, -0.38, 0.14), (0.72, 0.28, -0.45, 0.36)]
+    spine += [(0.56, 0.66, -0.45, 0.24), (0.8, 0.88, -0.45, 0)]
     tail = tube(bezier(spine, 30), 48, across=(0.5, 0, 1))
     yield from _striped(tail.slid(np.abs(np.arange(48) % 8 - 4) * 0.7 - 1.4), "fur cream", 0.66)
 
@@ -182,7 +187,7 @@ def _staff() -> Painted:
 
 
 def _lantern() -> Painted:
-    glass = lathe([(0.06, 0), (0.1, 0.09), (0.09, 0.17)], 6)
+    glass = lathe([(0.066, 0), (0.082, 0.085), (0.098, 0.17)], 6)
     # Normals that lean to the sky keep the glass bright all round.
     yield "glow", Shape(glass.points, normalized(glass.normals + np.array([0, 3, 0])))
     yield "red", lathe([(0, 0.16), (0.135, 0.16), (0.04, 0.25), (0, 0.25)], 6).faceted()
@@ -190,19 +195,22 @@ def _lantern() -> Painted:
     yield "gold", ring(0.035, 0.01, 16).placed((0, 0.275, 0), turn=(90, 0, 0))
 
 
+def _cap(angles: Floats) -> Floats:
+    x, y, z = np.moveaxis(sphere(angles), -1, 0)
+    return np.stack([0.5 * x, 0.55 + 0.25 * y + 0.16 * y * y, 0.5 * z], axis=-1)
+
+
 def _mushrooms() -> Painted:
     stem = lathe(bezier([(0.16, 0), (0.28, 0.1), (0.13, 0.55)], 6), 16)
-    cap = lathe(bezier([(0, 0.5), (0.7, 0.35), (0.55, 0.7), (0.3, 0.95), (0, 0.95)], 14), 24)
-    toadstool = [("cream", stem), ("red", cap)]
-    for ring_index, side in (7, 1), (7, 7), (7, 13), (7, 19), (10, 22), (11, 16), (11, 6):
-        at = cap.points[ring_index, side] - 0.1 * cap.normals[ring_index, side]
-        toadstool.append(("cream", ball(at, 0.145, 12)))
-    yield from _placed(toadstool, (0.52, -0.02, 0.24), 0.25, (0, 0, -8))
-    yield from _placed(toadstool, (0.38, -0.02, 0.42), 0.16, (14, -20, 0))
+    toadstool = [("cream", stem), ("red", sheet(_cap, globe(28, 16)))]
+    for lon, lat in (10, 24), (65, 42), (115, 22), (185, 34), (250, 24), (-45, 44):
+        toadstool.append(("cream", spot(_cap, (lon, lat), (12 + lat / 8, 11), 6)))
+    yield from _placed(toadstool, (0.52, -0.02, 0.27), 0.23, (4, 0, -8))
+    yield from _placed(toadstool, (-0.22, -0.02, 0.53), 0.16, (6, 20, 10))
 
 
 def _plinth() -> Painted:
-    rock = lathe([(0, -0.3), (0.56, -0.3), (0.76, -0.17), (0.7, -0.06), (0, -0.06)], 9, 4, 0.04)
-    yield "stone", rock.faceted()
-    moss = bezier([(0.6, -0.1), (0.76, -0.1), (0.76, 0.02), (0.6, 0), (0, 0)], 12)
-    yield "moss", lathe(moss, 72, 9, 0.035)
+    rock = [(0, -0.32), (0.5, -0.32), (0.7, -0.16), (0.64, -0.06), (0, -0.06)]
+    yield "stone", lathe(rock, 9, lobes=4, depth=0.04).faceted()
+    moss = bezier([(0.6, -0.09), (0.8, -0.11), (0.78, 0.02), (0.6, 0), (0, 0)], 12)
+    yield "moss", lathe(moss, 96, lobes=12, depth=0.022)

@@ -1,4 +1,4 @@
-"""Curved surfaces as grids of points: each row is a closed ring, and the rings are stacked."""
+"""Curved surfaces as grids of points, in which each row is a closed ring."""
 
 from collections.abc import Callable
 from math import comb
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from wgtoon.arrays import Floats, Integers, normalized
 
 Surface: TypeAlias = Callable[[Floats], Floats]
-"""Maps flat (x, y) points to points in space."""
+"""Maps (longitude, latitude) in degrees to points in space. (0, 0) is the front."""
 
 
 class Shape(NamedTuple):
@@ -24,7 +24,8 @@ class Shape(NamedTuple):
     ) -> "Shape":
         """Scaled, then turned as by `rotation`, then moved."""
         scale, axes = np.asarray(size), rotation(turn).T
-        return Shape(self.points * scale @ axes + np.asarray(at), self.normals / scale @ axes)
+        normals = normalized(self.normals / scale @ axes)
+        return Shape(self.points * scale @ axes + np.asarray(at), normals)
 
     def mirrored(self) -> "Shape":
         return Shape(*(grid[:, ::-1] * (-1, 1, 1) for grid in self))
@@ -64,7 +65,8 @@ def rotation(degrees: ArrayLike) -> Floats:
 def circle(sides: int, lobes: int = 0, depth: float = 0) -> Floats:
     """Anticlockwise (x, y) points. With `lobes`, the radius swings by `depth`."""
     angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)[:, None]
-    return np.hstack([np.cos(angles), np.sin(angles)]) * (1 + depth * np.cos(lobes * angles))
+    radius = 1 + depth * np.cos(lobes * angles)
+    return np.hstack([radius * np.cos(angles), radius * np.sin(angles)])
 
 
 def bezier(controls: ArrayLike, steps: int = 20) -> Floats:
@@ -72,7 +74,8 @@ def bezier(controls: ArrayLike, steps: int = 20) -> Floats:
     table = np.asarray(controls, float)
     t, degree = np.linspace(0, 1, steps + 1), len(table) - 1
     weights = [comb(degree, k) * t**k * (1 - t) ** (degree - k) for k in range(degree + 1)]
-    return np.stack(weights, axis=1) @ table
+    curve: Floats = np.stack(weights, axis=1) @ table
+    return curve
 
 
 def smooth(points: Floats) -> Shape:
@@ -93,8 +96,7 @@ def lathe(profile: ArrayLike, sides: int = 40, lobes: int = 0, depth: float = 0)
 
 
 def ball(at: ArrayLike, size: ArrayLike, sides: int = 20) -> Shape:
-    x, y = circle(sides)[: sides // 2 + 1].T
-    return lathe(np.stack([y, -x], axis=1), sides).placed(at, size)
+    return sheet(sphere, globe(sides, sides // 2)).placed(at, size)
 
 
 def ring(radius: float, thickness: float, sides: int = 40) -> Shape:
@@ -109,15 +111,27 @@ def tube(path: Floats, sides: int = 20, across: ArrayLike = (0, 0, 1)) -> Shape:
     return smooth(path[:, None, :3] + path[:, None, 3:] * rings)
 
 
-def sheet(surface: Surface, flat: Floats, lift: ArrayLike = 0) -> Shape:
-    """A grid of (x, y) points laid on a surface, with that surface's normals."""
-    points = surface(flat)
-    normals = normalized(np.cross(*(surface(flat + step) - points for step in np.eye(2) * 1e-5)))
-    return Shape(points + np.reshape(lift, (-1, 1, 1)) * normals, normals)
+def sphere(angles: Floats) -> Floats:
+    lon, lat = np.radians(angles[..., 0]), np.radians(angles[..., 1])
+    return np.stack([np.cos(lat) * np.sin(lon), np.sin(lat), np.cos(lat) * np.cos(lon)], axis=-1)
+
+
+def globe(sides: int, steps: int) -> Floats:
+    """The angles that cover a whole surface, from its south pole up."""
+    lon = np.linspace(-180, 180, sides, endpoint=False)
+    return np.stack(np.meshgrid(lon, np.linspace(-90, 90, steps + 1)), axis=-1)
+
+
+def sheet(surface: Surface, angles: Floats, lift: ArrayLike = 0) -> Shape:
+    """Part of a surface, with each ring raised from it by `lift`."""
+    off_poles = np.clip(angles, (-360, -89.9), (360, 89.9))
+    east, north = (surface(off_poles + by) - surface(off_poles - by) for by in np.eye(2) * 1e-3)
+    normals = normalized(np.cross(east, north))
+    return Shape(surface(angles) + np.reshape(lift, (-1, 1, 1)) * normals, normals)
 
 
 def spot(surface: Surface, at: ArrayLike, size: ArrayLike, layer: int) -> Shape:
     """An oval painted on a surface. Its rim slopes away underneath, where it gets no outline."""
     radii = np.array([1, 1, 0.67, 0.33, 0])[:, None, None] * np.asarray(size)
-    radii[0] += 6
-    return sheet(surface, circle(28) * radii + np.asarray(at), [-0.025] + [0.001 * layer] * 4)
+    radii[0] += 10
+    return sheet(surface, circle(28) * radii + np.asarray(at), [-0.02] + [0.0008 * layer] * 4)
