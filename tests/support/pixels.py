@@ -44,10 +44,10 @@ def pixel_centres(size, height):
 
 
 def distance_outside(polygon, x, y):
-    """From each point to a convex, anticlockwise polygon; 0 inside."""
+    """From each point to a convex, anticlockwise polygon; negative inside."""
     points = np.stack([x, y], -1)[..., None, :] - polygon
     sides = np.roll(polygon, -1, axis=0) - polygon
     along = np.clip((points * sides).sum(-1) / (sides * sides).sum(-1), 0, 1)
     nearest = np.linalg.norm(points - along[..., None] * sides, axis=-1).min(-1)
     inside = (sides[:, 0] * points[..., 1] >= sides[:, 1] * points[..., 0]).all(-1)
-    return np.where(inside, 0, nearest)
+    return np.where(inside, -nearest, nearest)

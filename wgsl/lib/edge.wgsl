@@ -8,7 +8,7 @@ struct Term {
 
 /// Above rounding noise and far below anything visible: a face that lies exactly on a threshold
 /// falls to one side as a whole.
-const TIE_BREAK = 1e-5;
+const TIE_BREAK = 3e-5;
 
 /// The cosine between the normal and `direction`.
 fn facing(surface: Surface, direction: vec3f) -> Term {
@@ -34,5 +34,6 @@ fn pixel_softness(term: Term) -> f32 {
 /// smoothstep(threshold - softness, threshold + softness, term), never sharper than a pixel.
 fn soft_edge(term: Term, threshold: f32, softness: f32) -> f32 {
     let half_width = max(max(softness, pixel_softness(term)), 0.1 * TIE_BREAK);
-    return smoothstep(-half_width, half_width, term.value - threshold - TIE_BREAK);
+    let tie = max(TIE_BREAK - softness, 0.0);
+    return smoothstep(-half_width, half_width, term.value - threshold - tie);
 }

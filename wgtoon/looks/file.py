@@ -91,7 +91,7 @@ def _update(
         del document[key]
     for key, value in table.items():
         if isinstance(value, dict) and not holds_parameters:
-            if not isinstance(document.get(key), dict):
+            if not isinstance(document.get(key), dict) or not value:
                 document[key] = tomlkit.table(
                     bool(value) and (*parents, key)[0] == "overrides" and len(parents) < 2
                 )

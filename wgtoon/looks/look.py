@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
 from typing import TypeAlias
 
 from wgsl.errors import InvalidArgumentError, InvalidValueError
@@ -43,23 +42,20 @@ class Look:
             raise InvalidArgumentError(f"outline must be a wt.Outline or None, not {outline!r}.")
         if not isinstance(overrides or {}, Mapping):
             raise InvalidArgumentError("overrides must map globs to materials or looks.")
-        resolved = tuple(
+        resolved = [
             (str(pattern), value if isinstance(value, Look) else Look(value, outline))
             for pattern, value in (overrides or {}).items()
-        )
+        ]
+        resolved.sort(key=lambda each: (-len(each[0].replace("*", "")), each[0]))
         for pattern, look in resolved:
             if look.overrides:
                 raise InvalidValueError(f'The override "{pattern}" cannot have overrides itself.')
-        vars(self).update(material=material, outline=outline, _overrides=resolved)
+        vars(self).update(material=material, outline=outline, _overrides=tuple(resolved))
 
     @property
     def overrides(self) -> dict[str, "Look"]:
+        """The most specific first."""
         return dict(self._overrides)
-
-    @cached_property
-    def by_priority(self) -> list[tuple[str, "Look"]]:
-        """The overrides, most specific first; of two equally long globs, the later one."""
-        return sorted(self._overrides, key=lambda each: len(each[0].replace("*", "")))[::-1]
 
     @classmethod
     def load(cls, name_or_path: PathLike) -> "Look":

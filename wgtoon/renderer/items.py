@@ -34,7 +34,7 @@ def list_items(pose: Pose, look: Look, slots: Mapping[int, Slot]) -> Iterator[It
         slot, base = slots[node.index], own_look or look
         for part, (first_face, face_count, paint) in enumerate(mesh.parts):
             chosen = base
-            for pattern, override in base.by_priority:
+            for pattern, override in base.overrides.items():
                 if matches(pattern, filter(None, (paint.name, mesh.name))) or names.match(
                     pattern, node.index
                 ):

@@ -82,7 +82,7 @@ def _material_of(material: Any) -> tuple[str, Color, Any]:
         color = _WHITE if factor is None else Color.linear(*(factor / 255).tolist())
         return name, color, material.baseColorTexture
     if material is None or _is_placeholder(material):
-        return name, _WHITE, None
+        return "", _WHITE, None
     opacity = _opacity(material.kwargs)
     # Exporters write any Kd beside a map, black included, and modelling programs ignore it.
     srgb = material.kwargs.get("kd", material.diffuse[:3] / 255) if material.image is None else 1

@@ -97,7 +97,8 @@ class Mesh:
         joined: Attributes = {}
         for key in dict.fromkeys(key for _, attributes in compact for key in attributes):
             shapes = [attributes[key].shape[1:] for _, attributes in compact if key in attributes]
-            joined[key] = np.full((starts[-1], *max(shapes)), key == "colors", np.float32)
+            shape = (4,) if key == "colors" else max(shapes)
+            joined[key] = np.full((starts[-1], *shape), key == "colors", np.float32)
             for start, (_, attributes) in zip(starts, compact, strict=False):
                 if (array := attributes.get(key)) is not None:
                     joined[key][start : start + len(array), : array.shape[1]] = array

@@ -1,0 +1,117 @@
+"""OBJ, STL and PLY."""
+
+import pytest
+import trimesh
+from PIL import Image
+
+import wgtoon as wt
+from support import shapes
+from support.pixels import centre
+
+PEACH = [245, 158, 107, 255]
+OBJ = (
+    "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n{}f 1/1 2/2 3/3 4/4\n"
+)
+PLY = """ply
+format ascii 1.0
+element vertex 4
+property float x
+property float y
+property float z
+property uchar red
+property uchar green
+property uchar blue
+element face 2
+property list uchar int vertex_indices
+end_header
+-1 -1 0 51 102 153
+1 -1 0 51 102 153
+1 1 0 51 102 153
+-1 1 0 51 102 153
+3 0 1 2
+3 0 2 3
+"""
+
+
+def drawn(path, content=None):
+    if content is not None:
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    scene = wt.load(path)
+    scene.lights = [wt.Sun((0, 0, 1))]
+    return wt.render(scene, wt.TwoBand(), shapes.front_camera(1.9), size=(8, 8), antialias=False)
+
+
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "ply", "obj"])
+def test_a_bare_mesh_draws_in_peach(tmp_path, kind):
+    data = trimesh.creation.box((2, 2, 2)).export(file_type=kind)
+    assert centre(drawn(tmp_path / f"box.{kind[:3].upper()}", data)) == PEACH
+
+
+def test_uvs_alone_are_no_colour(tmp_path):
+    assert centre(drawn(tmp_path / "quad.obj", OBJ.format(""))) == PEACH
+
+
+def test_vertex_colours_are_srgb(tmp_path):
+    assert centre(drawn(tmp_path / "quad.ply", PLY)) == [51, 102, 153, 255]
+
+
+def test_mtl_colours_and_upright_textures(tmp_path):
+    image = Image.new("RGB", (8, 8), "blue")
+    image.paste("red", (0, 0, 8, 4))
+    image.save(tmp_path / "Flag.png")
+    (tmp_path / "a b.mtl").write_text(
+        "newmtl Plain\nKd 0.2 0.4 0.6\nnewmtl Flag\nKd 0 0 0\nmap_Kd -s 1 1 1 .\\flag.PNG\n"
+    )
+    plain, flag = (
+        drawn(tmp_path / "quad.obj", OBJ.format(f"mtllib a b.mtl\nusemtl {name}\n"))
+        for name in ("Plain", "Flag")
+    )
+    assert centre(plain) == [51, 102, 153, 255]
+    assert [flag[2, 4].tolist(), flag[5, 4].tolist()] == [[255, 0, 0, 255], [0, 0, 255, 255]]
+
+
+def test_a_missing_material_library_is_reported_and_survived(tmp_path):
+    with pytest.warns(wt.WgtoonWarning, match=r"gone\.mtl"):
+        assert (
+            centre(drawn(tmp_path / "quad.obj", OBJ.format("mtllib gone.mtl\nusemtl A\n"))) == PEACH
+        )
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace(" ", "\t").replace("\n", "\n  "),
+        lambda text: (
+            "# caf\xe9, mtllib none\n".encode("latin-1") + text.replace("\n", " # note\n").encode()
+        ),
+    ],
+)
+def test_an_obj_as_people_save_it(tmp_path, retype):
+    clean = drawn(tmp_path / "clean.obj", OBJ.format(""))
+    assert (drawn(tmp_path / "typed.obj", retype(OBJ.format(""))) == clean).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.obj", b"\x89PNG not a model"),
+        ("a.obj", b"v 0 0 0\nf 1 2 3\n"),
+        ("a.obj", b"v 0 0 0\nv 1 0 0\nv nan 1 0\nf 1 2 3\n"),
+        ("a.stl", trimesh.creation.box().export(file_type="stl")[:-7]),
+        ("a.stl", b"solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n"),
+        ("a.ply", PLY.encode()[:-8]),
+        ("a.ply", PLY.replace("3 0 2 3", "3 0 2 9").encode()),
+        ("a.ply", b""),
+        ("a.fbx", b"Kaydara"),
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(tmp_path, name, content):
+    with pytest.raises(wt.InvalidValueError, match=name):
+        drawn(tmp_path / name, content)
+
+
+def test_a_missing_file_is_a_file_not_found_error(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"gone\.stl") as raised:
+        wt.load(tmp_path / "gone.stl")
+    assert isinstance(raised.value, wt.WgtoonError)

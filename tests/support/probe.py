@@ -1,0 +1,61 @@
+"""Runs WGSL in a compute shader, where nothing clamps a NaN away."""
+
+import numpy as np
+import wgpu
+
+from wgsl.bindings import texture_switches
+from wgsl.shader import constants, material_shader, packaged
+from wgtoon.renderer import pipelines
+from wgtoon.renderer.gpu import shared_gpu
+from wgtoon.renderer.paints import PaintBinding, bind_paint
+
+# Where each member of the probe's Sample starts, in floats.
+SAMPLE = {
+    "position": 0,
+    "normal": 4,
+    "normal_dx": 8,
+    "normal_dy": 12,
+    "to_eye": 16,
+    "albedo": 20,
+    "light": 24,
+    "light_color": 28,
+}
+
+
+def dispatch(code, material, data, out_floats, count):
+    """Group 0 holds `data` and the result; group 1 holds the material as the renderer binds it."""
+    gpu = shared_gpu(None)
+    device = gpu.device
+    layouts = [
+        gpu.once(pipelines.layout, "COMPUTE", "read write"),
+        gpu.once(pipelines.layout, *pipelines.paint_layout(type(material))),
+    ]
+    pipeline = device.create_compute_pipeline(
+        layout=device.create_pipeline_layout(bind_group_layouts=layouts),
+        compute={"module": device.create_shader_module(code=code)},
+    )
+    result = device.create_buffer(
+        size=4 * out_floats, usage=wgpu.BufferUsage.STORAGE | wgpu.BufferUsage.COPY_SRC
+    )
+    encoder = device.create_command_encoder()
+    compute_pass = encoder.begin_compute_pass()
+    compute_pass.set_pipeline(pipeline)
+    compute_pass.set_bind_group(0, gpu.bind(layouts[0], gpu.upload(data, "STORAGE"), result))
+    compute_pass.set_bind_group(1, bind_paint(gpu, PaintBinding(material)))
+    compute_pass.dispatch_workgroups(-(-count // 64))
+    compute_pass.end()
+    device.queue.submit([encoder.finish()])
+    return np.frombuffer(device.queue.read_buffer(result), np.float32)
+
+
+def shade(material, **members):
+    """Linear RGB for each row of the given members of a sample."""
+    count = max(len(np.atleast_2d(each)) for each in members.values())
+    samples = np.zeros((count, 32), np.float32)
+    samples[:, 20:23] = samples[:, 28:] = 1
+    for name, values in members.items():
+        start = 31 if name == "visibility" else SAMPLE[name]
+        samples[:, start : start + np.shape(values)[-1]] = values
+    host = [packaged("hosts/probe.wgsl"), constants(**dict(texture_switches(material)))]
+    code = material_shader(type(material), host, "1").text
+    return dispatch(code, material, samples, 4 * count, count).reshape(-1, 4)[:, :3]
