@@ -1,0 +1,1 @@
+"""Times wgtoon beside other renderers. Run it with scripts/benchmark."""

@@ -1,0 +1,93 @@
+"""The benchmark's command line."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal, cast, get_args
+
+from cyclopts import App, Parameter, validators
+from rich.console import Console
+
+from benchmarks import chart, report
+from benchmarks.contenders import Contender
+from benchmarks.per_frame import time_scene
+from benchmarks.results import Result, Settings
+from benchmarks.scenes import Mode, SceneName
+from benchmarks.whole_process import ROOT, JobName, time_job
+
+CaseName = Literal[SceneName, JobName]
+_POSITIVE = Parameter(validator=validators.Number(gt=0))
+_WGPU_BACKENDS = {"vulkan": "Vulkan", "metal": "Metal", "dx12": "D3D12", "gl": "OpenGL"}
+
+app = App(
+    name="scripts/benchmark",
+    default_parameter=Parameter(negative=(), consume_multiple=True),
+    version_flags=(),
+)
+
+
+@app.default
+def benchmark(
+    *,
+    scenes: tuple[CaseName, ...] = get_args(CaseName),
+    modes: tuple[Mode, ...] = get_args(Mode),
+    contenders: tuple[Contender, ...] = get_args(Contender),
+    repeats: Annotated[int, _POSITIVE] = 3,
+    seconds: Annotated[float, _POSITIVE] = 0.8,
+    frames: Annotated[int | None, _POSITIVE] = None,
+    backend: Literal["vulkan", "metal", "dx12", "gl"] | None = None,
+    character: Path = ROOT.parent / "shared/corpus/characters/Knight.glb",
+    clip: str = "Running_A",
+    output: Path | None = None,
+    json: bool = False,
+) -> None:
+    """Times wgtoon beside Panda3D, pygfx and pyrender, and checks each one's picture.
+
+    Args:
+        scenes: Sheet, first-demo and first-triangle are timed as whole processes.
+        modes: Full adds anti-aliasing and an outline.
+        contenders: Limit is bare wgpu: copying frames out, or a first triangle.
+        repeats: How many turns each contender takes.
+        seconds: Roughly how long a turn lasts.
+        frames: A fixed number of frames per turn instead.
+        backend: For wgtoon, pygfx and the limit. Panda3D and pyrender always use OpenGL.
+        character: A skinned, textured glTF model, for the character and the sheet.
+        clip: The character's animation.
+        output: A folder for the pictures, results.json, results.md and chart.svg.
+            By default, a new one among the temporary files.
+        json: Print JSON instead of tables.
+    """
+    folder = (output or Path(tempfile.mkdtemp(prefix="wgtoon-benchmark-"))).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    if backend:
+        os.environ["WGPU_BACKEND_TYPE"] = _WGPU_BACKENDS[backend]
+    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Or Mesa complains.
+    chosen = tuple(dict.fromkeys(contenders))
+    settings = Settings(chosen, repeats, seconds, frames, backend, character, clip, folder)
+
+    progress = Console(stderr=True, highlight=False, markup=False)
+    results: list[Result] = []
+    for name in dict.fromkeys(scenes):
+        if name in get_args(JobName):
+            progress.print(f"Timing {name}", style="dim")
+            results += time_job(cast(JobName, name), settings)
+            continue
+        for mode in dict.fromkeys(modes):
+            progress.print(f"Timing {name} {mode}", style="dim")
+            results += time_scene(cast(SceneName, name), mode, settings)
+
+    (folder / "results.json").write_text(report.as_json(results), encoding="utf-8")
+    (folder / "results.md").write_text(report.as_markdown(results), encoding="utf-8")
+    (folder / "chart.svg").write_text(chart.as_svg(results), encoding="utf-8")
+    if json:
+        print(report.as_json(results))
+    else:
+        report.show(results, Console(width=None if sys.stdout.isatty() else 110))
+    progress.print(f"Pictures and results are in {folder}")
+    if any(result.faults for result in results):
+        sys.exit("error: A contender failed, or drew the wrong picture.")
+
+
+if __name__ == "__main__":
+    app()
