@@ -1,0 +1,1 @@
+"""Writes a look as a Bevy crate, and checks its shaders with naga."""

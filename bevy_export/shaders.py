@@ -1,0 +1,44 @@
+"""The crate's shaders: a Bevy host, then the same text that our own renderer compiles."""
+
+from bevy_export.template import template_file
+from bevy_export.versions import BevyVersion
+from wgsl.bindings import bindings_of, texture_switches
+from wgsl.material import Material
+from wgsl.outline import Outline
+from wgsl.shader import Shader, Source, constants, library, material_shader
+from wgsl.uniforms import wgsl_struct
+
+
+def surface_shader(model: type[Material], version: BevyVersion) -> Shader:
+    switches = [binding.switch for binding in bindings_of(model) if binding.sampler]
+    declared = "".join(f"const {switch} = #{{{switch}}};\n" for switch in switches)
+    host = (
+        *_hosts("shaders", "surface", "view", "paint", "varyings", "lights"),
+        *_hosts(version.name, "lights", "fog"),
+        Source("generated constants", declared),
+    )
+    return material_shader(model, host, "#{MATERIAL_BIND_GROUP}")
+
+
+def outline_shader(version: BevyVersion) -> Shader:
+    host = (*_hosts("shaders", "outline", "view", "paint"), *_hosts(version.name, "morphs", "fog"))
+    parameters = Source("generated parameters", wgsl_struct(Outline, "OutlineParameters"))
+    return Shader((*host, parameters, *library()))
+
+
+def prepass_shader() -> Shader:
+    return Shader(_hosts("shaders", "prepass", "paint", "varyings"))
+
+
+def stand_in_shader(material: Material) -> Shader:
+    """The surface shader with a host that is plain WGSL, which naga can check."""
+    host = (*_hosts("shaders", "stand_in"), constants(**dict(texture_switches(material))))
+    return material_shader(type(material), host, "3")
+
+
+def _hosts(folder: str, *names: str) -> tuple[Source, ...]:
+    paths = (f"{folder}/{name}.wgsl" for name in names)
+    return tuple(
+        Source(f"bevy_export/templates/{path}", template_file(path).read_text(encoding="utf-8"))
+        for path in paths
+    )

@@ -1,0 +1,86 @@
+"""`src/materials.rs`: a Rust struct per parameter class."""
+
+import inspect
+from collections.abc import Mapping
+
+from bevy_export.rust import doc_comment, snake_case
+from bevy_export.template import fill
+from wgsl.bindings import bindings_of
+from wgsl.errors import InvalidValueError
+from wgsl.kinds import SWITCH, Parameter
+from wgsl.material import Material
+from wgsl.outline import Outline
+from wgsl.parameters import Parameters
+
+# These follow templates/material.rs.
+_OWN_FIELDS = ("base_texture", "normal_texture", "paint")
+
+
+def shader_file(struct: str) -> str:
+    return f"{snake_case(struct)}.wgsl"
+
+
+def choice_constant(parameter: Parameter, choice: str) -> str:
+    return f"{parameter.name}_{choice}".upper()
+
+
+def materials_module(structs: Mapping[type[Material], str]) -> str:
+    registrations = (
+        f'embedded_asset!(app, "shaders/{shader_file(struct)}");\n'
+        f"app.add_plugins(restyle::model::<{struct}>);\n"
+        for struct in structs.values()
+    )
+    values = {
+        "REGISTRATIONS": "".join(registrations),
+        "MATERIALS": "\n".join(_material(*each) for each in structs.items()),
+        "OUTLINE_FIELDS": "".join(_field(each) for each in Outline.parameters.values()),
+        "OUTLINE_CHOICES": _choices(Outline, "Outline"),
+    }
+    return fill("crate/src/materials.rs", values)
+
+
+def _material(model: type[Material], struct: str) -> str:
+    for name in _OWN_FIELDS:
+        if name in model.parameters:
+            raise InvalidValueError(
+                f'Rename the parameter "{name}" of {model.__name__}: {struct} has such a field.'
+            )
+    uniforms = [each for each in model.parameters.values() if each.kind.in_uniform]
+    fields = [_field(each, "#[uniform(0)]\n") for each in uniforms]
+    switches = []
+    for binding in bindings_of(model):
+        name = binding.parameter.name
+        if binding.sampler:
+            attributes = f"#[texture({binding.texture})]\n#[sampler({binding.sampler})]\n"
+            switches.append(f'("{binding.switch}", material.{name}.is_some()),\n')
+        else:
+            attributes = f"#[texture({binding.texture}, filterable = false)]\n"
+        fields.append(_field(binding.parameter, attributes))
+    values = {
+        "DOC": doc_comment((inspect.getdoc(model) or "").split("\n\n")[0]),
+        "MATERIAL": struct,
+        "FIELDS": "".join(fields),
+        "CHOICES": _choices(model, struct),
+        "SHADER": shader_file(struct),
+        "SWITCHES": "".join(switches),
+    }
+    return fill("material.rs", values)
+
+
+def _field(parameter: Parameter, attributes: str = "") -> str:
+    doc = parameter.doc
+    if parameter.kind is SWITCH:
+        doc += " 1 is on and 0 is off."
+    elif parameter.choices:
+        doc += f" One of the `{parameter.name.upper()}_*` constants."
+    return f"{doc_comment(doc)}{attributes}pub {parameter.name}: {parameter.kind.rust_type},\n"
+
+
+def _choices(owner: type[Parameters], struct: str) -> str:
+    constants = "".join(
+        f"    /// A value of `{parameter.name}`.\n"
+        f"    pub const {choice_constant(parameter, choice)}: u32 = {index};\n"
+        for parameter in owner.parameters.values()
+        for index, choice in enumerate(parameter.choices)
+    )
+    return constants and f"\nimpl {struct} {{\n{constants}}}\n"

@@ -1,0 +1,299 @@
+//! Applies [`Look`] to the meshes below it.
+
+use std::{fmt::Debug, iter::once};
+
+use bevy::{
+    asset::embedded_asset,
+    ecs::system::SystemParam,
+    gltf::{GltfMaterialName, GltfMeshName},
+    platform::collections::HashMap,
+    prelude::*,
+};
+
+use crate::{
+    Look, Outline, Step,
+    cache::{Derived, Pool},
+    followers::Follower,
+    images::with_mipmaps,
+    normals,
+    outline::{self, Primitives},
+    paint::{Coat, Painted, PipelineKey},
+    topology::attribute,
+};
+
+/// The colour of a file that has no colours at all.
+const UNPAINTED: Srgba = Srgba::rgb(0.96, 0.62, 0.42);
+/// Where a blended surface is this opaque, it also hides what is behind it.
+const SOLID_ALPHA: f32 = 0.998;
+
+pub fn plugin(app: &mut App) {
+    embedded_asset!(app, "shaders/prepass.wgsl");
+    let systems = (mark_pending, restyle_pending).chain();
+    app.add_plugins((
+        Derived::<Mesh, Option<Handle<Mesh>>>::plugin,
+        Derived::<Image, Option<Handle<Image>>>::plugin,
+    ))
+    .add_systems(PostUpdate, systems.in_set(Step::Restyle));
+}
+
+/// Everything that one of the crate's materials needs.
+pub fn model<M: Model>(app: &mut App) {
+    app.add_plugins((
+        MaterialPlugin::<M>::default(),
+        Derived::<StandardMaterial, Pool<M>>::plugin,
+        outline::around::<M>,
+    ));
+}
+
+/// One of the crate's materials.
+pub trait Model: Painted<Data = PipelineKey> + Debug + PartialEq {
+    fn with_coat(&self, coat: Coat) -> Self;
+}
+
+/// A [`Model`] of any type.
+pub trait AnyModel: Debug + Send + Sync + 'static {
+    fn put_on(&self, entity: &mut EntityWorldMut, source: AssetId<StandardMaterial>, coat: Coat);
+    fn take_off(&self) -> fn(&mut EntityWorldMut);
+    fn is_see_through(&self) -> bool;
+}
+
+impl<M: Model> AnyModel for M {
+    fn put_on(&self, entity: &mut EntityWorldMut, source: AssetId<StandardMaterial>, coat: Coat) {
+        let handle = entity.resource_scope(|entity, mut assets: Mut<Assets<M>>| {
+            let mut pools = entity.resource_mut::<Derived<StandardMaterial, Pool<M>>>();
+            let pool = pools.entry(source).or_default();
+            pool.share(&mut assets, self.with_coat(coat))
+        });
+        entity.insert(MeshMaterial3d(handle));
+    }
+
+    fn take_off(&self) -> fn(&mut EntityWorldMut) {
+        |entity| {
+            entity.remove::<MeshMaterial3d<M>>();
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        self.with_coat(default()).alpha_mode() != AlphaMode::Opaque
+    }
+}
+
+/// The material that a mesh had before it was restyled.
+#[derive(Component)]
+struct Source(Handle<StandardMaterial>);
+
+/// Waits for its mesh, material and textures to load.
+#[derive(Component)]
+struct Pending;
+
+/// How to undo the last restyling.
+#[derive(Component)]
+struct Restyled {
+    take_off: fn(&mut EntityWorldMut),
+    /// The child that draws the solid parts of a blended surface.
+    core: Option<Entity>,
+}
+
+fn mark_pending(
+    mut commands: Commands,
+    changed_looks: Query<Entity, Changed<Look>>,
+    arrivals: Query<
+        Entity,
+        (
+            With<Mesh3d>,
+            Or<(Changed<MeshMaterial3d<StandardMaterial>>, Changed<ChildOf>)>,
+        ),
+    >,
+    materials: Query<AnyOf<(&MeshMaterial3d<StandardMaterial>, &Source)>>,
+    tree: Tree,
+) {
+    let below = changed_looks.iter().flat_map(|root| tree.below(root));
+    for entity in below.chain(&arrivals) {
+        if let (Ok((standard, _)), Some(_)) = (materials.get(entity), tree.look_over(entity)) {
+            let mut entity = commands.entity(entity);
+            entity.insert(Pending);
+            if let Some(MeshMaterial3d(handle)) = standard {
+                entity.insert(Source(handle.clone()));
+            }
+        }
+    }
+}
+
+fn restyle_pending(
+    mut commands: Commands,
+    pending: Query<(Entity, &Mesh3d, &Source, Option<&Primitives>), With<Pending>>,
+    parts: Query<(&Mesh3d, &Source)>,
+    tree: Tree,
+    mut assets: SourceAssets,
+) {
+    let mut unpainted = HashMap::new();
+    for (entity, Mesh3d(mesh), Source(source), primitives) in &pending {
+        let (Some((root, look)), Some(mut coat)) = (tree.look_over(entity), assets.coat(source))
+        else {
+            continue;
+        };
+        let mut mesh = mesh.clone();
+        if !primitives.is_some_and(|Primitives(all)| all.contains(&mesh)) {
+            let Some(primitives) = assets.smooth(&mut mesh) else {
+                continue;
+            };
+            let smoothed = (Mesh3d(mesh.clone()), primitives);
+            commands.entity(entity).insert(smoothed);
+        }
+
+        coat.paint.smooth_edges = look.smooth_edges;
+        let is_bare = |(mesh, source)| assets.is_unpainted(mesh, source);
+        let all_bare = || parts.iter_many(tree.below(root)).all(is_bare);
+        if *unpainted.entry(root).or_insert_with(all_bare) {
+            coat.paint.color = UNPAINTED.into();
+        }
+        let (model, outline) = look.style_for(&tree.names(entity, root));
+        let source = source.id();
+        let restyle = move |entity: EntityWorldMut| {
+            dress(entity, &*model, outline, mesh, source, coat);
+        };
+        commands.entity(entity).queue(restyle);
+    }
+}
+
+fn dress(
+    mut entity: EntityWorldMut,
+    model: &dyn AnyModel,
+    outline: Option<Outline>,
+    mesh: Handle<Mesh>,
+    source: AssetId<StandardMaterial>,
+    coat: Coat,
+) {
+    entity.remove::<(Pending, MeshMaterial3d<StandardMaterial>)>();
+    if let Some(Restyled { take_off, core }) = entity.take() {
+        take_off(&mut entity);
+        entity.world_scope(|world| core.map(|core| world.despawn(core)));
+    }
+
+    // Hair, or a whole character, is often marked as blended. Its solid parts are drawn first,
+    // with depth, so that it hides what is behind it.
+    let mut core = None;
+    let may_be_solid = coat.paint.color.alpha >= SOLID_ALPHA && !model.is_see_through();
+    if coat.paint.alpha_mode == AlphaMode::Blend && may_be_solid {
+        let mut solid = coat.clone();
+        solid.paint.alpha_mode = AlphaMode::Mask(SOLID_ALPHA);
+        entity.with_children(|children| {
+            let mut child = children.spawn((Follower, Mesh3d(mesh)));
+            model.put_on(&mut child, source, solid);
+            core = Some(child.id());
+        });
+    }
+
+    model.put_on(&mut entity, source, coat);
+    let take_off = model.take_off();
+    entity.insert(Restyled { take_off, core });
+    match outline {
+        Some(outline) => entity.insert(outline),
+        None => entity.remove::<Outline>(),
+    };
+}
+
+#[derive(SystemParam)]
+struct Tree<'w, 's> {
+    looks: Query<'w, 's, (Entity, &'static Look)>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    children: Query<'w, 's, &'static Children>,
+    names: Query<'w, 's, &'static Name>,
+    gltf_names: Query<'w, 's, AnyOf<(&'static GltfMaterialName, &'static GltfMeshName)>>,
+}
+
+impl Tree<'_, '_> {
+    fn below(&self, root: Entity) -> impl Iterator<Item = Entity> {
+        once(root).chain(self.children.iter_descendants(root))
+    }
+
+    fn above(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        once(entity).chain(self.parents.iter_ancestors(entity))
+    }
+
+    fn look_over(&self, entity: Entity) -> Option<(Entity, &Look)> {
+        self.looks.iter_many(self.above(entity)).next()
+    }
+
+    /// Of an entity's material and mesh, and of the nodes from it up to `root`.
+    fn names(&self, entity: Entity, root: Entity) -> Vec<&str> {
+        let (material, mesh) = self.gltf_names.get(entity).unwrap_or_default();
+        let mut names = Vec::new();
+        names.extend(material.map(|name| name.0.as_str()));
+        names.extend(mesh.map(|name| name.0.as_str()));
+        // A primitive's own `Name` is those two joined, which the file never says.
+        let nodes = self.above(entity).take_while(|&node| node != root);
+        let nodes = nodes.chain([root]).skip(names.len().min(1));
+        names.extend(self.names.iter_many(nodes).map(Name::as_str));
+        names
+    }
+}
+
+#[derive(SystemParam)]
+struct SourceAssets<'w> {
+    server: Res<'w, AssetServer>,
+    materials: Res<'w, Assets<StandardMaterial>>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    images: ResMut<'w, Assets<Image>>,
+    /// `None` where the original needs no change.
+    smoothed: ResMut<'w, Derived<Mesh, Option<Handle<Mesh>>>>,
+    mipmapped: ResMut<'w, Derived<Image, Option<Handle<Image>>>>,
+}
+
+impl SourceAssets<'_> {
+    /// `None` until the material and its textures have loaded.
+    fn coat(&mut self, material: &Handle<StandardMaterial>) -> Option<Coat> {
+        let mut coat = self.materials.get(material)?.coat();
+        for texture in coat.base_texture.iter_mut().chain(&mut coat.normal_texture) {
+            if !self.mipmapped.contains_key(&texture.id()) {
+                let copy = with_mipmaps(self.images.get(&*texture)?);
+                let copy = copy.map(|image| self.images.add(image));
+                self.mipmapped.insert(texture.id(), copy);
+            }
+            if let Some(copy) = &self.mipmapped[&texture.id()] {
+                *texture = copy.clone();
+            }
+        }
+        Some(coat)
+    }
+
+    /// Swaps `mesh` for its smoothed copy, if it needs one. `None` until it has loaded.
+    fn smooth(&mut self, mesh: &mut Handle<Mesh>) -> Option<Primitives> {
+        let Some(primitives) = self.primitives_of(mesh) else {
+            return Some(Primitives(vec![mesh.clone()]));
+        };
+        if !self.smoothed.contains_key(&mesh.id()) {
+            let loaded = primitives.iter().map(|handle| self.meshes.get(handle));
+            let copies = normals::smoothed(&loaded.collect::<Option<Vec<_>>>()?);
+            for (original, copy) in primitives.iter().zip(copies) {
+                let copy = copy.map(|mesh| self.meshes.add(mesh));
+                self.smoothed.insert(original.id(), copy);
+            }
+        }
+        let latest = |original: &Handle<Mesh>| {
+            let copy = self.smoothed.get(&original.id()).and_then(Option::as_ref);
+            copy.unwrap_or(original).clone()
+        };
+        *mesh = latest(mesh);
+        Some(Primitives(primitives.iter().map(latest).collect()))
+    }
+
+    /// All the primitives of the glTF mesh that this is one of.
+    fn primitives_of(&self, mesh: &Handle<Mesh>) -> Option<Vec<Handle<Mesh>>> {
+        let path = mesh.path()?;
+        let (whole, _) = path.label()?.split_once("/Primitive")?;
+        let sibling = |index| {
+            let label = format!("{whole}/Primitive{index}");
+            self.server.get_handle(path.clone().with_label(label))
+        };
+        let all: Vec<_> = (0..).map_while(sibling).collect();
+        all.contains(mesh).then_some(all)
+    }
+
+    fn is_unpainted(&self, mesh: &Mesh3d, Source(material): &Source) -> bool {
+        let label = material.path().and_then(|path| path.label());
+        let colors = |mesh| attribute(mesh, Mesh::ATTRIBUTE_COLOR);
+        label.is_some_and(|label| label.starts_with("DefaultMaterial"))
+            && self.meshes.get(mesh).and_then(colors).is_none()
+    }
+}

@@ -1,0 +1,7 @@
+impl Default for __STRUCT__ {
+    fn default() -> Self {
+        Self {
+            __FIELDS__
+        }
+    }
+}

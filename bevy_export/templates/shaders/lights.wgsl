@@ -1,0 +1,108 @@
+// Bevy's lights as one list: its suns, then the point and spot lights of the fragment's cluster.
+
+/// Bevy's default sun, 10,000 lux, at its default exposure, EV100 9.7. That is intensity 1.
+const BEVY_DAYLIGHT = 10000.0 / (1.2 * exp2(9.7));
+
+struct BevyFragment {
+    position: vec4f,
+    /// Before normal mapping.
+    normal: vec3f,
+    pixel: vec2f,
+    view_z: f32,
+    receives_shadows: bool,
+    /// Places in the cluster's list of lights.
+    first_point: u32,
+    first_spot: u32,
+    light_count: u32,
+    /// The light that changes places with the first.
+    key: u32,
+}
+
+var<private> bevy_fragment: BevyFragment;
+
+fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
+    let receiver = bevy_mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT;
+    var at: BevyFragment;
+    at.position = in.world_position;
+    at.normal = normal;
+    at.pixel = in.position.xy;
+    at.view_z = (bevy_view::view.view_from_world * in.world_position).z;
+    at.receives_shadows = (bevy_meshes::mesh[in.instance_index].flags & receiver) != 0u;
+
+    let cluster = bevy_clusters::unpack_clusterable_object_index_ranges(bevy_cluster(at));
+    let suns = bevy_view::lights.n_directional_lights;
+    at.first_point = cluster.first_point_light_index_offset;
+    at.first_spot = cluster.first_spot_light_index_offset;
+    at.light_count = suns + cluster.first_reflection_probe_index_offset - at.first_point;
+
+    // The key light is the brightest sun, else the brightest lamp in range.
+    var brightest = 0.0;
+    for (var index = 0u; index < select(suns, at.light_count, suns == 0u); index++) {
+        var color: vec3f;
+        if suns == 0u {
+            let lamp = bevy_lamp(bevy_clusters::get_clusterable_object_id(at.first_point + index));
+            let offset = lamp.position_radius.xyz - at.position.xyz;
+            let in_range = dot(offset, offset) * lamp.color_inverse_square_range.w < 1.0;
+            color = lamp.color_inverse_square_range.rgb * f32(in_range);
+        } else {
+            color = bevy_view::lights.directional_lights[index].color.rgb;
+        }
+        let brightness = dot(color, vec3f(0.2126, 0.7152, 0.0722));
+        at.key = select(at.key, index, brightness > brightest);
+        brightest = max(brightest, brightness);
+    }
+    bevy_fragment = at;
+}
+
+fn light_count(surface: Surface) -> u32 {
+    return max(bevy_fragment.light_count, 1u);
+}
+
+fn light_at(surface: Surface, index: u32) -> Light {
+    let at = bevy_fragment;
+    let slot = select(select(index, 0u, index == at.key), at.key, index == 0u);
+    let suns = bevy_view::lights.n_directional_lights;
+    var light: Light;
+    light.direction = vec3f(0.0, 1.0, 0.0);
+    light.visibility = 1.0;
+    if slot < suns {
+        light.direction = bevy_view::lights.directional_lights[slot].direction_to_light;
+        light.color = bevy_view::lights.directional_lights[slot].color.rgb;
+        let casts = bevy_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT;
+        if at.receives_shadows && (bevy_view::lights.directional_lights[slot].flags & casts) != 0u {
+            light.visibility = bevy_sun_shadow(slot, at);
+        }
+    } else if slot < at.light_count {
+        let place = at.first_point + slot - suns;
+        let id = bevy_clusters::get_clusterable_object_id(place);
+        let lamp = bevy_lamp(id);
+        let offset = lamp.position_radius.xyz - at.position.xyz;
+        let reach = lamp.color_inverse_square_range.w;
+        light.direction = direction_of(offset);
+        light.color = lamp.color_inverse_square_range.rgb
+            * bevy_lighting::getDistanceAttenuation(dot(offset, offset), reach);
+        let casts = bevy_view_types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT;
+        let shadowed = at.receives_shadows && (lamp.flags & casts) != 0u;
+        if place >= at.first_spot {
+            light.color *= bevy_spot_cone(id, light.direction);
+            if shadowed {
+                light.visibility = bevy_spot_shadow(id, at);
+            }
+        } else if shadowed {
+            light.visibility = bevy_point_shadow(id, at);
+        }
+    }
+    light.color *= bevy_view::view.exposure / BEVY_DAYLIGHT;
+    return light;
+}
+
+/// Bevy packs the axis's x and z, and then the scale and offset of the cone's cosine.
+fn bevy_spot_cone(id: u32, to_light: vec3f) -> f32 {
+    let lamp = bevy_lamp(id);
+    let packed = lamp.light_custom_data;
+    let down = (lamp.flags & bevy_view_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_Y_NEGATIVE) != 0u;
+    let rise = sqrt(max(1.0 - dot(packed.xy, packed.xy), 0.0));
+    let axis = vec3f(packed.x, select(rise, -rise, down), packed.y);
+    let inside = saturate(-dot(axis, to_light) * packed.z + packed.w);
+    return inside * inside;
+}

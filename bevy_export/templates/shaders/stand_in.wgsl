@@ -1,0 +1,18 @@
+// Takes the place of Bevy's host, whose imports naga cannot read, so that the rest can be checked.
+
+@group(3) @binding(0) var<uniform> material: MaterialParameters;
+
+fn light_count(surface: Surface) -> u32 {
+    return 1u;
+}
+
+fn light_at(surface: Surface, index: u32) -> Light {
+    return Light();
+}
+
+@fragment
+fn fragment(@location(0) position: vec3f) -> @location(0) vec4f {
+    var surface: Surface;
+    surface.position = position;
+    return vec4f(shade(surface), 1.0);
+}

@@ -1,0 +1,21 @@
+// Bevy's camera and meshes.
+
+fn bevy_is_orthographic() -> bool {
+    return bevy_view::view.clip_from_view[3].w == 1.0;
+}
+
+fn bevy_lens() -> Lens {
+    let back = vec4f(normalize(bevy_view::view.world_from_view[2].xyz), 0.0);
+    let viewport = bevy_view::view.viewport.zw;
+    return Lens(
+        bevy_view::view.clip_from_world,
+        select(vec4f(bevy_view::view.world_position, 1.0), back, bevy_is_orthographic()),
+        viewport,
+        2.0 / (bevy_view::view.clip_from_view[1].y * viewport.y),
+    );
+}
+
+fn bevy_is_mirrored(instance: u32) -> bool {
+    let upright = bevy_mesh_types::MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT;
+    return (bevy_meshes::mesh[instance].flags & upright) == 0u;
+}
