@@ -75,4 +75,4 @@ def _recording_failure(result: Result) -> Iterator[None]:
     except NotRunError as reason:
         result.not_run = str(reason)
     except Exception as error:  # Whatever one contender does, the others still run.
-        result.faults.append(f"{type(error).__name__}: {error}")
+        result.faults.append(" ".join(f"{type(error).__name__}: {error}".split()))

@@ -59,6 +59,8 @@ def _arguments(job: JobName, contender: str, settings: Settings) -> list[str]:
         if contender == "wgtoon":
             grid = f"--directions {_CELLS} --frames {_CELLS} --cell {_CELL}".split()
             return ["wgtoon", "sheet", model, "--clip", settings.clip, *grid, *backend, "-o"]
+        if settings.backend == "gl":
+            raise NotRunError("it needs features that wgpu's OpenGL back end lacks")
         if not (find_spec("pygfx") and find_spec("gltflib")):
             raise NotRunError("pygfx and gltflib are not both installed")
         return ["benchmarks.programs.pygfx_sheet", model, settings.clip]

@@ -25,7 +25,7 @@ def prepare(contender: str, stage: Stage, full: bool, backend: str | None, pictu
     except ModuleNotFoundError as error:
         if contender == "wgtoon":
             raise
-        raise NotRunError(f"{error.name} is not installed") from None
+        raise NotRunError(f"the module {error.name} is not installed") from None
     _prepared = prepared
     first, last = prepared.frames(_WARM_UP)
     if contender != "limit":

@@ -7,10 +7,12 @@ import pygfx as gfx
 
 from benchmarks.contenders import Image, Prepared, wgpu_adapter_name
 from benchmarks.contenders import pygfx_toon as toon
-from benchmarks.scenes import Character, Spheres, Stage
+from benchmarks.scenes import Character, NotRunError, Spheres, Stage
 
 
 def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
+    if backend == "gl":
+        raise NotRunError("it needs features that wgpu's OpenGL back end lacks")
     scene, content = toon.lit_scene(), stage.content
     if isinstance(content, Character):
         pose = _add_character(scene, content, full)
