@@ -98,8 +98,8 @@ pub fn list(meshes: &[&Mesh], topology: &Topology, own: usize) -> (Vec<HalfEdge>
 
 /// A strip per half-edge, with a quarter disc of `cap_steps` pieces at each end.
 ///
-/// Its indices only number the strips' corners: no vertex buffer is read. It keeps the vertices of
-/// `mesh` so that Bevy binds the same skin and morph targets.
+/// Its indices only number the strips' corners: the shader reads no vertex buffer. It keeps the
+/// vertices of `mesh` so that Bevy binds the same skin and morph targets.
 pub fn strips(mesh: &Mesh, half_edges: u32, cap_steps: u32) -> Mesh {
     let corners = 2 * (cap_steps + 1);
     let indices = (0..half_edges)

@@ -267,7 +267,10 @@ impl Material for Ink {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         key.bind_group_data.apply(descriptor);
-        descriptor.vertex.buffers.clear();
+        // The indices run far past the vertices, so every one must fetch the first.
+        for buffer in &mut descriptor.vertex.buffers {
+            buffer.array_stride = 0;
+        }
         descriptor.primitive.topology = PrimitiveTopology::TriangleList;
         descriptor.primitive.strip_index_format = None;
         Ok(())

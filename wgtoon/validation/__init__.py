@@ -1,0 +1,1 @@
+"""Checks that a look compiles and draws the same everywhere."""

@@ -1,0 +1,150 @@
+"""Builds exported crates into headless Bevy programs, and runs them."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from bevy_export.cache import cache_folder
+from bevy_export.crate import crate_files
+from bevy_export.folder import write_folder
+from bevy_export.looks import Look
+from bevy_export.template import fill
+from bevy_export.versions import DEFAULT_VERSION, as_version
+from wgsl.errors import WgtoonError
+from wgsl.files import replacing
+
+# Each holds programs of a few hundred megabytes. Bevy itself is compiled once for all of them.
+_KEPT_WORKSPACES = 4
+_REPORTED_LINES = 40
+_RUN_TIMEOUT_SECONDS = 900
+
+
+class BevyError(WgtoonError, RuntimeError):
+    """An exported crate that does not build, run or draw as it should."""
+
+
+class BevyApp:
+    """A Cargo workspace in the cache, holding a crate per look and some programs.
+
+    `programs` maps names to Rust source. Each can use the crates `look_0`, `look_1` and so on, and
+    `headless` (bevy_export/templates/headless/lib.rs).
+    """
+
+    def __init__(
+        self,
+        looks: Sequence[Look],
+        programs: Mapping[str, str],
+        bevy: str = DEFAULT_VERSION,
+        *,
+        release: bool = False,
+    ) -> None:
+        self.version, self._release = as_version(bevy), release
+        self._target = cache_folder() / "bevy-target"
+        self._workspaces = cache_folder() / "bevy-apps" / self.version.name
+        # Cargo tells builds apart by name and date alone, so the names carry the content's digest.
+        content = sorted(self._files(looks, programs, "any").items())
+        self._digest = hashlib.sha256(repr(content).encode()).hexdigest()[:12]
+        self.folder = self._workspaces / self._digest
+        write_folder(self.folder, self._files(looks, programs, self._digest), force=True)
+        os.utime(self.folder)
+
+    def build(self, *, show_progress: bool = False, environment: Mapping[str, str] = {}) -> None:
+        # Starting from the last lock file keeps new releases from recompiling Bevy.
+        shared_lock, lock = self._workspaces / "Cargo.lock", self.folder / "Cargo.lock"
+        if shared_lock.exists() and not lock.exists():
+            shutil.copyfile(shared_lock, lock)
+        profile = ["--release"] if self._release else []
+        finished = self._cargo(self.folder, ["build", *profile], show_progress, environment)
+        if finished.returncode:
+            report = _tail(finished.stderr or "")
+            raise BevyError(f"Cargo could not build {self.folder}.\n{report}".strip())
+        with replacing(shared_lock) as scratch:
+            shutil.copyfile(lock, scratch)
+        self._prune()
+
+    def run(self, program: str, *arguments: str | Path) -> str:
+        """Its output. Bevy carries on after most errors, so one in its log is a failure too."""
+        suffix = ".exe" if sys.platform == "win32" else ""
+        folder = self._target / ("release" if self._release else "debug")
+        try:
+            finished = subprocess.run(
+                [folder / f"{program}_{self._digest}{suffix}", *arguments],
+                env={**os.environ, "NO_COLOR": "1", "RUST_LOG": "error", "RUST_BACKTRACE": "0"},
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_RUN_TIMEOUT_SECONDS,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise BevyError(f"Bevy {self.version.name} did not finish: {error}") from None
+        if finished.returncode or re.search(r"(?m)^\S+ +ERROR ", finished.stderr):
+            report = "\n".join(finished.stderr.strip().splitlines()[:_REPORTED_LINES])
+            raise BevyError(f"Bevy {self.version.name} failed.\n{report}")
+        return finished.stdout
+
+    def _files(
+        self, looks: Sequence[Look], programs: Mapping[str, str], digest: str
+    ) -> dict[str, bytes]:
+        files, dependencies, plugins, insertions = {}, "", "", ""
+        for index, look in enumerate(looks):
+            name = f"look_{index}"
+            for path, content in crate_files(look, f"{name}_{digest}", self.version).items():
+                files[f"{name}/{path}"] = content
+            dependencies += f'{name} = {{ path = "{name}", package = "{name}_{digest}" }}\n'
+            plugins += f"app.add_plugins({name}::LookPlugin);\n"
+            insertions += (
+                f"{index} => entity.insert({name}::Look {{\n    smooth_edges,\n    ..default()\n}}),\n"
+            )
+        values = {
+            **self.version.placeholders,
+            "PACKAGE": f"headless_{digest}",
+            "LOOKS": dependencies,
+            "PLUGINS": plugins,
+            "INSERTIONS": insertions,
+        }
+        texts = {
+            "Cargo.toml": fill("headless/Cargo.toml", values),
+            "src/lib.rs": fill("headless/lib.rs", values),
+            **{f"src/bin/{name}_{digest}.rs": source for name, source in programs.items()},
+        }
+        return files | {path: text.encode() for path, text in texts.items()}
+
+    def _cargo(
+        self,
+        folder: Path,
+        arguments: Sequence[str],
+        show_progress: bool = False,
+        environment: Mapping[str, str] = {},
+    ) -> subprocess.CompletedProcess[str]:
+        if (cargo := shutil.which("cargo")) is None:
+            raise BevyError("Running Bevy needs cargo. Install Rust with rustup, then try again.")
+        return subprocess.run(
+            [cargo, *arguments],
+            cwd=folder,
+            env={**os.environ, "CARGO_TARGET_DIR": str(self._target), **environment},
+            stderr=None if show_progress else subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def _prune(self) -> None:
+        with suppress(OSError):
+            folders = [each for each in self._workspaces.iterdir() if each.is_dir()]
+            folders.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
+            for old in folders[_KEPT_WORKSPACES:]:
+                for built in self._target.glob(f"*/**/*_{old.name}*"):
+                    shutil.rmtree(built) if built.is_dir() else built.unlink()
+                shutil.rmtree(old)
+
+
+def _tail(report: str) -> str:
+    """From Cargo's first error."""
+    lines = report.splitlines()
+    first = next((at for at, line in enumerate(lines) if line.startswith("error")), 0)
+    return "\n".join(lines[first : first + _REPORTED_LINES])
