@@ -153,12 +153,12 @@ def test_a_model_is_never_taken_for_the_output(cli_error, model):
 
 
 def test_a_write_that_fails_midway_leaves_the_old_file(tmp_path, monkeypatch):
-    def fill_the_disk(self, path, **_):
+    def fill_the_disk(path, _):
         path.write_text("half")
         raise OSError(28, "No space left on device")
 
     (tmp_path / "out.png").write_text("precious")
-    monkeypatch.setattr(Image.Image, "save", fill_the_disk)
+    monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
     with pytest.raises(wt.WgtoonError, match="No space left"):
         wt.save(np.zeros((2, 2, 4), np.uint8), tmp_path / "out.png")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["precious"]

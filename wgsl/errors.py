@@ -34,6 +34,14 @@ class GpuError(WgtoonError, RuntimeError):
     """No usable adapter, or a job that the adapter cannot do."""
 
 
+class MissingToolError(WgtoonError, ImportError):
+    """An optional package or program that the job needs."""
+
+
+class ClusterError(WgtoonError, ConnectionError):
+    """A Dask scheduler that cannot be reached."""
+
+
 class WgtoonWarning(UserWarning):
     """Part of the input was left out or repaired."""
 

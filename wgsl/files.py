@@ -3,12 +3,18 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from wgsl.errors import FileAccessError, InvalidArgumentError, InvalidValueError, MissingFileError
+from wgsl.errors import (
+    FileAccessError,
+    InvalidArgumentError,
+    InvalidValueError,
+    MissingFileError,
+    WgtoonError,
+)
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -39,19 +45,56 @@ def read_file(path: Path, most_bytes: int) -> bytes:
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path beside `path`, which takes its place only if the block succeeds."""
     final = Path(os.path.realpath(path))
-    scratch = final.parent / f".wgtoon-{secrets.token_hex(6)}{final.suffix}"
+    scratch = _scratch_in(final.parent).with_suffix(final.suffix)
     try:
-        if final.exists() and not final.is_file():
-            raise InvalidValueError(f"Cannot write {path}: it is not a file.")
-        final.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        if final.exists():
-            shutil.copymode(final, scratch)
-        scratch.replace(final)
-    except OSError as error:
-        if isinstance(error, (FileAccessError, MissingFileError)):
-            raise
-        raise FileAccessError(f"Cannot write {path}: {error.strerror or error}.") from None
+        with _naming_failures(path):
+            if final.exists() and not final.is_file():
+                raise InvalidValueError(f"Cannot write {path}: it is not a file.")
+            final.parent.mkdir(parents=True, exist_ok=True)
+            yield scratch
+            if final.exists():
+                shutil.copymode(final, scratch)
+            scratch.replace(final)
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """None appears until all are written; then they appear in order."""
+    with ExitStack() as stack:
+        for path, data in reversed(list(files.items())):
+            stack.enter_context(replacing(path)).write_bytes(data)
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """Yields a scratch folder, whose files move into `folder` only if the block succeeds."""
+    stage = _scratch_in(folder if folder.is_dir() else folder.parent)
+    try:
+        with _naming_failures(folder):
+            if folder.exists() and not folder.is_dir():
+                raise InvalidValueError(f"Cannot write into {folder}: it is not a folder.")
+            stage.mkdir(parents=True)
+            yield stage
+            if folder.exists():
+                for file in stage.iterdir():
+                    file.replace(folder / file.name)
+            else:
+                stage.rename(folder)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _scratch_in(folder: Path) -> Path:
+    return folder / f".wgtoon-{secrets.token_hex(6)}"
+
+
+@contextmanager
+def _naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except WgtoonError:
+        raise
+    except OSError as error:
+        raise FileAccessError(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -1,7 +1,13 @@
+from .batches import Outcome as Outcome
+from .batches import batch as batch
 from .camera import Camera as Camera
 from .demo import demo_scene as demo_scene
 from .export import export_bevy as export_bevy
+from .films.film import animate as animate
+from .films.film import save_film as save_film
 from .images import save as save
+from .layers import Layers as Layers
+from .layers import render_layers as render_layers
 from .loaders import load as load
 from .looks.look import Look as Look
 from .renderer.renderer import Renderer as Renderer
@@ -28,3 +34,6 @@ from .shading import VectorLike as VectorLike
 from .shading import WgtoonError as WgtoonError
 from .shading import WgtoonWarning as WgtoonWarning
 from .shading import param as param
+from .sheets.sheet import Sheet as Sheet
+from .sheets.sheet import sheet as sheet
+from .stills import still as still

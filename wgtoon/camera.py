@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wgsl.errors import InvalidValueError
 from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgtoon.framing import frame_scene
+from wgtoon.scene.node import check_clip
 from wgtoon.scene.scene import Scene, as_scene
 
 DEFAULT_YAW = 30.0
@@ -69,6 +70,8 @@ class Camera:
         three-quarter view, framed tightly for that side alone.
         """
         pitch = as_number(pitch, "pitch", -90, 90)
+        if clip is not None:
+            check_clip(clip, as_scene(scene).clips)
         right, up, back = axes = orbit_axes(
             DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
         )

@@ -10,7 +10,6 @@ import numpy as np
 
 from wgsl.values import Vector
 from wgtoon.arrays import Floats, box_of, lengths
-from wgtoon.scene.node import check_clip
 from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene
 
@@ -21,9 +20,10 @@ _AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
 _POSES_PER_SECOND = 30
 _FEWEST_POSES, _MOST_POSES = 33, 241
 _KEPT_VIEWS = 16
+_MOST_KEPT_TRIANGLES = 2_000_000
 
 _Clouds: TypeAlias = Callable[[], Iterable[Floats]]
-"""Gives the same arrays of points each time, without holding them all at once."""
+"""Gives the same arrays of points each time, so that a large scene need not hold them all."""
 
 
 class View(NamedTuple):
@@ -54,32 +54,40 @@ def frame_scene(
     any_yaw: bool,
 ) -> View:
     """`axes` are the camera's right, up and back. Cheap to repeat: a turntable asks per frame."""
-    if clip is not None:
-        check_clip(clip, scene.clips)
-    measured = _measured.get(scene)
-    if measured is None or measured.version != scene.version or len(measured.views) > _KEPT_VIEWS:
-        lathes = measured.lathes if measured and measured.version == scene.version else {}
-        measured = _measured[scene] = _Measured(scene.version, lathes)
-    key = (clip, axes, orthographic, any_yaw)
+    measured, key = _measured_now(scene), (clip, axes, orthographic, any_yaw)
     if key not in measured.views:
-        clouds = _clouds_of(scene, clip)
+        if len(measured.views) > _KEPT_VIEWS:
+            measured.views.clear()
         if any_yaw:
-            if clip not in measured.lathes:
-                measured.lathes[clip] = _lathe(clouds)
-            center, swept = measured.lathes[clip]
+            center, swept = _lathe_of(scene, clip)
             measured.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
         else:
+            clouds = _clouds_of(scene, clip)
             center = np.mean(_box(clouds), axis=0)
             measured.views[key] = _view_of(clouds, center, np.array(axes), orthographic)
     return measured.views[key]
 
 
+def turning_center(scene: Scene, clip: str | None) -> Floats:
+    """Turned about the vertical through this point, the scene stays in a view for any yaw."""
+    return _lathe_of(scene, clip)[0]
+
+
+def _measured_now(scene: Scene) -> _Measured:
+    if scene not in _measured or _measured[scene].version != scene.version:
+        _measured[scene] = _Measured(scene.version)
+    return _measured[scene]
+
+
+def _lathe_of(scene: Scene, clip: str | None) -> tuple[Floats, Floats]:
+    lathes = _measured_now(scene).lathes
+    if clip not in lathes:
+        lathes[clip] = _lathe(_clouds_of(scene, clip))
+    return lathes[clip]
+
+
 def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
-    # Nodes that play their own clips follow the shot's time too, so they are swept as well.
-    layout = scene.layout()
-    playing, seconds = layout.playing(clip, 0.0), 0.0
-    if playing != layout.playing(clip, 1.0):
-        seconds = max(scene.clips[each.clip] for each in playing)
+    seconds = scene.playing_seconds(clip)
     count = int(np.clip(seconds * _POSES_PER_SECOND, _FEWEST_POSES, _MOST_POSES)) if seconds else 1
     poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
 
@@ -89,7 +97,10 @@ def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
         for pose in poses:
             yield from posed_points(pose)
 
-    return clouds
+    if count * scene.triangle_count > _MOST_KEPT_TRIANGLES:
+        return clouds
+    joined = np.concatenate(list(clouds()))
+    return lambda: [joined]
 
 
 def _box(clouds: _Clouds) -> tuple[Floats, Floats]:

@@ -1,21 +1,23 @@
 """Image sizes and image files."""
 
+import io
 import reprlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wgsl.errors import InvalidValueError
-from wgsl.files import PathLike, as_path, replacing
+from wgsl.files import PathLike, as_path, write_together
 from wgsl.values import as_count, items_of
 from wgtoon import limits
 from wgtoon.arrays import Image
 
 DEFAULT_SIZE = (1024, 1024)
 
-_JPEG: dict[str, object] = {"format": "JPEG", "quality": 95, "subsampling": 0}
-_FORMATS: dict[str, dict[str, object]] = {
+_JPEG: dict[str, Any] = {"format": "JPEG", "quality": 95, "subsampling": 0}
+_FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG", "compress_level": 3},
     ".webp": {"format": "WEBP", "lossless": True},
     ".jpg": _JPEG,
@@ -45,24 +47,35 @@ def as_image_path(path: PathLike) -> Path:
 
 def save(image: ArrayLike, path: PathLike) -> None:
     """Writes an image in the format that its name ends in. A JPEG is laid on white."""
+    file = as_image_path(path)
+    write_together({file: encode_image(as_image(image), file.suffix)})
+
+
+def encode_image(image: Image, suffix: str) -> bytes:
     import PIL.Image
 
-    file, picture = as_image_path(path), PIL.Image.fromarray(_as_image(image))
-    options = _FORMATS[file.suffix.lower()]
-    if options is _JPEG:
-        white = PIL.Image.new("RGBA", picture.size, "white")
-        picture = PIL.Image.alpha_composite(white, picture.convert("RGBA")).convert("RGB")
-    with replacing(file) as scratch:
-        try:
-            picture.save(scratch, **options)  # type: ignore[arg-type]
-        except ValueError as error:
-            raise InvalidValueError(f"Cannot save {file}: {error}") from None
+    options, encoded = _FORMATS[suffix.lower()], io.BytesIO()
+    picture = PIL.Image.fromarray(over_white(image)[..., :3] if options is _JPEG else image)
+    try:
+        picture.save(encoded, **options)
+    except (OSError, ValueError) as error:
+        raise InvalidValueError(f"This image cannot be saved as {suffix}: {error}") from None
+    return encoded.getvalue()
 
 
-def _as_image(image: ArrayLike) -> Image:
+def over_white(image: Image) -> Image:
+    import PIL.Image
+
+    picture = PIL.Image.fromarray(image)
+    return np.asarray(
+        PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture)
+    )
+
+
+def as_image(image: ArrayLike) -> Image:
     pixels = np.asarray(image)
     if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((3,), (4,)) or not pixels.size:
         raise InvalidValueError(
             f"An image is a (height, width, 4) uint8 array, not {pixels.shape} {pixels.dtype}."
         )
-    return pixels
+    return pixels if pixels.shape[2] == 4 else np.insert(pixels, 3, 255, axis=2)

@@ -7,6 +7,7 @@ LOOK_FILE_BYTES = 1024**2
 IMAGE_SIDE = 16384
 NODES = 1_000_000
 SUNS = 8
+FRAMES = 1_000_000
 # These two keep each of a mesh's arrays inside the 128 MiB binding that every adapter offers.
 MESH_VERTICES = 8_000_000
 MESH_TRIANGLES = 11_000_000

@@ -149,7 +149,10 @@ def test_backgrounds(background, corner, antialias):
 @both_qualities
 @pytest.mark.parametrize(
     "material",
-    [wt.Toon(rim_color="black", specular_color="black"), wt.TwoBand(threshold=0.5, softness=0)],
+    [
+        wt.Toon(rim_color="black", specular_color="black"),
+        wt.TwoBand(shadow_tint="black", threshold=0.5, softness=0),
+    ],
 )
 @pytest.mark.parametrize("tilt", [0, 17, 41])
 def test_a_face_on_a_threshold_has_one_tone(material, antialias, tilt):

@@ -20,6 +20,7 @@ struct Instance {
     @location(1) y: vec4f,
     @location(2) z: vec4f,
     /// `base_color` times the file's colour factor, with the file's alpha alone.
+    /// In a raw layer, red is the node's ID.
     @location(3) tint: vec4f,
 }
 

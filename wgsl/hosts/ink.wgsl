@@ -63,5 +63,8 @@ fn ink(in: Varyings) -> @location(0) vec4f {
     if CUT_OUT && color.a < paint.cutoff {
         discard;
     }
+    if DRAWS_NORMALS {
+        return normal_as_color(vec3f(0.0, 0.0, 1.0));
+    }
     return vec4f(ink_color(outline.color.rgb, color.rgb, outline.surface_mix, outline.darken), 1.0);
 }

@@ -8,6 +8,7 @@ struct Painted {
     normal: vec3f,
     color: vec4f,
     uv: Uv,
+    id: f32,
 }
 
 fn light_count(surface: Surface) -> u32 {
@@ -22,7 +23,8 @@ fn clip_position(position: vec3f) -> vec4f {
     return frame.lens.clip_from_world * vec4f(position, 1.0);
 }
 
-fn shaded(painted: Painted, front: bool) -> vec3f {
+/// The fragment as this frame's layer shows it.
+fn shaded(painted: Painted, front: bool) -> vec4f {
     var surface: Surface;
     surface.position = painted.position;
     surface.normal = select(-painted.normal, painted.normal, front);
@@ -33,12 +35,23 @@ fn shaded(painted: Painted, front: bool) -> vec3f {
     surface.to_eye = towards_eye(frame.lens, painted.position);
     surface.albedo = painted.color.rgb;
     surface.uv = painted.uv;
-    return shade(surface);
+    surface.view_from_world = view_from_world(frame.lens);
+
+    if DRAWS_LINES {
+        return vec4f(0.0);
+    } else if DRAWS_NORMALS {
+        return normal_as_color(surface.view_from_world * surface.normal);
+    } else if DRAWS_RAW_NORMALS {
+        return vec4f(surface.view_from_world * surface.normal, 1.0);
+    } else if DRAWS_RAW_PLACES {
+        return vec4f(surface.position, painted.id);
+    }
+    return vec4f(shade(surface), 1.0);
 }
 
 @fragment
 fn opaque(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return vec4f(shaded(painted_at(in), front), 1.0);
+    return shaded(painted_at(in), front);
 }
 
 @fragment
@@ -48,7 +61,7 @@ fn cut_out(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec
     if painted.color.a < paint.cutoff {
         discard;
     }
-    return vec4f(color, 1.0);
+    return color;
 }
 
 struct Covered {
@@ -62,7 +75,7 @@ fn smooth_cut_out(in: Varyings, @builtin(front_facing) front: bool) -> Covered {
     let painted = painted_at(in);
     let alpha = painted.color.a;
     let coverage = saturate(0.5 + (alpha - paint.cutoff + TIE_BREAK) / max(fwidth(alpha), TIE_BREAK));
-    return Covered(vec4f(shaded(painted, front), 1.0), (1u << u32(round(4.0 * coverage))) - 1u);
+    return Covered(shaded(painted, front), (1u << u32(round(4.0 * coverage))) - 1u);
 }
 
 @fragment
@@ -70,5 +83,5 @@ fn blended(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec
     let painted = painted_at(in);
     let solid = step(paint.cutoff, painted.color.a);
     let alpha = saturate(paint.opacity * mix(solid, painted.color.a, paint.blended));
-    return vec4f(saturate(shaded(painted, front)) * alpha, alpha);
+    return vec4f(saturate(shaded(painted, front).rgb) * alpha, alpha);
 }

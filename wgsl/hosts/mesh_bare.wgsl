@@ -15,5 +15,5 @@ fn vertex(instance: Instance, @location(4) position: vec3f, @location(5) normal:
 }
 
 fn painted_at(in: Varyings) -> Painted {
-    return Painted(in.position, direction_of(in.normal), in.tint, Uv());
+    return Painted(in.position, direction_of(in.normal), in.tint, Uv(), in.tint.r);
 }

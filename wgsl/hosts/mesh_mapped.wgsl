@@ -18,6 +18,7 @@ struct Varyings {
     @location(3) @interpolate(perspective, centroid) covered_uvs: vec4f,
     @location(4) @interpolate(perspective, centroid) color: vec4f,
     @location(5) tangent: vec4f,
+    @location(6) @interpolate(flat) id: f32,
 }
 
 @vertex
@@ -33,6 +34,7 @@ fn vertex(instance: Instance, in: Vertex) -> Varyings {
         in.uvs,
         instance.tint * in.color,
         vec4f(tangent.xyz, sign(tangent.w)),
+        instance.tint.r,
     );
 }
 
@@ -40,7 +42,7 @@ fn painted_at(in: Varyings) -> Painted {
     let uvs = in.covered_uvs;
     let dx = dpdx(in.uvs);
     let dy = dpdy(in.uvs);
-    var painted = Painted(in.position, direction_of(in.normal), in.color, Uv(uvs.xy, dx.xy, dy.xy));
+    var painted = Painted(in.position, direction_of(in.normal), in.color, Uv(uvs.xy, dx.xy, dy.xy), in.id);
     if TEXTURED {
         painted.color *= textureSampleGrad(base_texture, base_sampler, uvs.xy, dx.xy, dy.xy);
     }

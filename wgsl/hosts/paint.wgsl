@@ -15,3 +15,8 @@ struct Paint {
 @group(1) @binding(3) var normal_texture: texture_2d<f32>;
 @group(1) @binding(4) var normal_sampler: sampler;
 @group(1) @binding(5) var<uniform> paint: Paint;
+
+/// The sRGB target encodes what it is given, so this is the inverse of that.
+fn normal_as_color(normal: vec3f) -> vec4f {
+    return vec4f(srgb_to_linear(0.5 * normal + 0.5), 1.0);
+}

@@ -25,6 +25,13 @@ fn towards_eye(lens: Lens, position: vec3f) -> vec3f {
     return direction_of(lens.eye.xyz - position * lens.eye.w);
 }
 
+fn view_from_world(lens: Lens) -> mat3x3f {
+    let rows = transpose(lens.clip_from_world);
+    let right = direction_of(rows[0].xyz);
+    let up = direction_of(rows[1].xyz);
+    return transpose(mat3x3f(right, up, cross(right, up)));
+}
+
 /// Scaled first, so that the cross product of a tiny or a huge face stays in range.
 fn face_normal(matrix: mat3x3f, first: vec3f, second: vec3f) -> vec3f {
     return direction_of(cross(direction_of(matrix * first), direction_of(matrix * second)));

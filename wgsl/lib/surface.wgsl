@@ -14,6 +14,8 @@ struct Surface {
     albedo: vec3f,
     /// Zero on a mesh without UVs.
     uv: Uv,
+    /// Turns a direction into x right, y up and z towards the viewer.
+    view_from_world: mat3x3f,
 }
 
 /// A place in a texture, and how it moves from one pixel to the next.

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so `--help` is quick."""
 
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -7,10 +8,12 @@ from collections.abc import Sequence
 from cyclopts import App, Parameter
 
 from wgsl.errors import WgtoonError, WgtoonWarning
+from wgtoon.cli.animate import animate
 from wgtoon.cli.doctor import doctor
 from wgtoon.cli.export import export
 from wgtoon.cli.info import info
 from wgtoon.cli.render import render
+from wgtoon.cli.sheet import sheet
 
 _INTERRUPTED = 130
 
@@ -24,12 +27,14 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     app.command(export)
-    for command in (render, info, doctor):
+    for command in (render, animate, sheet, info, doctor):
         app.command(command)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Being terminated then cleans up half-written files, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with warnings.catch_warnings(action="always", category=WgtoonWarning):
         warnings.showwarning = lambda message, *_: print(f"note: {message}", file=sys.stderr)
         try:

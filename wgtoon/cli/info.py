@@ -30,7 +30,7 @@ def info(model: Path | None = None, /) -> None:
 
     nodes = [
         (
-            node.name or mesh.name,
+            node.label,
             f"{len(mesh.faces)}",
             ", ".join(filter(None, dict.fromkeys(part.paint.name for part in mesh.parts))),
         )

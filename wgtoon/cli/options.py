@@ -11,23 +11,24 @@ import wgtoon as wt
 from wgsl.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from wgtoon import Camera, Look, Scene
+    from wgtoon import Look, Scene
 
 
 @Parameter(name="*", group="Look")
 @dataclass(kw_only=True)
 class LookOptions:
-    look: str = "anime"
-    """A preset's name, or a look file."""
+    look: str | None = None
+    """A preset's name, or a look file. By default "anime", or "sprite" for a sheet."""
     settings: Annotated[list[str], Parameter(name="--set", show_default=False)] = field(
         default_factory=list
     )
     """Changes one value, as in material.threshold=0.2. Repeatable."""
 
-    def build(self) -> "Look":
+    def build(self, default: str | None = None) -> "Look":
+        from wgtoon.looks.look import as_look
         from wgtoon.looks.settings import with_settings
 
-        return with_settings(wt.Look.load(self.look), self.settings)
+        return with_settings(as_look(self.look or default), self.settings)
 
 
 @Parameter(name="*", group="Scene")
@@ -61,11 +62,10 @@ class CameraOptions:
     ortho: bool = False
     """An orthographic camera."""
 
-    def build(self, scene: "Scene", clip: str | None) -> "Camera":
-        from wgtoon.camera import DEFAULT_PITCH
-
-        pitch = DEFAULT_PITCH if self.pitch is None else self.pitch
-        return wt.Camera.fit(scene, self.yaw, pitch, self.ortho, clip)
+    def build(self) -> dict[str, Any]:
+        """Keywords for a job, which has its own defaults for those not given."""
+        given = {"yaw": self.yaw, "pitch": self.pitch, "orthographic": self.ortho}
+        return {name: value for name, value in given.items() if value is not None}
 
 
 @Parameter(name="*", group="Image")

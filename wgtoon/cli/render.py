@@ -1,43 +1,50 @@
 """`wgtoon render`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 import wgtoon as wt
+from wgtoon.cli.jobs import BatchOptions, Output, run_job
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
 
 def render(
-    model: Path | None = None,
-    /,
-    *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    *models: Path,
+    output: Output,
     size: str = "1024x1024",
     clip: str | None = None,
     time: float = 0.0,
+    layers: str | None = None,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
     camera: CameraOptions | None = None,
     image: ImageOptions | None = None,
+    batch: BatchOptions | None = None,
 ) -> None:
     """Draw one frame.
 
     Args:
-        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
-        output: A PNG, WebP, JPEG, TIFF or TGA file.
+        models: glTF, GLB, VRM, OBJ, STL or PLY files. Without any, the demo scene.
+        output: A PNG, WebP, JPEG, TIFF or TGA file; for several models, a folder.
         size: WIDTHxHEIGHT in pixels.
         clip: The animation to pose the model with.
         time: Seconds into that animation.
+        layers: Any of depth,normals,ids,lines: extra files beside the picture.
     """
-    from wgtoon.images import as_image_path
+    from wgtoon.layers import as_layer_names
 
-    path, pixels = as_image_path(output), parse_size(size)
-    built_look, built_scene = (
-        (look or LookOptions()).build(),
-        (scene or SceneOptions()).build(model),
+    run_job(
+        wt.still,
+        models,
+        output,
+        scene,
+        batch,
+        default_format="png",
+        shows_frames=False,
+        look=(look or LookOptions()).build(),
+        size=parse_size(size),
+        clip=clip,
+        time=time,
+        layers=as_layer_names((layers or "").lower().replace(",", " ").split()),
+        **(camera or CameraOptions()).build(),
+        **(image or ImageOptions()).build(),
     )
-    view = (camera or CameraOptions()).build(built_scene, clip)
-    renderer = wt.Renderer(pixels, **(image or ImageOptions()).build())
-    wt.save(renderer.render(built_scene, built_look, view, clip, time), path)

@@ -57,6 +57,11 @@ class Look:
         """The most specific first."""
         return dict(self._overrides)
 
+    @property
+    def outlines(self) -> list[Outline]:
+        """Its own and its overrides'."""
+        return [each.outline for each in (self, *self.overrides.values()) if each.outline]
+
     @classmethod
     def load(cls, name_or_path: PathLike) -> "Look":
         """A preset by name, or a look file."""

@@ -6,24 +6,25 @@ import wgpu
 
 from wgsl.color import Color
 from wgsl.errors import InvalidValueError
-from wgtoon.renderer.gpu import COLOR_FORMAT, DEPTH_FORMAT, SAMPLE_COUNT, Gpu
+from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.screen import ScreenPass
+from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target
 
 _IMAGE_USAGE = "RENDER_ATTACHMENT|TEXTURE_BINDING|COPY_SRC"
 
 
 class Canvas:
-    def __init__(self, gpu: Gpu, size: tuple[int, int], antialias: bool, background: Color) -> None:
+    def __init__(self, gpu: Gpu, size: tuple[int, int], target: Target, background: Color) -> None:
         if max(size) > (most := gpu.device.limits["max-texture-dimension-2d"]):
             raise InvalidValueError(f"{gpu.adapter.name} draws at most {most} pixels along a side.")
-        self._gpu, self._size, self._antialias = gpu, size, antialias
+        self._gpu, self._size, self._antialias = gpu, size, target.antialias
         *light, self._background_alpha = background.rgba
-        self._image = gpu.texture(size, COLOR_FORMAT, _IMAGE_USAGE)
+        self._image = gpu.texture(size, target.texel_format, _IMAGE_USAGE)
 
-        samples = SAMPLE_COUNT if antialias else 1
+        samples = target.sample_count
         clear = (*(each * self._background_alpha for each in light), self._background_alpha)
         color = {"view": self._image.create_view(), "load_op": "clear", "store_op": "store"}
-        if antialias:
+        if target.antialias:
             sampled = gpu.texture(size, COLOR_FORMAT, "RENDER_ATTACHMENT", sample_count=samples)
             color |= {
                 "view": sampled.create_view(),

@@ -11,13 +11,14 @@ from wgtoon.arrays import dot
 from wgtoon.camera import Camera
 from wgtoon.looks.look import Look
 from wgtoon.renderer import pipelines
-from wgtoon.renderer.gpu import COLOR_FORMAT, DEPTH_FORMAT, SAMPLE_COUNT, Gpu
+from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.ink import stroke_lists
 from wgtoon.renderer.items import list_items, part_offset
 from wgtoon.renderer.lens import frame_uniform
 from wgtoon.renderer.pages import Page, Slot, place
 from wgtoon.renderer.posing import Poser
 from wgtoon.renderer.surfaces import Surfaces, record
+from wgtoon.renderer.target import DEPTH_FORMAT, Target
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.scene import Scene
 
@@ -25,11 +26,11 @@ _KEPT_PER_SCENE = 4
 
 
 class Drawing:
-    def __init__(self, gpu: Gpu, pose: Pose, look: Look, light_count: int, antialias: bool) -> None:
+    def __init__(self, gpu: Gpu, pose: Pose, look: Look, light_count: int, target: Target) -> None:
         self._gpu = gpu
         self._frame = gpu.once(frame_uniform)[1]
         self._slots = place(gpu, pose.layout.nodes)
-        surfaces = Surfaces(gpu, list_items(pose, look, self._slots), light_count, antialias)
+        surfaces = Surfaces(gpu, list_items(pose, look, self._slots), light_count, target)
         self._see_through = surfaces.see_through
         self._part_offsets = np.array(
             [part_offset(pose, surfaces.items[at]) for at in self._see_through]
@@ -43,6 +44,8 @@ class Drawing:
             (item.paint.color, (*item.look.material.base_rgba[:3], 1)) for item in surfaces.items
         ]
         self._instances[: len(colors), 3] = np.reshape(colors, (-1, 2, 4)).prod(axis=1)
+        if target.is_raw:
+            self._instances[: len(colors), 3, 0] = pose.layout.node_indices[self._rows] + 1
         self._instance_buffer = gpu.upload(self._instances, "VERTEX|STORAGE|COPY_DST")
         self._uploaded: int | None = None
 
@@ -51,12 +54,14 @@ class Drawing:
             slot = self._slots[pose.layout.placed[row].node.index]
             deforming[slot.page].append((row, slot))
         self._posers = [Poser(gpu, pose, members) for members in deforming.values()]
-        self._strokes = stroke_lists(gpu, surfaces.items, self._instance_buffer, antialias)
+        self._strokes = stroke_lists(
+            gpu, [] if target.is_raw else surfaces.items, self._instance_buffer, target
+        )
 
         encoder = gpu.device.create_render_bundle_encoder(
-            color_formats=[COLOR_FORMAT],
+            color_formats=[target.texel_format],
             depth_stencil_format=DEPTH_FORMAT,
-            sample_count=SAMPLE_COUNT if antialias else 1,
+            sample_count=target.sample_count,
         )
         self._begin(encoder)
         record(encoder, surfaces.solid)
@@ -107,12 +112,12 @@ class Drawing:
 
 
 def drawing_for(
-    gpu: Gpu, scene: Scene, pose: Pose, look: Look, light_count: int, antialias: bool
+    gpu: Gpu, scene: Scene, pose: Pose, look: Look, light_count: int, target: Target
 ) -> Drawing:
     """The last few of each living scene are kept, and with them the scene's uploads."""
     recent = gpu.once(_recent_drawings).setdefault(scene, {})
-    key = (pose.layout.version, pose.mirrored_key, look, light_count, antialias)
-    drawing = recent.pop(key, None) or Drawing(gpu, pose, look, light_count, antialias)
+    key = (pose.layout.version, pose.mirrored_key, look, light_count, target)
+    drawing = recent.pop(key, None) or Drawing(gpu, pose, look, light_count, target)
     recent[key] = drawing
     if len(recent) > _KEPT_PER_SCENE:
         del recent[next(iter(recent))]

@@ -14,10 +14,6 @@ from wgsl.errors import GpuError
 from wgsl.shader import Shader
 from wgtoon.renderer.adapters import Adapter, choose_adapter
 
-COLOR_FORMAT = "rgba8unorm-srgb"
-DEPTH_FORMAT = "depth32float"
-SAMPLE_COUNT = 4
-
 _Made = TypeVar("_Made")
 
 

@@ -14,6 +14,7 @@ from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
 from wgtoon.renderer.paints import PaintBinding, bind_paint
+from wgtoon.renderer.target import Target
 
 # These follow hosts/strokes.wgsl and hosts/contours.wgsl.
 _SPAN_FACES = 64
@@ -39,14 +40,14 @@ class StrokeList:
         binding: PaintBinding,
         spans: Integers,
         instances: wgpu.GPUBuffer,
-        antialias: bool,
+        target: Target,
     ) -> None:
         steps = _cap_steps(outline)
         self._indices = gpu.once(_strip_indices, steps)
         self._span_count = len(spans)
         self._paint = bind_paint(gpu, binding)
         variant = pipelines.InkVariant(
-            page.mapped, bool(binding.texture), binding.cutoff > 0, antialias
+            page.mapped, bool(binding.texture), binding.cutoff > 0, target
         )
         self._pipeline = gpu.once(pipelines.ink_pipeline, variant)
 
@@ -87,7 +88,7 @@ class StrokeList:
 
 
 def stroke_lists(
-    gpu: Gpu, items: Sequence[Item], instances: wgpu.GPUBuffer, antialias: bool
+    gpu: Gpu, items: Sequence[Item], instances: wgpu.GPUBuffer, target: Target
 ) -> list[StrokeList]:
     groups: dict[tuple[Page, Outline, PaintBinding], list[tuple[int, ...]]] = defaultdict(list)
     for instance, item in enumerate(items):
@@ -96,7 +97,7 @@ def stroke_lists(
             run = (item.first_face, item.face_count, instance, flags)
             groups[item.page, outline, _binding_of(item, outline)].append(run)
     return [
-        StrokeList(gpu, *key, spans[start : start + _MOST_SPANS], instances, antialias)
+        StrokeList(gpu, *key, spans[start : start + _MOST_SPANS], instances, target)
         for key, runs in groups.items()
         for spans in [_spans_of(np.array(runs))]
         for start in range(0, len(spans), _MOST_SPANS)

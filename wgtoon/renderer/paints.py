@@ -13,8 +13,9 @@ from wgsl.ramps import ColorRamp
 from wgsl.textures import Picture, Sampling, Texture
 from wgsl.uniforms import pack
 from wgtoon.renderer import pipelines
-from wgtoon.renderer.gpu import COLOR_FORMAT, Gpu
+from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.screen import ScreenPass
+from wgtoon.renderer.target import COLOR_FORMAT
 
 _DATA_FORMAT = "rgba8unorm"
 _BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))

@@ -11,7 +11,8 @@ from wgsl.parameters import Parameters
 from wgsl.shader import Shader, Source, constants, library, material_shader, packaged
 from wgsl.uniforms import wgsl_struct
 from wgtoon import limits
-from wgtoon.renderer.gpu import COLOR_FORMAT, DEPTH_FORMAT, SAMPLE_COUNT, Gpu
+from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.target import DEPTH_FORMAT, Target
 
 STROKES_PER_GROUP = 32
 
@@ -47,14 +48,14 @@ class SurfaceVariant(NamedTuple):
     has_normal_map: bool
     own_textures: tuple[tuple[str, bool], ...]
     light_count: int
-    antialias: bool
+    target: Target
 
 
 class InkVariant(NamedTuple):
     mapped: bool
     has_texture: bool
     has_holes: bool
-    antialias: bool
+    target: Target
 
 
 def layout(gpu: Gpu, stages: str, bindings: str) -> wgpu.GPUBindGroupLayout:
@@ -75,7 +76,7 @@ def surface_shader(variant: SurfaceVariant) -> Shader:
     switches = constants(
         MOST_SUNS=limits.SUNS,
         LIGHT_COUNT=variant.light_count,
-        ANTIALIAS=variant.antialias,
+        **variant.target.switches,
         TEXTURED=variant.has_texture,
         NORMAL_MAPPED=variant.has_normal_map,
         **dict(variant.own_textures),
@@ -95,7 +96,7 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> wgpu.GPURenderPipelin
         buffers.append({"array_stride": stride, "attributes": [attribute]})
     blended = variant.entry_point == "blended"
     target = {
-        "format": COLOR_FORMAT,
+        "format": variant.target.texel_format,
         "blend": {"color": _OVER, "alpha": _OVER} if blended else None,
     }
     return gpu.device.create_render_pipeline(
@@ -103,20 +104,27 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> wgpu.GPURenderPipelin
         vertex={"module": module, "entry_point": "vertex", "buffers": buffers},
         fragment={"module": module, "entry_point": variant.entry_point, "targets": [target]},
         primitive={"cull_mode": variant.cull, "front_face": "cw" if variant.mirrored else "ccw"},
-        **_depth_and_samples(not blended, variant.antialias),
+        **_depth_and_samples(not blended, variant.target),
     )
 
 
 def ink_pipeline(gpu: Gpu, variant: InkVariant) -> wgpu.GPURenderPipeline:
     switches = constants(
-        MAPPED=variant.mapped, TEXTURED=variant.has_texture, CUT_OUT=variant.has_holes
+        MAPPED=variant.mapped,
+        TEXTURED=variant.has_texture,
+        CUT_OUT=variant.has_holes,
+        **variant.target.switches,
     )
     module = gpu.compile(_stroke_shader(*_hosts("paint", "ink"), switches))
     return gpu.device.create_render_pipeline(
         layout=_pipeline_layout(gpu, FRAME_LAYOUT, paint_layout(Outline), INK_LAYOUT),
         vertex={"module": module, "entry_point": "vertex"},
-        fragment={"module": module, "entry_point": "ink", "targets": [{"format": COLOR_FORMAT}]},
-        **_depth_and_samples(True, variant.antialias),
+        fragment={
+            "module": module,
+            "entry_point": "ink",
+            "targets": [{"format": variant.target.texel_format}],
+        },
+        **_depth_and_samples(True, variant.target),
     )
 
 
@@ -162,9 +170,9 @@ def _pipeline_layout(gpu: Gpu, *groups: tuple[str, str]) -> wgpu.GPUPipelineLayo
     return gpu.device.create_pipeline_layout(bind_group_layouts=layouts)
 
 
-def _depth_and_samples(write_depth: bool, antialias: bool) -> dict[str, object]:
+def _depth_and_samples(write_depth: bool, target: Target) -> dict[str, object]:
     depth = {"format": DEPTH_FORMAT, "depth_write_enabled": write_depth}
     return {
         "depth_stencil": depth | {"depth_compare": "greater-equal"},
-        "multisample": {"count": SAMPLE_COUNT if antialias else 1},
+        "multisample": {"count": target.sample_count},
     }

@@ -15,15 +15,15 @@ _awaited: set["Readback"] = set()
 class Readback:
     """Room for a few frames. `copy` each, submit, `request`, and later `collect`."""
 
-    def __init__(self, gpu: Gpu, size: tuple[int, int], capacity: int) -> None:
+    def __init__(self, gpu: Gpu, size: tuple[int, int], capacity: int, texel_bytes: int) -> None:
         self._gpu = gpu
         self._width, self._height = size
-        self._row_bytes = -(-4 * self._width // _ROW_ALIGNMENT) * _ROW_ALIGNMENT
+        self._row_bytes = -(-texel_bytes * self._width // _ROW_ALIGNMENT) * _ROW_ALIGNMENT
         self._frame_bytes = self._row_bytes * self._height
         self._buffer = gpu.device.create_buffer(
             size=capacity * self._frame_bytes, usage="COPY_DST|MAP_READ"
         )
-        self._count = 0
+        self._texel_bytes, self._count = texel_bytes, 0
 
     def copy(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture, index: int) -> None:
         place = {"offset": index * self._frame_bytes, "bytes_per_row": self._row_bytes}
@@ -44,7 +44,9 @@ class Readback:
             raise GpuError(f"{self._gpu.adapter.name} was lost while drawing: {error}") from None
         _awaited.discard(self)
         mapped = np.frombuffer(self._buffer.read_mapped(copy=False), np.uint8)
-        frames = mapped.reshape(self._count, self._height, -1, 4)[:, :, : self._width]
+        frames = mapped.reshape(self._count, self._height, -1, self._texel_bytes)[
+            :, :, : self._width
+        ]
         try:
             return [frame.copy() for frame in frames]
         finally:

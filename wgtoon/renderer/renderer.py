@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+import wgpu
+
 from wgsl.color import Color, ColorLike, as_color
-from wgsl.errors import InvalidArgumentError, InvalidValueError
+from wgsl.errors import InvalidArgumentError, InvalidValueError, list_choices
 from wgtoon.arrays import Image
 from wgtoon.camera import Camera
 from wgtoon.images import DEFAULT_SIZE, as_size
@@ -19,6 +21,7 @@ from wgtoon.renderer.drawing import drawing_for
 from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.renderer.lens import FRAME_BYTES, frame_uniform, pack_frame
 from wgtoon.renderer.readback import Readback
+from wgtoon.renderer.target import LAYERS, Target
 from wgtoon.scene.lights import key_light_first
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.scene import Scene, as_scene
@@ -57,15 +60,21 @@ class Renderer:
         antialias: bool = True,
         background: ColorLike | None = None,
         backend: str | None = None,
+        layer: str = "color",
     ) -> None:
-        self._size, self._antialias = as_size(size), bool(antialias)
+        """`layer` may also be "lines", for the ink alone, or "normals", for a normal map."""
+        if layer not in LAYERS:
+            raise InvalidValueError(
+                f"There is no layer called {layer!r}. {list_choices(LAYERS[:3])}"
+            )
+        self._size, self._target = as_size(size), Target(layer, bool(antialias))
         color = _as_background(background)
         self._gpu = shared_gpu(backend)
         pixels = self._size[0] * self._size[1]
         self._batch_size = min(max(_BATCH_PIXELS // pixels, 1), _MOST_FRAMES_PER_BATCH)
         self._idle: list[Readback] = []
         with self._gpu.exclusive():
-            self._canvas: Canvas | None = Canvas(self._gpu, self._size, self._antialias, color)
+            self._canvas: Canvas | None = Canvas(self._gpu, self._size, self._target, color)
             self._uniforms = self._gpu.device.create_buffer(
                 size=self._batch_size * FRAME_BYTES, usage="COPY_SRC|COPY_DST"
             )
@@ -102,6 +111,12 @@ class Renderer:
         self._open_canvas()
         return self._frames(as_scene(scene), as_look(look), iter(shots))
 
+    def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
+        """A frame left on the GPU, for showing in a window. It holds until the next frame."""
+        snapshot = self._snapshot(as_scene(scene), shot)
+        with self._gpu.exclusive():
+            return self._draw(scene, as_look(look), [snapshot], None)
+
     def close(self) -> None:
         """Lets go of its textures. Images that it returned stay valid."""
         self._canvas = None
@@ -137,32 +152,43 @@ class Renderer:
         return _Snapshot(pose, camera, len(suns), pack_frame(camera, self._size, pose, suns))
 
     def _submit(self, scene: Scene, look: Look, batch: Sequence[_Snapshot]) -> Readback:
-        gpu, device = self._gpu, self._gpu.device
-        with gpu.exclusive():
-            canvas, frame_buffer = self._open_canvas(), gpu.once(frame_uniform)[0]
+        with self._gpu.exclusive():
+            texel_bytes = 16 if self._target.is_raw else 4
             readback = (
-                self._idle.pop() if self._idle else Readback(gpu, self._size, self._batch_size)
+                self._idle.pop()
+                if self._idle
+                else Readback(self._gpu, self._size, self._batch_size, texel_bytes)
             )
-            device.queue.write_buffer(self._uniforms, 0, b"".join(each.uniform for each in batch))
-            encoder = device.create_command_encoder()
-            for index, (pose, camera, light_count, _) in enumerate(batch):
-                drawing = drawing_for(gpu, scene, pose, look, light_count, self._antialias)
-                if not drawing.holds(pose):
-                    if index:  # The frames so far must be drawn before their pose is overwritten.
-                        device.queue.submit([encoder.finish()])
-                        encoder = device.create_command_encoder()
-                    drawing.take(pose)
-                encoder.copy_buffer_to_buffer(
-                    self._uniforms, index * FRAME_BYTES, frame_buffer, 0, FRAME_BYTES
-                )
-                drawing.find_strokes(encoder)
-                render_pass = canvas.begin(encoder)
-                drawing.draw(render_pass, pose, camera)
-                render_pass.end()
-                readback.copy(encoder, canvas.finish(encoder, drawing.has_blending), index)
-            device.queue.submit([encoder.finish()])
+            self._draw(scene, look, batch, readback)
             readback.request(len(batch))
         return readback
+
+    def _draw(
+        self, scene: Scene, look: Look, batch: Sequence[_Snapshot], readback: Readback | None
+    ) -> wgpu.GPUTexture:
+        gpu, device = self._gpu, self._gpu.device
+        canvas, frame_buffer = self._open_canvas(), gpu.once(frame_uniform)[0]
+        device.queue.write_buffer(self._uniforms, 0, b"".join(each.uniform for each in batch))
+        encoder = device.create_command_encoder()
+        for index, (pose, camera, light_count, _) in enumerate(batch):
+            drawing = drawing_for(gpu, scene, pose, look, light_count, self._target)
+            if not drawing.holds(pose):
+                if index:  # The frames so far must be drawn before their pose is overwritten.
+                    device.queue.submit([encoder.finish()])
+                    encoder = device.create_command_encoder()
+                drawing.take(pose)
+            encoder.copy_buffer_to_buffer(
+                self._uniforms, index * FRAME_BYTES, frame_buffer, 0, FRAME_BYTES
+            )
+            drawing.find_strokes(encoder)
+            render_pass = canvas.begin(encoder)
+            drawing.draw(render_pass, pose, camera)
+            render_pass.end()
+            texture = canvas.finish(encoder, drawing.has_blending)
+            if readback:
+                readback.copy(encoder, texture, index)
+        device.queue.submit([encoder.finish()])
+        return texture
 
     def _collect(self, readback: Readback) -> list[Image]:
         images = readback.collect()

@@ -14,6 +14,7 @@ from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
 from wgtoon.renderer.paints import PaintBinding, bind_paint
+from wgtoon.renderer.target import Target
 
 # Where a blended surface is this opaque it also writes depth, so that hair or a whole character
 # marked as blended still hides what is behind it.
@@ -51,10 +52,10 @@ class Surfaces:
     see_through: dict[int, list[Draw]]
     """By instance: these are sorted for each frame."""
 
-    def __init__(self, gpu: Gpu, items: Iterable[Item], light_count: int, antialias: bool) -> None:
+    def __init__(self, gpu: Gpu, items: Iterable[Item], light_count: int, target: Target) -> None:
         batches: dict[_Batch, list[Item]] = defaultdict(list)
         for item in items:
-            batches[_batch_of(item)].append(item)
+            batches[_batch_of(item, target)].append(item)
         bind = cache(lambda binding: bind_paint(gpu, binding))
 
         def draw(batch: _Batch, entry_point: str, cull: str, first: int, count: int) -> Draw:
@@ -68,13 +69,13 @@ class Surfaces:
                 batch.binding.normal_map is not None,
                 texture_switches(batch.binding.parameters),
                 light_count,
-                antialias,
+                target,
             )
             pipeline = gpu.once(pipelines.surface_pipeline, variant)
             faces = (batch.first_face, batch.face_count)
             return Draw(pipeline, bind(batch.binding), batch.page, *faces, first, count)
 
-        masked = "smooth_cut_out" if antialias else "cut_out"
+        masked = "smooth_cut_out" if target.antialias else "cut_out"
         entry_points = {"opaque": "opaque", "mask": masked, "blend": "cut_out"}
         self.items, self.solid, self.see_through = [], [], {}
         for batch, members in batches.items():
@@ -85,7 +86,10 @@ class Surfaces:
                 self.solid.append(
                     draw(batch, entry_points[batch.alpha_mode], cull, first, len(members))
                 )
-            if batch.alpha_mode == "blend" or batch.binding.opacity < 1:
+            if (batch.alpha_mode == "blend" or batch.binding.opacity < 1) and target.layer in (
+                "color",
+                "normals",
+            ):
                 sides = ("front", "back") if batch.double_sided else ("back",)
                 for at in range(first, len(self.items)):
                     self.see_through[at] = [draw(batch, "blended", cull, at, 1) for cull in sides]
@@ -109,21 +113,23 @@ def record(encoder: wgpu.GPURenderCommandsMixin, draws: Sequence[Draw]) -> None:
         )
 
 
-def _batch_of(item: Item) -> _Batch:
+def _batch_of(item: Item, target: Target) -> _Batch:
     paint, material = item.paint, item.look.material
     opacity = material.base_rgba[3]
     blended = paint.alpha_mode == "blend"
+    # Raw values cannot be blended: there a surface counts wherever it is more there than not.
+    solid_alpha = 0.5 if target.is_raw else _SOLID_ALPHA
     binding = PaintBinding(
         # The base colour travels with the instance, so differently coloured copies are one draw.
         material.without_base_color,
         paint.texture,
         paint.normal_map,
-        {"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": _SOLID_ALPHA}[paint.alpha_mode],
+        {"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": solid_alpha}[paint.alpha_mode],
         blended,
         opacity,
         paint.normal_scale,
     )
-    may_be_solid = opacity == 1 and not (blended and paint.color[3] < _SOLID_ALPHA)
+    may_be_solid = opacity >= solid_alpha and not (blended and paint.color[3] < solid_alpha)
     return _Batch(
         type(material),
         binding,

@@ -12,7 +12,7 @@ from wgsl.errors import InvalidValueError
 from wgsl.values import LARGEST_NUMBER
 from wgtoon import limits
 from wgtoon.arrays import Floats, Integers, box_of, frozen, lengths, normalized
-from wgtoon.scene.normals import smooth_normals, tangents_from_uvs
+from wgtoon.scene.normals import Smoothing, tangents_from_uvs
 from wgtoon.scene.topology import find_twins
 
 Attributes: TypeAlias = dict[str, NDArray[Any]]
@@ -119,7 +119,9 @@ def without_unused(faces: Integers, attributes: Attributes) -> tuple[Integers, A
 def _with_normals(
     faces: Integers, attributes: Attributes, twins: Integers, crease_angle: float | None
 ) -> tuple[Integers, Attributes]:
-    made, fans = smooth_normals(attributes["positions"], faces, twins, crease_angle)
+    positions, morphs = attributes["positions"], attributes.get("morphs")
+    smoothing = Smoothing(positions, faces, twins, crease_angle)
+    made, fans = smoothing.normals, smoothing.fans
     vertices = faces.ravel()
     given = attributes["normals"]
     # A fan becomes one vertex, which also welds an STL's loose triangles, unless a seam crosses it.
@@ -133,6 +135,9 @@ def _with_normals(
     attributes = {name: array.take(vertex_of, axis=0) for name, array in attributes.items()}
     missing = lengths(attributes["normals"]) < 0.5
     attributes["normals"][missing] = made[fan_of[missing]]
+    for target in range(0 if morphs is None else morphs.shape[1]):
+        moved = smoothing.normals_at(positions + np.asarray(morphs)[:, target, :3])
+        attributes["morphs"][missing, target, 3:] = (moved - made)[fan_of[missing]]
     return corners.reshape(-1, 3), attributes
 
 

@@ -111,6 +111,10 @@ class Node:
         self.store.pose_version += 1
 
     @property
+    def label(self) -> str:
+        return self.name or (self.mesh.name if self.mesh else "")
+
+    @property
     def deforms(self) -> bool:
         return self.skin is not None or self.morph_weights is not None
 

@@ -16,28 +16,47 @@ _MACHINED_FLAT_SHARE = 0.6
 _FEWEST_SCULPTED_FACES = 48
 
 
-def smooth_normals(
-    positions: Floats, faces: Integers, twins: Integers, crease_angle: float | None
-) -> tuple[Floats, Integers]:
-    """Smooth normals with creases kept: the distinct normals, and which one each corner has."""
+class Smoothing:
+    """Groups corners into fans that share a normal: surfaces are smooth, and creases kept."""
+
+    fans: Integers
+    """The fan of each corner."""
+    normals: Floats
+    """Of each fan."""
+
+    def __init__(
+        self, positions: Floats, faces: Integers, twins: Integers, crease_angle: float | None
+    ) -> None:
+        self._faces = faces
+        face_normals, areas, angles = _measure(positions, faces)
+        across = face_normals.take(twins // 3, axis=0).reshape(-1, 3, 3)
+        bends = np.where(twins == NO_TWIN, -2, dot(face_normals[:, None], across).ravel())
+        self._machined = _is_machined(bends, areas)
+        if crease_angle is None:
+            crease_angle = _MACHINED_CREASE_DEGREES if self._machined else _SCULPTED_CREASE_DEGREES
+        smooth = bends >= math.cos(math.radians(crease_angle))
+        self.fans, self._count = _fans(np.where(smooth, twins, NO_TWIN))
+        self.normals = self._average(face_normals, areas, angles)
+
+    def normals_at(self, positions: Floats) -> Floats:
+        """The same fans' normals once the vertices have moved."""
+        return self._average(*_measure(positions, self._faces))
+
+    def _average(self, face_normals: Floats, areas: Floats, angles: Floats) -> Floats:
+        # Weighting by area keeps a flat face flat right up to the fillet that it runs into.
+        weights = angles * areas[:, None] if self._machined else angles
+        weighted = (face_normals[:, None] * weights[..., None]).reshape(-1, 3)
+        return normalized(sum_by(self.fans, weighted, self._count)).astype(np.float32)
+
+
+def _measure(positions: Floats, faces: Integers) -> tuple[Floats, Floats, Floats]:
+    """Each face's normal, twice its area, and the angles at its corners."""
     corners = positions.take(faces, axis=0).astype(np.float64)
     sides = np.roll(corners, -1, axis=1) - corners
     spans = np.cross(sides[:, 0], sides[:, 1])
-    areas, face_normals = lengths(spans), normalized(spans).astype(np.float32)
+    areas = lengths(spans)
     angles = np.arctan2(areas[:, None], -dot(sides, np.roll(sides, 1, axis=1)))
-    del corners, sides, spans
-
-    across = face_normals.take(twins // 3, axis=0).reshape(-1, 3, 3)
-    bends = np.where(twins == NO_TWIN, -2, dot(face_normals[:, None], across).ravel())
-    machined = _is_machined(bends, areas)
-    if crease_angle is None:
-        crease_angle = _MACHINED_CREASE_DEGREES if machined else _SCULPTED_CREASE_DEGREES
-    fans, count = _fans(np.where(bends >= math.cos(math.radians(crease_angle)), twins, NO_TWIN))
-
-    # Weighting by area keeps a flat face flat right up to the fillet that it runs into.
-    weights = angles * areas[:, None] if machined else angles
-    weighted = (face_normals[:, None] * weights[..., None]).reshape(-1, 3)
-    return normalized(sum_by(fans, weighted, count)).astype(np.float32), fans
+    return normalized(spans).astype(np.float32), areas, angles
 
 
 def _is_machined(bends: Floats, areas: Floats) -> bool:

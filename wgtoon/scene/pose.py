@@ -20,6 +20,8 @@ class Pose:
 
     matrices: Floats
     """Mesh to world. Identity for a skinned mesh, whose joints lead straight to the world."""
+    world: Floats
+    """Unlike the rest, this has a row for every node of the scene."""
     mirrored: Flags
     joints: dict[int, Floats]
     morph_weights: dict[int, Floats]
@@ -33,7 +35,7 @@ class Pose:
         for each in playing:
             _play(layout, each, local, animated_weights)
         with np.errstate(over="ignore", invalid="ignore"):
-            world = _to_world(local, layout.parents)
+            self.world = world = _to_world(local, layout.parents)
         if world.size and not np.abs(world).max() < LARGEST_NUMBER:
             raise InvalidValueError("The nodes' transforms multiply to NaN or enormous values.")
 

@@ -104,6 +104,12 @@ class Scene:
             self._layout = Layout(self._nodes, self._store.structure_version)
         return self._layout
 
+    def playing_seconds(self, clip: str | None) -> float:
+        """The longest clip that follows a shot's time, counting those that nodes have chosen."""
+        layout = self.layout()
+        moving = set(layout.playing(clip, 0.0)) - set(layout.playing(clip, 1.0))
+        return max((layout.nodes[each.root].clips[each.clip] for each in moving), default=0.0)
+
     def pose(self, clip: str | None = None, time: float = 0.0) -> Pose:
         """Where everything is. The same object comes back until something moves."""
         layout, time = self.layout(), as_number(time, "time")

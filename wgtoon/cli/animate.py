@@ -1,0 +1,59 @@
+"""`wgtoon animate`."""
+
+from pathlib import Path
+from typing import Literal
+
+import wgtoon as wt
+from wgtoon.cli.jobs import BatchOptions, Output, run_job
+from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
+
+
+def animate(
+    *models: Path,
+    output: Output,
+    clip: str | None = None,
+    turntable: bool = False,
+    fps: float = 30,
+    seconds: float | None = None,
+    once: bool = False,
+    size: str = "720x720",
+    layer: Literal["color", "lines", "normals"] = "color",
+    look: LookOptions | None = None,
+    scene: SceneOptions | None = None,
+    camera: CameraOptions | None = None,
+    image: ImageOptions | None = None,
+    batch: BatchOptions | None = None,
+) -> None:
+    """Draw a clip, a turntable or both, as a film that loops.
+
+    Args:
+        models: glTF, GLB, VRM, OBJ, STL or PLY files. Without any, the demo scene.
+        output: An MP4, WebM, GIF or WebP file, or a folder for numbered PNGs. For several models,
+            a folder of GIFs, or of whatever --format says.
+        clip: The animation to play. Without one, the film is a turntable.
+        turntable: Turns the model once round while the clip plays.
+        fps: Frames per second.
+        seconds: The film's length. By default one play of the clip, or about 4 for a turntable.
+        once: Ends on the clip's last pose, for a clip that does not loop.
+        size: WIDTHxHEIGHT in pixels.
+        layer: What is drawn.
+    """
+    run_job(
+        wt.animate,
+        models,
+        output,
+        scene,
+        batch,
+        default_format="gif",
+        writes_folders=True,
+        look=(look or LookOptions()).build(),
+        clip=clip,
+        turntable=turntable,
+        fps=fps,
+        seconds=seconds,
+        once=once,
+        size=parse_size(size),
+        layer=layer,
+        **(camera or CameraOptions()).build(),
+        **(image or ImageOptions()).build(),
+    )

@@ -1,0 +1,1 @@
+"""Frames in time: video, GIF, animated WebP and numbered PNGs."""

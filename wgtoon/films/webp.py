@@ -1,0 +1,50 @@
+"""Lossless animated WebP. Frames are joined here because Pillow would hold them all in memory."""
+
+import io
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+import PIL.Image
+
+from wgsl.errors import InvalidValueError
+from wgsl.files import replacing
+from wgtoon.arrays import Image
+from wgtoon.films.background import in_background
+from wgtoon.films.timing import ticks_of
+
+_RIFF_HEADER_BYTES = 12
+_LONGEST_SIDE = 16383
+_ANIMATED_WITH_ALPHA, _REPLACES_CANVAS = b"\x12\0\0\0", b"\x02"
+
+
+def write_webp(frames: Iterable[Image], path: Path, fps: float) -> None:
+    def encode(numbered: tuple[int, Image]) -> bytes:
+        index, image = numbered
+        height, width, _ = image.shape
+        if max(width, height) > _LONGEST_SIDE:
+            raise InvalidValueError(f"A WebP is at most {_LONGEST_SIDE} pixels along a side.")
+        still = io.BytesIO()
+        PIL.Image.fromarray(image).save(still, "WEBP", lossless=True, quality=25, method=1)
+        size = _three_bytes(width - 1, height - 1)
+        place = _three_bytes(0, 0) + size + _three_bytes(ticks_of(index, 1000 / fps))
+        frame = _chunk(b"ANMF", place + _REPLACES_CANVAS + still.getvalue()[_RIFF_HEADER_BYTES:])
+        header = _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + size) + _chunk(b"ANIM", bytes(6))
+        return frame if index else header + frame
+
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.seek(_RIFF_HEADER_BYTES)
+        for encoded in in_background(encode, enumerate(frames)):
+            file.write(encoded)
+            if (length := file.tell()) >= 2**32:
+                raise InvalidValueError("A WebP holds at most 4 GiB. Use WebM, or fewer frames.")
+        file.seek(0)
+        file.write(b"RIFF" + struct.pack("<I", length - 8) + b"WEBP")
+
+
+def _chunk(name: bytes, data: bytes) -> bytes:
+    return name + struct.pack("<I", len(data)) + data + bytes(len(data) % 2)
+
+
+def _three_bytes(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)
