@@ -13,7 +13,7 @@ def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
         shadow_tint=wt.Color.linear(SHADOW, SHADOW, SHADOW), threshold=THRESHOLD, softness=0
     )
     look = wt.Look(bands, outline=wt.Outline(width=OUTLINE_PIXELS) if full else None)
-    scene = wt.load(content.path) if isinstance(content, Character) else _scene_of(content)
+    scene = wt.load(content.path) if isinstance(content, Character) else _scene_of(content, look)
     scene.lights = [wt.Sun(SUN, shadows=False)]
     nodes = scene.nodes
     renderer = wt.Renderer(stage.size, antialias=full, backend=backend)
@@ -34,9 +34,10 @@ def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
     return Prepared(adapter, lambda numbers: renderer.frames(scene, look, shots(numbers)))
 
 
-def _scene_of(spheres: Spheres) -> wt.Scene:
+def _scene_of(spheres: Spheres, look: wt.Look) -> wt.Scene:
     positions, normals, faces = spheres.shape
-    scene = wt.Scene()
+    scene, mesh = wt.Scene(), wt.Mesh(positions, faces, normals)
     for color, matrix in zip(spheres.colors, spheres.transforms[0], strict=True):
-        scene.add(wt.Mesh(positions, faces, normals, colors=wt.Color.linear(*color)), matrix)
+        material = look.material.replace(base_color=wt.Color.linear(*color))
+        scene.add(mesh, matrix, look.replace(material=material))
     return scene

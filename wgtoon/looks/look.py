@@ -4,19 +4,22 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from wgsl.errors import InvalidArgumentError, InvalidValueError
+from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.files import PathLike
 from wgsl.material import Material
 from wgsl.outline import Outline
+from wgsl.parameters import Parameters
 
 DEFAULT_PRESET = "anime"
+SECTIONS: dict[str, type[Parameters]] = {"outline": Outline}
+"""The optional parts of a look, by the name of their attribute and of their table in a file."""
 
 LookLike: TypeAlias = "Look | Material | PathLike | None"
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Look:
     """A material model with its parameters, an outline, and exceptions by name.
 
@@ -38,8 +41,11 @@ class Look:
             raise InvalidArgumentError(
                 f"A look needs a material, such as wt.TwoBand(), not {material!r}."
             )
-        if outline is not None and not isinstance(outline, Outline):
-            raise InvalidArgumentError(f"outline must be a wt.Outline or None, not {outline!r}.")
+        sections = {"outline": outline}
+        for name, value in sections.items():
+            if value is not None and not isinstance(value, SECTIONS[name]):
+                kind = SECTIONS[name].__name__
+                raise InvalidArgumentError(f"{name} must be a wt.{kind} or None, not {value!r}.")
         if not isinstance(overrides or {}, Mapping):
             raise InvalidArgumentError("overrides must map globs to materials or looks.")
         resolved = [
@@ -50,7 +56,7 @@ class Look:
         for pattern, look in resolved:
             if look.overrides:
                 raise InvalidValueError(f'The override "{pattern}" cannot have overrides itself.')
-        vars(self).update(material=material, outline=outline, _overrides=tuple(resolved))
+        vars(self).update(sections, material=material, _overrides=tuple(resolved))
 
     @property
     def overrides(self) -> dict[str, "Look"]:
@@ -61,6 +67,14 @@ class Look:
     def outlines(self) -> list[Outline]:
         """Its own and its overrides'."""
         return [each.outline for each in (self, *self.overrides.values()) if each.outline]
+
+    def replace(self, **changes: Any) -> "Look":
+        """A copy with another `material`, `outline`, effect or `overrides`."""
+        parts = self._parts()
+        for name in changes:
+            if name not in parts:
+                raise InvalidArgumentError(f'A look has no "{name}". {suggest(name, parts)}')
+        return Look(**parts | changes)
 
     @classmethod
     def load(cls, name_or_path: PathLike) -> "Look":
@@ -75,8 +89,12 @@ class Look:
 
         save_look(self, path)
 
+    def _parts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("material", *SECTIONS, "overrides")}
+
     def __repr__(self) -> str:
-        return f"Look({self.material!r}, outline={self.outline!r}, overrides={self.overrides!r})"
+        parts = (f"{name}={value!r}" for name, value in self._parts().items() if value)
+        return f"Look({', '.join(parts)})"
 
 
 def as_look(value: LookLike) -> Look:
