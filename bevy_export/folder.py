@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from wgsl.errors import FileAccessError, InvalidValueError
-from wgsl.files import replacing
+from wgsl.files import write_together
 
 MANIFEST = ".wgtoon.json"
 """The checksum of each file as it was written."""
@@ -24,11 +24,11 @@ def write_folder(folder: Path, files: Mapping[str, bytes], force: bool) -> None:
         if folder.exists() and not folder.is_dir():
             raise InvalidValueError(f"Cannot export into {folder}: it is not a folder.")
         recorded = _read_manifest(folder)
-        ours = {name for name, sum in recorded.items() if _holds(folder, name, sum)}
+        ours = {name for name in recorded if _holds(folder, name, recorded[name])}
         if not force:
             _refuse_others(folder, recorded, ours, files)
         checksums = {name: _checksum(content) for name, content in sorted(files.items())}
-        _write_all(folder, {MANIFEST: json.dumps(checksums, indent=2).encode() + b"\n", **files})
+        _write_all(folder, {**files, MANIFEST: json.dumps(checksums, indent=2).encode() + b"\n"})
         for stale in ours - set(files):
             (folder / stale).unlink()
     except OSError as error:
@@ -84,14 +84,15 @@ def _listing(folder: Path, skipped: set[str], prefix: str = "") -> Iterator[str]
 
 def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:
     """No file is replaced until all are written. Equal ones are left, so Cargo does not rebuild."""
-    parents = {parent for name in files for parent in (folder / name).absolute().parents}
+    changed = {
+        path: content
+        for name, content in files.items()
+        if not ((path := folder / name).is_file() and path.read_bytes() == content)
+    }
+    parents = {parent for path in changed for parent in path.absolute().parents}
     new_folders = sorted((each for each in parents if not os.path.lexists(each)), reverse=True)
     try:
-        with ExitStack() as pending:
-            for name, content in files.items():
-                path = folder / name
-                if not (path.is_file() and path.read_bytes() == content):
-                    pending.enter_context(replacing(path)).write_bytes(content)
+        write_together(changed)
     except BaseException:
         for each in new_folders:
             with suppress(OSError):

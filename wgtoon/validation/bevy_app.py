@@ -16,7 +16,7 @@ from bevy_export.folder import write_folder
 from bevy_export.looks import Look
 from bevy_export.template import fill
 from bevy_export.versions import DEFAULT_VERSION, as_version
-from wgsl.errors import WgtoonError
+from wgsl.errors import MissingToolError, WgtoonError
 from wgsl.files import replacing
 
 # Each holds programs of a few hundred megabytes. Bevy itself is compiled once for all of them.
@@ -55,12 +55,21 @@ class BevyApp:
         os.utime(self.folder)
 
     def build(self, *, show_progress: bool = False, environment: Mapping[str, str] = {}) -> None:
+        if (cargo := shutil.which("cargo")) is None:
+            raise MissingToolError("Running Bevy needs cargo. Install Rust with rustup.")
         # Starting from the last lock file keeps new releases from recompiling Bevy.
         shared_lock, lock = self._workspaces / "Cargo.lock", self.folder / "Cargo.lock"
         if shared_lock.exists() and not lock.exists():
             shutil.copyfile(shared_lock, lock)
         profile = ["--release"] if self._release else []
-        finished = self._cargo(self.folder, ["build", *profile], show_progress, environment)
+        finished = subprocess.run(
+            [cargo, "build", *profile],
+            cwd=self.folder,
+            env={**os.environ, "CARGO_TARGET_DIR": str(self._target), **environment},
+            stderr=None if show_progress else subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
         if finished.returncode:
             report = _tail(finished.stderr or "")
             raise BevyError(f"Cargo could not build {self.folder}.\n{report}".strip())
@@ -98,9 +107,8 @@ class BevyApp:
                 files[f"{name}/{path}"] = content
             dependencies += f'{name} = {{ path = "{name}", package = "{name}_{digest}" }}\n'
             plugins += f"app.add_plugins({name}::LookPlugin);\n"
-            insertions += (
-                f"{index} => entity.insert({name}::Look {{\n    smooth_edges,\n    ..default()\n}}),\n"
-            )
+            component = f"{name}::Look {{ smooth_edges, ..default() }}"
+            insertions += f"{index} => entity.insert({component}),\n"
         values = {
             **self.version.placeholders,
             "PACKAGE": f"headless_{digest}",
@@ -115,31 +123,16 @@ class BevyApp:
         }
         return files | {path: text.encode() for path, text in texts.items()}
 
-    def _cargo(
-        self,
-        folder: Path,
-        arguments: Sequence[str],
-        show_progress: bool = False,
-        environment: Mapping[str, str] = {},
-    ) -> subprocess.CompletedProcess[str]:
-        if (cargo := shutil.which("cargo")) is None:
-            raise BevyError("Running Bevy needs cargo. Install Rust with rustup, then try again.")
-        return subprocess.run(
-            [cargo, *arguments],
-            cwd=folder,
-            env={**os.environ, "CARGO_TARGET_DIR": str(self._target), **environment},
-            stderr=None if show_progress else subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-        )
-
     def _prune(self) -> None:
         with suppress(OSError):
             folders = [each for each in self._workspaces.iterdir() if each.is_dir()]
             folders.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
             for old in folders[_KEPT_WORKSPACES:]:
-                for built in self._target.glob(f"*/**/*_{old.name}*"):
-                    shutil.rmtree(built) if built.is_dir() else built.unlink()
+                for built in list(self._target.rglob(f"*_{old.name}*")):
+                    if built.is_dir():
+                        shutil.rmtree(built)
+                    else:
+                        built.unlink(missing_ok=True)
                 shutil.rmtree(old)
 
 

@@ -4,6 +4,7 @@ import json
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,9 @@ from wgtoon.scene.node import as_transform
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.bevy_app import BevyApp, BevyError
 
+LEAST_SHARE = 0.995
+"""Of the pixels, that must be within two levels."""
+
 # A difference of one level is barely seen in the picture, and one of eight is full red.
 _DIFFERENCE_GAIN = 32
 
@@ -37,6 +41,17 @@ class Actor:
     transform: ArrayLike = field(default_factory=lambda: np.eye(4))
     clip: str | None = None
     time: float = 0.0
+
+    @cached_property
+    def model(self) -> Scene:
+        if as_path(self.path).suffix.lower() not in (".glb", ".gltf"):
+            raise InvalidValueError(f"Bevy cannot load {self.path}: give a .glb or .gltf file.")
+        return load(self.path)
+
+    @property
+    def time_in_clip(self) -> float:
+        rig = next((node.rig for node in self.model.nodes if node.rig), None)
+        return rig.clips[self.clip].local_time(self.time) if rig and self.clip else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +68,17 @@ class Case:
     background: ColorLike = "#eee9df"
     """Its alpha is ignored."""
 
+    @cached_property
     def scene(self) -> Scene:
         scene = Scene([Sun(sun.direction, sun.color, sun.intensity, False) for sun in self.lights])
         for actor in self.actors:
-            if as_path(actor.path).suffix.lower() not in (".glb", ".gltf"):
-                raise InvalidValueError(f"Bevy cannot load {actor.path}: give a .glb or .gltf file.")
-            node = scene.add(load(actor.path), actor.transform)
+            node = scene.add(actor.model, actor.transform)
             node.clip, node.time = actor.clip, actor.time
         return scene
+
+    @cached_property
+    def view(self) -> Camera:
+        return self.camera or Camera.fit(self.scene)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +94,11 @@ class Comparison:
 
     def share_within(self, levels: int) -> float:
         return float((self.difference <= levels).mean())
+
+    @property
+    def agrees(self) -> bool:
+        """The bar for a textured, posed and outlined scene drawn without anti-aliasing."""
+        return self.share_within(2) >= LEAST_SHARE
 
     def picture(self) -> Image:
         """Ours, Bevy's, and their difference in red on black, side by side."""
@@ -107,11 +130,10 @@ def parity_program(bevy: str) -> dict[str, str]:
 
 
 def draw_in_python(case: Case) -> Image:
-    scene = case.scene()
     return render(
-        scene,
+        case.scene,
         case.look,
-        case.camera or Camera.fit(scene),
+        case.view,
         size=case.size,
         antialias=case.antialias,
         background=_background(case),
@@ -150,7 +172,7 @@ def _job(case: Case) -> dict[str, object]:
             "path": str(as_path(actor.path).resolve()),
             "transform": as_transform(actor.transform).T.ravel().tolist(),
             "clip": actor.clip,
-            "time": actor.time,
+            "time": actor.time_in_clip,
         }
         for actor in case.actors
     ]
@@ -165,8 +187,7 @@ def _job(case: Case) -> dict[str, object]:
 
 
 def _lens(case: Case) -> dict[str, object]:
-    scene, (width, height) = case.scene(), case.size
-    camera, pose = case.camera or Camera.fit(scene), scene.pose()
+    camera, pose, (width, height) = case.view, case.scene.pose(), case.size
     axes = camera.axes()
     distance = float(np.subtract(camera.position, pose.center) @ axes.back)
     reach = 2 * float(pose.radius)

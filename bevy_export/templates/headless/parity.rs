@@ -117,7 +117,8 @@ fn spawn_actor(app: &mut App, job: &Job, actor: &Actor, file: &Handle<Gltf>) -> 
         if let Some(mut camera) = entity.get_mut::<Camera>() {
             camera.is_active = false;
         }
-        if let (Some(mut player), Some((graph, node))) = (entity.get_mut::<AnimationPlayer>(), &graph)
+        if let (Some(mut player), Some((graph, node))) =
+            (entity.get_mut::<AnimationPlayer>(), &graph)
         {
             player.play(*node).seek_to(actor.time).pause();
             entity.insert(AnimationGraphHandle(graph.clone()));
@@ -159,7 +160,9 @@ fn spawn_camera(app: &mut App, job: &Job) -> Entity {
     let rotation = Quat::from_mat3(&Mat3::from_cols_array_2d(&lens.axes));
     let transform = Transform::from_translation(lens.position.into()).with_rotation(rotation);
     let msaa = Msaa::from_samples(if job.antialias { 4 } else { 1 });
-    app.insert_resource(ClearColor(LinearRgba::from_f32_array(job.background).into()));
+    app.insert_resource(ClearColor(
+        LinearRgba::from_f32_array(job.background).into(),
+    ));
     let mut camera = headless::camera(app, job.size.into());
     camera.insert((projection, transform, msaa)).id()
 }

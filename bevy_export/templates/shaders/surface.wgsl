@@ -21,19 +21,23 @@ const NORMAL_MAPPED = #{NORMAL_MAPPED};
 @fragment
 fn fragment(in: bevy_io::VertexOutput, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let side = select(-1.0, 1.0, front != bevy_is_mirrored(in.instance_index));
+    let normal = bevy_normal(in);
     let color = bevy_paint_color(in);
     let uv = bevy_paint_uv(bevy_uvs(in), paint.channels.x);
 
+    let lens = bevy_lens();
     var surface: Surface;
     surface.position = in.world_position.xyz;
-    surface.normal = bevy_normal(in) * side;
+    surface.normal = normal * side;
     if SMOOTH_EDGES {
-        surface.normal_dx = dpdx(surface.normal);
-        surface.normal_dy = dpdy(surface.normal);
+        // `side` comes from a storage buffer, which some drivers do not read for helper pixels.
+        surface.normal_dx = dpdx(normal) * side;
+        surface.normal_dy = dpdy(normal) * side;
     }
-    surface.to_eye = towards_eye(bevy_lens(), surface.position);
+    surface.to_eye = towards_eye(lens, surface.position);
     surface.albedo = material.base_color.rgb * color.rgb;
     surface.uv = Uv(uv, dpdx(uv), dpdy(uv));
+    surface.view_from_world = view_from_world(lens);
 
     bevy_find_lights(in, direction_of(in.world_normal) * side);
     let shaded = shade(surface);

@@ -65,15 +65,17 @@ pub fn list(meshes: &[&Mesh], topology: &Topology, own: usize) -> (Vec<HalfEdge>
     let mut numbers = HashMap::new();
     let mut number = |edge: usize, beside: usize| {
         let start = topology.starts[edge];
-        *numbers.entry((start.mesh, start.vertex)).or_insert_with(|| {
-            let mut vertex = Vertex::read(meshes[start.mesh], start.vertex, start.position);
-            // Another mesh's morph targets are out of reach, so its vertex moves with the seam.
-            if start.mesh != own {
-                vertex.morphs_as = topology.starts[beside].vertex as u32;
-            }
-            vertices.push(vertex);
-            vertices.len() as u32 - 1
-        })
+        *numbers
+            .entry((start.mesh, start.vertex))
+            .or_insert_with(|| {
+                let mut vertex = Vertex::read(meshes[start.mesh], start.vertex, start.position);
+                // Another mesh's morph targets are out of reach, so its vertex moves with the seam.
+                if start.mesh != own {
+                    vertex.morphs_as = topology.starts[beside].vertex as u32;
+                }
+                vertices.push(vertex);
+                vertices.len() as u32 - 1
+            })
     };
     let normal = |edge: usize| {
         let start = topology.starts[edge];

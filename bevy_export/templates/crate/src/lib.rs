@@ -15,7 +15,9 @@ mod normals;
 mod outline;
 mod paint;
 mod restyle;
+mod sources;
 mod topology;
+mod tree;
 mod version;
 
 use bevy::{
@@ -42,6 +44,7 @@ impl Plugin for LookPlugin {
             materials::plugin,
             outline::plugin,
             restyle::plugin,
+            sources::plugin,
         ));
         __EMBEDDED_PLUGIN__
     }

@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
+    embedded_asset!(app, "shaders/prepass.wgsl");
     __REGISTRATIONS__
 }
 

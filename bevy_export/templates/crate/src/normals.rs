@@ -30,7 +30,8 @@ pub fn smoothed(meshes: &[&Mesh]) -> Vec<Option<Mesh>> {
 /// The loader leaves no mark but its work: loose triangles with exactly these normals.
 fn has_made_up_normals(mesh: &Mesh) -> bool {
     let read = |which| attribute(mesh, which)?.as_float3();
-    let Some((positions, normals)) = read(Mesh::ATTRIBUTE_POSITION).zip(read(Mesh::ATTRIBUTE_NORMAL))
+    let Some((positions, normals)) =
+        read(Mesh::ATTRIBUTE_POSITION).zip(read(Mesh::ATTRIBUTE_NORMAL))
     else {
         return false;
     };

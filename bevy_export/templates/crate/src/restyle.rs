@@ -1,24 +1,17 @@
 //! Applies [`Look`] to the meshes below it.
 
-use std::{fmt::Debug, iter::once};
+use std::fmt::Debug;
 
-use bevy::{
-    asset::embedded_asset,
-    ecs::system::SystemParam,
-    gltf::{GltfMaterialName, GltfMeshName},
-    platform::collections::HashMap,
-    prelude::*,
-};
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use crate::{
     Look, Outline, Step,
     cache::{Derived, Pool},
     followers::Follower,
-    images::with_mipmaps,
-    normals,
     outline::{self, Primitives},
     paint::{Coat, Painted, PipelineKey},
-    topology::attribute,
+    sources::SourceAssets,
+    tree::Tree,
 };
 
 /// The colour of a file that has no colours at all.
@@ -27,13 +20,8 @@ const UNPAINTED: Srgba = Srgba::rgb(0.96, 0.62, 0.42);
 const SOLID_ALPHA: f32 = 0.998;
 
 pub fn plugin(app: &mut App) {
-    embedded_asset!(app, "shaders/prepass.wgsl");
     let systems = (mark_pending, restyle_pending).chain();
-    app.add_plugins((
-        Derived::<Mesh, Option<Handle<Mesh>>>::plugin,
-        Derived::<Image, Option<Handle<Image>>>::plugin,
-    ))
-    .add_systems(PostUpdate, systems.in_set(Step::Restyle));
+    app.add_systems(PostUpdate, systems.in_set(Step::Restyle));
 }
 
 /// Everything that one of the crate's materials needs.
@@ -134,15 +122,15 @@ fn restyle_pending(
         };
         let mut mesh = mesh.clone();
         if !primitives.is_some_and(|Primitives(all)| all.contains(&mesh)) {
-            let Some(primitives) = assets.smooth(&mut mesh) else {
+            let Some(primitives) = assets.repair(&mut mesh) else {
                 continue;
             };
-            let smoothed = (Mesh3d(mesh.clone()), primitives);
-            commands.entity(entity).insert(smoothed);
+            let repaired = (Mesh3d(mesh.clone()), primitives);
+            commands.entity(entity).insert(repaired);
         }
 
         coat.paint.smooth_edges = look.smooth_edges;
-        let is_bare = |(mesh, source)| assets.is_unpainted(mesh, source);
+        let is_bare = |(mesh, Source(material)): (_, &Source)| assets.is_unpainted(mesh, material);
         let all_bare = || parts.iter_many(tree.below(root)).all(is_bare);
         if *unpainted.entry(root).or_insert_with(all_bare) {
             coat.paint.color = UNPAINTED.into();
@@ -191,109 +179,4 @@ fn dress(
         Some(outline) => entity.insert(outline),
         None => entity.remove::<Outline>(),
     };
-}
-
-#[derive(SystemParam)]
-struct Tree<'w, 's> {
-    looks: Query<'w, 's, (Entity, &'static Look)>,
-    parents: Query<'w, 's, &'static ChildOf>,
-    children: Query<'w, 's, &'static Children>,
-    names: Query<'w, 's, &'static Name>,
-    gltf_names: Query<'w, 's, AnyOf<(&'static GltfMaterialName, &'static GltfMeshName)>>,
-}
-
-impl Tree<'_, '_> {
-    fn below(&self, root: Entity) -> impl Iterator<Item = Entity> {
-        once(root).chain(self.children.iter_descendants(root))
-    }
-
-    fn above(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        once(entity).chain(self.parents.iter_ancestors(entity))
-    }
-
-    fn look_over(&self, entity: Entity) -> Option<(Entity, &Look)> {
-        self.looks.iter_many(self.above(entity)).next()
-    }
-
-    /// Of an entity's material and mesh, and of the nodes from it up to `root`.
-    fn names(&self, entity: Entity, root: Entity) -> Vec<&str> {
-        let (material, mesh) = self.gltf_names.get(entity).unwrap_or_default();
-        let mut names = Vec::new();
-        names.extend(material.map(|name| name.0.as_str()));
-        names.extend(mesh.map(|name| name.0.as_str()));
-        // A primitive's own `Name` is those two joined, which the file never says.
-        let nodes = self.above(entity).take_while(|&node| node != root);
-        let nodes = nodes.chain([root]).skip(names.len().min(1));
-        names.extend(self.names.iter_many(nodes).map(Name::as_str));
-        names
-    }
-}
-
-#[derive(SystemParam)]
-struct SourceAssets<'w> {
-    server: Res<'w, AssetServer>,
-    materials: Res<'w, Assets<StandardMaterial>>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    images: ResMut<'w, Assets<Image>>,
-    /// `None` where the original needs no change.
-    smoothed: ResMut<'w, Derived<Mesh, Option<Handle<Mesh>>>>,
-    mipmapped: ResMut<'w, Derived<Image, Option<Handle<Image>>>>,
-}
-
-impl SourceAssets<'_> {
-    /// `None` until the material and its textures have loaded.
-    fn coat(&mut self, material: &Handle<StandardMaterial>) -> Option<Coat> {
-        let mut coat = self.materials.get(material)?.coat();
-        for texture in coat.base_texture.iter_mut().chain(&mut coat.normal_texture) {
-            if !self.mipmapped.contains_key(&texture.id()) {
-                let copy = with_mipmaps(self.images.get(&*texture)?);
-                let copy = copy.map(|image| self.images.add(image));
-                self.mipmapped.insert(texture.id(), copy);
-            }
-            if let Some(copy) = &self.mipmapped[&texture.id()] {
-                *texture = copy.clone();
-            }
-        }
-        Some(coat)
-    }
-
-    /// Swaps `mesh` for its smoothed copy, if it needs one. `None` until it has loaded.
-    fn smooth(&mut self, mesh: &mut Handle<Mesh>) -> Option<Primitives> {
-        let Some(primitives) = self.primitives_of(mesh) else {
-            return Some(Primitives(vec![mesh.clone()]));
-        };
-        if !self.smoothed.contains_key(&mesh.id()) {
-            let loaded = primitives.iter().map(|handle| self.meshes.get(handle));
-            let copies = normals::smoothed(&loaded.collect::<Option<Vec<_>>>()?);
-            for (original, copy) in primitives.iter().zip(copies) {
-                let copy = copy.map(|mesh| self.meshes.add(mesh));
-                self.smoothed.insert(original.id(), copy);
-            }
-        }
-        let latest = |original: &Handle<Mesh>| {
-            let copy = self.smoothed.get(&original.id()).and_then(Option::as_ref);
-            copy.unwrap_or(original).clone()
-        };
-        *mesh = latest(mesh);
-        Some(Primitives(primitives.iter().map(latest).collect()))
-    }
-
-    /// All the primitives of the glTF mesh that this is one of.
-    fn primitives_of(&self, mesh: &Handle<Mesh>) -> Option<Vec<Handle<Mesh>>> {
-        let path = mesh.path()?;
-        let (whole, _) = path.label()?.split_once("/Primitive")?;
-        let sibling = |index| {
-            let label = format!("{whole}/Primitive{index}");
-            self.server.get_handle(path.clone().with_label(label))
-        };
-        let all: Vec<_> = (0..).map_while(sibling).collect();
-        all.contains(mesh).then_some(all)
-    }
-
-    fn is_unpainted(&self, mesh: &Mesh3d, Source(material): &Source) -> bool {
-        let label = material.path().and_then(|path| path.label());
-        let colors = |mesh| attribute(mesh, Mesh::ATTRIBUTE_COLOR);
-        label.is_some_and(|label| label.starts_with("DefaultMaterial"))
-            && self.meshes.get(mesh).and_then(colors).is_none()
-    }
 }

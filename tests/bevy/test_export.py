@@ -1,0 +1,216 @@
+"""What the exporter writes, and when it refuses to."""
+
+import json
+import re
+import shutil
+import subprocess
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+import wgtoon as wt
+from bevy_export.naga import find_naga
+from bevy_export.rust import crate_name, number_literal
+
+WIKI_UNIFORMS = [
+    ("base_color", "LinearRgba"),
+    ("light_direction", "Vec3"),
+    ("light_color", "LinearRgba"),
+    ("camera_position", "Vec3"),
+    ("ambient_color", "LinearRgba"),
+    ("rim_amount", "f32"),
+    ("rim_color", "LinearRgba"),
+    ("rim_threshold", "f32"),
+    ("band_count", "u32"),
+]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def crate(tmp_path):
+    return wt.export_bevy(wt.Toon(band_count=5), tmp_path / "crate").folder
+
+
+@pytest.fixture
+def broken(tmp_path):
+    (path := tmp_path / "broken.wgsl").write_text(
+        "fn shade(surface: Surface) -> vec3f {\n    return surface.albedo * missing;\n}\n"
+    )
+    return type("Broken", (wt.Material,), {"shader": path})()
+
+
+def test_toon_material_has_the_wikis_fields_in_order(crate):
+    source = (crate / "src/materials.rs").read_text()
+    body = re.search(r"pub struct ToonMaterial \{(.*?)\n\}", source, re.DOTALL)[1]
+    assert re.findall(r"#\[uniform\(0\)\]\s+pub (\w+): (\w+),", body)[:9] == WIKI_UNIFORMS
+    assert re.search(r"texture\(1\)\]\s+#\[sampler\(2\)\]\s+pub base_texture: Option<Handle", body)
+    assert "band_count: 5," in (crate / "src/defaults.rs").read_text()
+
+
+def test_the_shader_holds_the_library_and_the_model_byte_for_byte(crate):
+    shader = (crate / "src/shaders/toon_material.wgsl").read_bytes()
+    sources = [*(files("wgsl") / "lib").iterdir(), files("wgsl") / "models/toon.wgsl"]
+    assert len(sources) > 5
+    assert all(source.read_bytes() in shader for source in sources)
+
+
+@pytest.mark.parametrize("version", ["0.18", "0.19"])
+def test_the_crates_are_clean_under_rustfmt(looks, tmp_path, version):
+    for look, name in zip(looks, ("fn", 'my "look" 狐'), strict=True):
+        folder = wt.export_bevy(look, tmp_path / name, version).folder
+        manifest = tomllib.loads((folder / "Cargo.toml").read_text())
+        assert manifest["dependencies"]["bevy"]["version"] == version
+        checked = subprocess.run(["cargo", "fmt", "--check"], cwd=folder, capture_output=True)
+        assert checked.returncode == 0, (checked.stdout + checked.stderr).decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("fox_toon", "fox_toon"),
+        ('My "Best" Look!', "my_best_look"),
+        ("3d", "look_3d"),
+        ("type", "type_look"),
+        ("bevy", "bevy_look"),
+        ("...", "look"),
+    ],
+)
+def test_a_crate_is_named_after_its_folder(text, name):
+    assert crate_name(text) == name
+
+
+def test_japanese_names_give_different_valid_crates():
+    names = {crate_name(text) for text in ("狐", "騎士", "狐 toon", "騎士 toon")}
+    assert len(names) == 4
+    assert all(re.fullmatch(r"[a-z][a-z0-9_]*", name) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("value", "literal"), [(1, "1.0"), (0.1, "0.1"), (1 / 3, "0.33333334"), (-1e18, "-1e+18")]
+)
+def test_floats_are_written_in_the_fewest_digits(value, literal):
+    assert number_literal(value, integer=False) == literal
+
+
+def test_a_parameter_cannot_take_the_name_of_a_rust_field(broken, tmp_path):
+    with pytest.raises(wt.WgtoonError, match='"paint"'):
+        wt.export_bevy(
+            type("Clash", (type(broken),), {"__annotations__": {"paint": float}, "paint": 1.0})(),
+            tmp_path / "crate",
+        )
+
+
+def test_naga_cli_checks_the_shader_and_the_user_is_told(cli, tmp_path):
+    assert find_naga(), "naga-cli is missing: run scripts/test"
+    output = cli("export", "bevy", "--look", "toon", "-o", tmp_path / "crate").out
+    assert f"naga-cli {find_naga().version}" in output
+    assert "ToonMaterial" in output
+
+
+@pytest.mark.parametrize(("variable", "value"), [("WGTOON_NAGA", "none"), ("PATH", "")])
+def test_without_naga_cli_wgpu_checks_it(cli, tmp_path, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    assert "naga inside wgpu" in cli("export", "bevy", "-o", tmp_path / "crate").out
+
+
+def test_naga_is_found_on_the_path_or_by_name(tmp_path, monkeypatch):
+    program = Path(shutil.copy(find_naga().path, tmp_path))
+    monkeypatch.setenv("WGTOON_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert find_naga().path == program
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("WGTOON_NAGA", str(program))
+    assert find_naga().path == program
+    monkeypatch.setenv("WGTOON_NAGA", str(tmp_path / "missing"))
+    with pytest.raises(wt.WgtoonError, match="WGTOON_NAGA"):
+        find_naga()
+
+
+def test_with_no_checker_at_all_it_warns(tmp_path, monkeypatch):
+    def no_adapter(_):
+        raise wt.GpuError("There is no adapter.")
+
+    monkeypatch.setenv("WGTOON_NAGA", "none")
+    monkeypatch.setattr("wgtoon.renderer.gpu.shared_gpu", no_adapter)
+    with pytest.warns(wt.WgtoonWarning, match="not checked.*cargo install"):
+        assert wt.export_bevy("toon", tmp_path / "crate").checked_by is None
+
+
+@pytest.mark.parametrize("naga", ["", "none"])
+def test_a_broken_shader_is_located_and_nothing_is_written(crate, broken, monkeypatch, naga):
+    monkeypatch.setenv("WGTOON_NAGA", naga)
+    before = contents(crate)
+    for folder in (crate, crate.parent / "new"):
+        with pytest.raises(wt.ShaderError, match=r"broken\.wgsl:2:"):
+            wt.export_bevy(wt.Look(wt.Toon(), overrides={"Face": broken}), folder, force=True)
+    assert contents(crate) == before
+    assert not (crate.parent / "new").exists()
+
+
+def test_a_shader_that_parses_but_is_not_valid_is_refused(broken, tmp_path):
+    broken.shader.write_text("fn shade(surface: Surface) -> vec3f { return surface.uv.at; }")
+    with pytest.raises(wt.ShaderError):
+        wt.export_bevy(broken, tmp_path / "crate")
+
+
+def test_exporting_again_replaces_only_what_changed(crate):
+    (crate / "Cargo.lock").write_text("")
+    (crate / "target").mkdir()
+    (crate / "target/built").write_text("")
+    unchanged = (crate / "src/outline.rs").stat().st_ino
+    wt.export_bevy(wt.TwoBand(), crate)
+    assert (crate / "src/outline.rs").stat().st_ino == unchanged
+    assert (crate / "src/shaders/two_band_material.wgsl").exists()
+    assert not (crate / "src/shaders/toon_material.wgsl").exists()
+    assert (crate / "target/built").exists()
+
+
+def test_an_edited_file_is_kept_unless_forced(crate, cli, cli_error):
+    (crate / "src/lib.rs").write_text("// mine")
+    before = contents(crate)
+    assert re.search(r"lib\.rs has been edited.*--force", cli_error("export", "bevy", "-o", crate))
+    assert contents(crate) == before
+    cli("export", "bevy", "-o", crate, "--force")
+    assert "LookPlugin" in (crate / "src/lib.rs").read_text()
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "Cargo.toml", "Cargo.lock", "src/main.rs"])
+def test_a_folder_with_other_files_is_refused_unless_forced(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(wt.WgtoonError, match="not written by wgtoon"):
+        wt.export_bevy("toon", tmp_path)
+    assert list(contents(tmp_path).values()) == [b"mine"]
+    wt.export_bevy("toon", tmp_path, force=True)
+    assert ((tmp_path / name).read_text() == "mine") == (name != "Cargo.toml")
+
+
+def test_a_manifest_cannot_delete_files_outside_its_folder(crate):
+    outside = Path(shutil.copy(crate / "README.md", crate.parent))
+    recorded = json.loads((crate / ".wgtoon.json").read_text())
+    recorded["../README.md"] = recorded["README.md"]
+    (crate / ".wgtoon.json").write_text(json.dumps(recorded))
+    wt.export_bevy("anime", crate)
+    assert outside.exists()
+
+
+def test_a_write_that_fails_midway_changes_nothing(tmp_path):
+    (tmp_path / "README.md").mkdir()
+    (tmp_path / "Cargo.toml").write_text("mine")
+    with pytest.raises(wt.WgtoonError, match=r"README\.md"):
+        wt.export_bevy("toon", tmp_path, force=True)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["Cargo.toml", "README.md"]
+    assert (tmp_path / "Cargo.toml").read_text() == "mine"
+
+
+def test_a_file_in_place_of_the_folder_and_an_unknown_version_are_refused(cli_error, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    assert "not a folder" in cli_error("export", "bevy", "-o", tmp_path / "file")
+    message = cli_error("export", "bevy", "-o", tmp_path / "new", "--bevy", "0.20")
+    assert "0.20 is not supported" in message
+    assert "0.18, 0.19" in message

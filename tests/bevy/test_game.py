@@ -1,0 +1,115 @@
+"""The exported crates inside a game (game.rs), against colours worked out by hand."""
+
+import numpy as np
+import pytest
+
+from support.pixels import colors_in, ink_of, to_levels, to_linear
+
+ORANGE, BLUE = (to_linear(np.divide(each, 255)) for each in ((230, 140, 60), (40, 90, 200)))
+TINT = to_linear(np.divide((0xB5, 0xA1, 0xD1), 255))
+WHITE, RED = (255, 255, 255, 255), (255, 0, 0, 255)
+
+
+@pytest.fixture(scope="module")
+def game(app, tmp_path_factory):
+    """Each picture, and each figure that it printed, by name."""
+    folder = tmp_path_factory.mktemp("game")
+    figures = dict(line.split() for line in app.run("game", folder).splitlines())
+    pictures = {file.stem: np.fromfile(file, "u1").reshape(64, 64, 4) for file in folder.iterdir()}
+    return figures | pictures
+
+
+def assert_shows(image, x, y, linear):
+    shown = image[round(32 - 16 * y), round(32 + 16 * x), :3]
+    assert shown == pytest.approx(to_levels(np.asarray(linear)), abs=1.5)
+
+
+def test_the_default_sun_shows_each_handles_own_colour(game):
+    assert_shows(game["by_hand"], -1, 1, ORANGE)
+    assert_shows(game["by_hand"], 1, 1, BLUE)
+    assert_shows(game["unlit"], -1, 1, 0.4 * ORANGE)
+
+
+def test_standard_scenery_is_drawn_beside_it(game):
+    red, green, blue, _ = game["by_hand"][48, 32].tolist()
+    assert red > green > blue > 0
+
+
+def test_moving_the_sun_uploads_no_material(game):
+    assert game["uploads"] == "0"
+
+
+def test_the_wikis_per_frame_system_works(game):
+    # It replaces the light colour of 0.6 with the sun's white.
+    assert_shows(game["synced"], 1, 1, (0.4 + 1) * BLUE)
+
+
+def test_a_scene_without_lights_is_black(game):
+    assert colors_in(game["no_lights"]) == {(0, 0, 0, 255)}
+
+
+def lamp_intensity(distance):
+    """Of a million lumens with a range of 20, as a share of 10,000 lux."""
+    return 1e6 / (4 * np.pi * distance**2) * (1 - (distance / 20) ** 4) ** 2 / 1e4
+
+
+def test_point_and_spot_lights_keep_bevys_units(game):
+    assert_shows(game["point"], 0, 0, lamp_intensity(4) * ORANGE)
+    assert_shows(game["spot"], 1, -1, lamp_intensity(18**0.5) * ORANGE)
+    assert_shows(game["spot"], -1, 1, (0, 0, 0))
+
+
+def test_the_brightest_sun_chooses_the_shade(game):
+    assert_shows(game["key_light"], 0, 0, (0.8 * TINT + 0.1 + 0.1) * ORANGE)
+
+
+@pytest.mark.parametrize("name", ["shadows", "prepass"])
+def test_a_cast_shadow_has_the_shade_colour_and_cut_outs_cast_none(game, name):
+    assert_shows(game[name], 0, 1, TINT * ORANGE)
+    assert_shows(game[name], 1.5, 1, ORANGE)
+    assert_shows(game[name], 0, -1, ORANGE)
+    assert_shows(game[name], -1, -1, ORANGE)
+
+
+def test_fog_is_applied(game):
+    assert_shows(game["fog"], 0, 0, (ORANGE + np.array((0, 0, 1))) / 2)
+
+
+def test_only_an_hdr_camera_tone_maps(game):
+    assert_shows(game["tonemapping"], 0, 0, ORANGE)
+    assert_shows(game["hdr"], 0, 0, ORANGE)
+    assert_shows(game["hdr_tonemapping"], 0, 0, ORANGE / (1 + ORANGE))
+
+
+@pytest.mark.parametrize(
+    ("name", "width"), [("outlined", 2), ("widened", 5), ("outlined_again", 2)]
+)
+def test_an_outline_is_as_wide_as_it_says(game, name, width):
+    inked = np.flatnonzero(ink_of(game[name])[32]).tolist()
+    assert inked == [*range(16 - width, 16), *range(48, 48 + width)]
+
+
+@pytest.mark.parametrize("name", ["hidden", "other_layer", "despawned"])
+def test_an_outline_goes_with_its_owner(game, name):
+    assert colors_in(game[name]) == {WHITE}
+
+
+def test_removing_the_component_removes_the_outline(game):
+    assert colors_in(game["outline_removed"]) == {WHITE, RED}
+
+
+def test_a_look_restyles_meshes_that_arrive_later_and_shares_their_material(game):
+    assert_shows(game["restyled"], -1, 0, ORANGE)
+    assert_shows(game["restyled"], 1, 0, ORANGE)
+    assert ink_of(game["restyled"])[32].sum() == 8
+    assert game["shared"] == "true"
+
+
+def test_changing_a_look_changes_that_character_alone(game):
+    assert_shows(game["retuned"], -1, 0, ORANGE)
+    assert_shows(game["retuned"], 1, 0, ORANGE * (0, 1, 0))
+    assert np.flatnonzero(ink_of(game["retuned"])[32]).tolist() == [6, 7, 24, 25]
+
+
+def test_nothing_outlives_the_meshes_it_was_made_for(game):
+    assert (game["materials"], game["meshes"]) == ("0", "0")

@@ -1,0 +1,225 @@
+"""The same scenes drawn here and by real Bevy."""
+
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import wgtoon as wt
+from support import rigs, shapes
+from support.gltf import Gltf
+from support.pixels import share_within
+from wgtoon.cli.options import LookOptions
+from wgtoon.cli.validate import validate
+from wgtoon.validation import bevy_parity
+from wgtoon.validation.bevy_app import BevyError
+from wgtoon.validation.bevy_parity import Actor, Case, draw_in_bevy, draw_in_python
+
+SIZE = (320, 240)
+BALL = shapes.sphere(0.8, rings=16)
+BARE_BALL = shapes.without(BALL, "uvs")
+UNTEXTURED = ["perspective", "orthographic", "mirrored", "unpainted", "deforming", "overrides"]
+TEXTURED = ["painted", "antialiased"]
+CHARACTERS = ["knight", "two foxes", "robot"]
+
+
+def row(gltf, meshes, names=()):
+    for index, mesh in enumerate(meshes):
+        place = [2 * (index % 3), -2 * (index // 3), 0]
+        named = {"name": names[index]} if names else {}
+        gltf.node(mesh=mesh, translation=place, **named)
+    return gltf
+
+
+def still_life():
+    """No UVs. The last ball is two primitives, with no line between them."""
+    gltf = Gltf()
+    red, blue = gltf.material((0.9, 0.2, 0.1, 1)), gltf.material((0.1, 0.3, 0.9, 1))
+    colors = {"COLOR_0": gltf.accessor(0.5 + 0.5 * BALL["normals"])}
+    halves = [
+        gltf.primitive(**BARE_BALL | {"faces": BALL["faces"][side::2]}, material=material)
+        for side, material in enumerate((red, blue))
+    ]
+    meshes = [
+        gltf.mesh(**BARE_BALL, material=red),
+        gltf.mesh(**shapes.cube(0.6), material=blue),
+        gltf.mesh(**BARE_BALL, attributes=colors),
+        gltf.add("meshes", primitives=halves),
+    ]
+    return row(gltf, meshes)
+
+
+def mirrored():
+    gltf = Gltf()
+    solid = gltf.material((0.9, 0.5, 0.1, 1))
+    thin = gltf.material((0.2, 0.8, 0.4, 1), doubleSided=True)
+    bowl = BARE_BALL | {"faces": BALL["faces"][BALL["positions"][BALL["faces"][:, 0], 2] < 0]}
+    for x, shape, material in (
+        (0, BARE_BALL, solid),
+        (2, shapes.cube(0.6), solid),
+        (4, bowl, thin),
+    ):
+        mesh = gltf.mesh(**shape, material=material)
+        gltf.node(mesh=mesh, translation=[x, 0, 0])
+        gltf.node(mesh=mesh, translation=[x, 2, 0], scale=[-1, 0.8, 1])
+    return gltf
+
+
+def unpainted():
+    """No normals and no colours: a sculpted shape and a machined one."""
+    gltf = Gltf()
+    lumpy = shapes.sphere(0.8, rings=6)
+    lumpy["positions"] *= 1 + 0.2 * np.sin(5 * lumpy["positions"].sum(axis=1, keepdims=True))
+    shapes_ = (lumpy, shapes.sphere(0.8, rings=5), shapes.cube(0.6))
+    return row(gltf, [gltf.mesh(**shapes.without(each, "uvs", "normals")) for each in shapes_])
+
+
+def named(names):
+    """Every other one is named by its material, and the rest by their nodes."""
+    gltf = Gltf()
+    materials = [gltf.material(name=name if at % 2 else "") for at, name in enumerate(names)]
+    nodes = ["Ball" if at % 2 else name for at, name in enumerate(names)]
+    return row(gltf, [gltf.mesh(**BALL, material=each) for each in materials], nodes)
+
+
+def painted():
+    gltf = Gltf()
+    rows, columns = np.mgrid[:64, :48]
+    alpha = np.clip(400 * np.sin(rows / 5) * np.sin(columns / 4) + 200, 0, 255)
+    pixels = np.dstack([4 * rows, 5 * columns, 255 * (rows % 2), alpha])
+    texture = gltf.texture(pixels)
+    moved = texture | {"extensions": {"KHR_texture_transform": {"scale": [3, 2], "rotation": 0.4}}}
+    bumps = gltf.texture(
+        np.dstack([128 + 90 * np.sin(columns / 3), 128 + 0 * rows, 220 + 0 * rows])
+    )
+    tangents = {"TANGENT": gltf.accessor([(1, 0, 0, 1)] * 4)}
+    tile = shapes.quad(0.8)
+    meshes = [
+        gltf.mesh(**BALL, material=gltf.material((1, 0.8, 0.8, 0.3), texture)),
+        gltf.mesh(**BALL, material=gltf.material(texture=texture, alphaMode="BLEND")),
+        gltf.mesh(**tile, material=gltf.material(texture=texture, alphaMode="MASK")),
+        gltf.mesh(**tile, material=gltf.material(texture=moved)),
+        gltf.mesh(**tile, attributes=tangents, material=gltf.material(normalTexture=bumps)),
+        gltf.mesh(**BALL, material=gltf.material((0.2, 0.4, 1, 0.5), alphaMode="BLEND")),
+    ]
+    return row(gltf, meshes)
+
+
+def draw_both(app, looks, cases):
+    theirs = draw_in_bevy(app, looks, list(cases.values()))
+    return {
+        name: (draw_in_python(case), image)
+        for (name, case), image in zip(cases.items(), theirs, strict=True)
+    }
+
+
+@pytest.fixture(scope="module")
+def cases(looks, odd_name, tmp_path_factory):
+    folder, (toon, mixed) = tmp_path_factory.mktemp("models"), looks
+
+    def actor(name, gltf, **pose):
+        return Actor(gltf.save(folder, f"{name} 模型.glb"), **pose)
+
+    life, bar = actor("life", still_life()), actor("bar", rigs.bar(), clip="Move", time=0.4)
+    cube = actor("cube", rigs.growing_cube(), clip="Move", transform=shapes.translation(3.5))
+    deforming = [
+        bar,
+        dataclasses.replace(bar, time=1.9, transform=shapes.translation(2)),
+        dataclasses.replace(cube, time=0.2),
+        dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
+    ]
+    names = ["Ramp 1", "Decal", "Absent", "A Ghost", odd_name, "Other"]
+    suns = [wt.Sun((1, 0, 0.3), "skyblue", 0.3), wt.Sun((-1, 1, 1), "#ffe8c8", 0.9)]
+    flat = wt.Camera.orthographic((5, 2, 8), (2, -1, 0), 5)
+    return {
+        "perspective": Case([life], toon, size=SIZE),
+        "orthographic": Case([life], mixed, flat, suns, SIZE),
+        "mirrored": Case([actor("mirrored", mirrored())], toon, size=SIZE),
+        "unpainted": Case([actor("unpainted", unpainted())], toon, size=SIZE),
+        "deforming": Case(deforming, toon, size=SIZE),
+        "overrides": Case([actor("named", named(names))], mixed, size=SIZE),
+        "painted": Case([actor("painted", painted())], mixed, size=SIZE),
+        "antialiased": Case([actor("mirrored", mirrored())], toon, size=SIZE, antialias=True),
+    }
+
+
+@pytest.fixture(scope="module")
+def frames(app, looks, cases):
+    return draw_both(app, looks, cases)
+
+
+@pytest.fixture(scope="module")
+def character_frames(app, looks, corpus):
+    knight, fox, robot = (
+        corpus / f"characters/{name}.glb" for name in ("Knight", "Fox", "RobotExpressive")
+    )
+    foxes = [Actor(fox, clip="Run", time=0.4), Actor(fox, shapes.translation(-70), "Survey", 1.0)]
+    cast = [
+        [Actor(knight, clip="Running_A", time=0.3)],
+        foxes,
+        [Actor(robot, clip="Wave", time=0.5)],
+    ]
+    cases = (Case(actors, looks[1], size=SIZE) for actors in cast)
+    return draw_both(app, looks, dict(zip(CHARACTERS, cases, strict=True)))
+
+
+@pytest.mark.parametrize("name", UNTEXTURED)
+def test_untextured_scenes_agree_within_one_level(frames, name):
+    assert share_within(*frames[name], 1) >= 0.999
+
+
+@pytest.mark.parametrize("name", TEXTURED)
+def test_textured_and_smoothed_scenes_agree_within_two_levels(frames, name):
+    assert share_within(*frames[name], 2) >= 0.995
+
+
+@pytest.mark.parametrize("name", CHARACTERS)
+def test_posed_and_outlined_characters_agree(character_frames, name):
+    assert share_within(*character_frames[name], 2) >= 0.995
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        wt.Look(wt.Toon(band_count=4), wt.Outline(width=2)),
+        wt.Look(wt.Toon(), wt.Outline(width=3)),
+    ],
+)
+def test_a_wrong_parameter_fails(cases, frames, wrong):
+    ours = draw_in_python(dataclasses.replace(cases["perspective"], look=wrong))
+    assert bevy_parity.Comparison(*frames["perspective"]).agrees
+    assert not bevy_parity.Comparison(ours, frames["perspective"][1]).agrees
+
+
+def test_a_shader_that_bevy_rejects_fails(app, looks, tmp_path):
+    trapped = Case([Actor(named(["Trap"]).save(tmp_path))], looks[1], size=(32, 32))
+    with pytest.raises(BevyError, match="const_assert"):
+        draw_in_bevy(app, looks, [trapped])
+
+
+def test_a_blank_frame_fails(app, looks, cases):
+    away = wt.Camera.perspective((0, 0, 10), (0, 0, 20))
+    with pytest.raises(BevyError, match="blank frame"):
+        draw_in_bevy(app, looks, [dataclasses.replace(cases["perspective"], camera=away)])
+
+
+def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_path, capsys):
+    # The workspace that is already built holds this look too.
+    monkeypatch.setattr(bevy_parity, "BevyApp", lambda *_: app)
+    monkeypatch.setattr(app, "build", lambda **_: None)
+    looks[0].save(tmp_path / "look.toml")
+    options = LookOptions(look=str(tmp_path / "look.toml"))
+    validate(bevy=[bevy], output=tmp_path / "both.png", size="200x150", json=True, look=options)
+
+    assert json.loads(capsys.readouterr().out)["bevy"]["within_2"] >= 0.995
+    ours, theirs, difference = np.hsplit(np.asarray(Image.open(tmp_path / "both.png")), 3)
+    assert ours.shape == (150, 200, 4)
+    assert len(np.unique(theirs.reshape(-1, 4), axis=0)) > 20
+    assert np.array_equal(difference[..., 0] > 0, (ours != theirs).any(axis=-1))
+
+
+def test_a_model_that_bevy_cannot_load_is_refused_before_any_build(tmp_path):
+    with pytest.raises(wt.WgtoonError, match=r"\.glb or \.gltf"):
+        validate(tmp_path / "part.stl", bevy=[])
