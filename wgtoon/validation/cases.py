@@ -1,0 +1,76 @@
+"""What is drawn on every adapter. A new model, preset or layer joins by itself."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import wgsl.models
+from wgsl.bindings import Binding, bindings_of
+from wgsl.material import Material
+from wgsl.outline import Outline
+from wgtoon.looks.file import preset_names
+from wgtoon.looks.look import Look
+from wgtoon.renderer.target import LAYERS
+from wgtoon.scene.scene import Scene
+from wgtoon.validation.scenes import TILES, every_paint, still_life
+
+# Rasterisers differ along edges, whose share of a picture falls as it grows.
+SIZE = (1024, 768)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    scene: Callable[[], Scene]
+    look: Look
+    antialias: bool = True
+    layer: str = "color"
+    has_reference: bool = True
+    size: tuple[int, int] = SIZE
+
+
+def built_in_materials() -> list[Material]:
+    """Each model with every texture given, so that none of its code is switched off."""
+    models: list[type[Material]] = [getattr(wgsl.models, name) for name in wgsl.models.__all__]
+    return [
+        model().replace(**{each.parameter.name: TILES for each in _textures(model)})
+        for model in models
+    ]
+
+
+def built_in_cases() -> list[Case]:
+    """Compiling is what takes the time, so only one model meets every kind of paint."""
+    cases = _paint_cases()
+    for layer in LAYERS[1:]:
+        cases.append(Case(f"layer-{layer}", still_life, cases[0].look, False, layer))
+    for material in built_in_materials():
+        name = f"model-{material.model}"
+        cases.append(Case(name, still_life, Look(type(material)())))
+        cases.append(Case(f"{name}-textured", partial(still_life, True), Look(material), False))
+    return cases + [Case(f"preset-{name}", still_life, Look.load(name)) for name in preset_names()]
+
+
+def cases_for(look: Look) -> list[Case]:
+    """The look on every kind of paint. Cases with references show if the adapter is at fault."""
+    own = [
+        Case("look", every_paint, look, has_reference=False),
+        Case("look-aliased", every_paint, look, False, has_reference=False),
+    ]
+    # Nothing in the fixed scenes has a name for an override to match.
+    for number, each in enumerate(look.overrides.values(), start=1):
+        own.append(Case(f"look-override-{number}", every_paint, each, has_reference=False))
+    return own + _paint_cases() + [case for case in built_in_cases() if case.look == look]
+
+
+def materials_of(look: Look) -> list[Material]:
+    return list(dict.fromkeys(each.material for each in (look, *look.overrides.values())))
+
+
+def _paint_cases() -> list[Case]:
+    outline = Outline(width=2.5, color="#201030", surface_mix=0.4, crease_width=0.6)
+    look = Look(wgsl.models.TwoBand(), outline)
+    return [Case("paints", every_paint, look), Case("paints-aliased", every_paint, look, False)]
+
+
+def _textures(model: type[Material]) -> Iterable[Binding]:
+    return (each for each in bindings_of(model) if each.sampler)

@@ -1,0 +1,154 @@
+"""Draws the cases on one adapter, on a device of its own that has only WebGPU's baseline limits."""
+
+import dataclasses
+import gc
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+from unittest import mock
+
+import numpy as np
+import wgpu
+
+from wgsl.errors import WgtoonError
+from wgsl.material import Material
+from wgsl.shader import Shader, Source
+from wgtoon.arrays import Image
+from wgtoon.looks.look import Look
+from wgtoon.renderer.adapters import Adapter
+from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.renderer import Renderer
+from wgtoon.validation.cases import Case
+from wgtoon.validation.scenes import CAMERA, still_life
+
+# The defaults of the WebGPU specification. Left alone, wgpu grants the adapter's maximum.
+BASELINE_LIMITS = {
+    "max-texture-dimension-1d": 8192,
+    "max-texture-dimension-2d": 8192,
+    "max-texture-dimension-3d": 2048,
+    "max-texture-array-layers": 256,
+    "max-bind-groups": 4,
+    "max-bindings-per-bind-group": 1000,
+    "max-dynamic-uniform-buffers-per-pipeline-layout": 8,
+    "max-dynamic-storage-buffers-per-pipeline-layout": 4,
+    "max-sampled-textures-per-shader-stage": 16,
+    "max-samplers-per-shader-stage": 16,
+    "max-storage-buffers-per-shader-stage": 8,
+    "max-storage-textures-per-shader-stage": 4,
+    "max-uniform-buffers-per-shader-stage": 12,
+    "max-uniform-buffer-binding-size": 64 * 1024,
+    "max-storage-buffer-binding-size": 128 * 1024**2,
+    "min-uniform-buffer-offset-alignment": 256,
+    "min-storage-buffer-offset-alignment": 256,
+    "max-vertex-buffers": 8,
+    "max-buffer-size": 256 * 1024**2,
+    "max-vertex-attributes": 16,
+    "max-vertex-buffer-array-stride": 2048,
+    "max-inter-stage-shader-variables": 16,
+    "max-color-attachments": 8,
+    "max-color-attachment-bytes-per-sample": 32,
+    "max-compute-workgroup-storage-size": 16 * 1024,
+    "max-compute-invocations-per-workgroup": 256,
+    "max-compute-workgroup-size-x": 256,
+    "max-compute-workgroup-size-y": 256,
+    "max-compute-workgroup-size-z": 64,
+    "max-compute-workgroups-per-dimension": 65535,
+}
+_TRAP_SIZE = (256, 192)
+_SHADE = re.compile(r"\bfn(\s+)shade\b")
+
+
+@dataclass
+class Drawn:
+    """What one adapter drew. In place of a picture, the reason why there is none."""
+
+    backend: str
+    adapter: str
+    driver: str
+    pictures: dict[str, Image | str] = field(default_factory=dict)
+    traps: list[Image | str] = field(default_factory=list)
+    """One for each material, as nan_trap.wgsl paints it."""
+    shaders: list[Shader] = field(default_factory=list)
+    limits: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return f"{self.backend}: {self.adapter}"
+
+
+def draw(adapter: Adapter, cases: Iterable[Case], materials: Iterable[Material] = ()) -> Drawn:
+    """Raises `GpuError` if the adapter cannot be started."""
+    drawn = Drawn(adapter.backend, adapter.name, adapter.driver)
+    adapter = dataclasses.replace(adapter, handle=_BaselineHandle(adapter.handle))
+    recording, trapping = _RecordingGpu(adapter), _TrappingGpu(adapter)
+    drawn.pictures = {case.name: _picture(recording, case) for case in cases}
+    for material in materials:
+        drawn.traps.append(
+            _picture(trapping, Case("", still_life, Look(material), size=_TRAP_SIZE))
+        )
+    drawn.shaders, drawn.limits = list(recording.shaders), dict(recording.device.limits)
+    del recording, trapping
+    gc.collect()  # Nothing else frees a device and its threads.
+    return drawn
+
+
+class _BaselineHandle:
+    def __init__(self, handle: wgpu.GPUAdapter) -> None:
+        self._handle = handle
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._handle, name)
+
+    def request_device_sync(self, **options: Any) -> wgpu.GPUDevice:
+        # An adapter that falls short of the baseline may still manage our shaders.
+        limits = {
+            name: (max if name.startswith("min") else min)(value, self._handle.limits[name])
+            for name, value in BASELINE_LIMITS.items()
+        }
+        return self._handle.request_device_sync(**options | {"required_limits": limits})
+
+
+class _RecordingGpu(Gpu):
+    def __init__(self, adapter: Adapter) -> None:
+        super().__init__(adapter)
+        self.shaders: dict[Shader, None] = {}
+
+    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+        self.shaders[shader] = None
+        return super().compile(shader)
+
+
+class _TrappingGpu(Gpu):
+    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+        sources = tuple(
+            Source(each.name, _SHADE.sub(r"fn\1trapped_shade", each.text))
+            for each in shader.sources
+        )
+        if sources != shader.sources:
+            trap = files("wgtoon.validation") / "nan_trap.wgsl"
+            sources += (Source(trap.name, trap.read_text(encoding="utf-8")),)
+        return super().compile(Shader(sources))
+
+
+def _picture(gpu: Gpu, case: Case) -> Image | str:
+    try:
+        with mock.patch("wgtoon.renderer.renderer.shared_gpu", return_value=gpu):
+            renderer = Renderer(case.size, antialias=case.antialias, layer=case.layer)
+        with renderer:
+            image = renderer.render(case.scene(), case.look, CAMERA)
+    except WgtoonError as error:
+        return str(error)
+    if not image.any():
+        return "The picture is empty."
+    return image if image.shape[-1] == 4 else _as_levels(image)
+
+
+def _as_levels(raw: Image) -> Image | str:
+    """A layer of four floats a pixel, squeezed into bytes."""
+    floats = raw.view(np.float32)
+    if not np.isfinite(floats).all():
+        return "The layer holds NaN or infinity."
+    levels: Image = np.rint(127.25 + 127 * np.tanh(floats / 2)).astype(np.uint8)
+    return levels
