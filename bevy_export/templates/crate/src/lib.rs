@@ -45,6 +45,7 @@ impl Plugin for LookPlugin {
             outline::plugin,
             restyle::plugin,
             sources::plugin,
+            version::plugin,
         ));
         __EMBEDDED_PLUGIN__
     }
