@@ -1,0 +1,47 @@
+"""`wgtoon view`."""
+
+from pathlib import Path
+
+from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
+
+
+def view(
+    model: Path | None = None,
+    /,
+    *,
+    size: str | None = None,
+    clip: str | None = None,
+    time: float = 0.0,
+    look: LookOptions | None = None,
+    scene: SceneOptions | None = None,
+    camera: CameraOptions | None = None,
+    image: ImageOptions | None = None,
+) -> None:
+    """Tune a look by eye in a window, then save or export it.
+
+    Args:
+        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+        size: WIDTHxHEIGHT of the picture, without the panel.
+        clip: The animation to pose the model with.
+        time: Seconds into that animation.
+    """
+    from wgtoon.looks.settings import with_settings
+    from wgtoon.viewer.launch import launch
+    from wgtoon.viewer.studio import Model, Studio
+
+    look, scene = look or LookOptions(), scene or SceneOptions()
+    arguments = [str(model.absolute())] if model else []
+    arguments += [f"--hide={glob}" for glob in scene.hide]
+    if scene.crease_angle is not None:
+        arguments.append(f"--crease-angle={scene.crease_angle}")
+    name = model.name if model else "Demo scene"
+    studio = Studio(Model(scene.build(model), name, arguments), look.look)
+    studio.look = with_settings(studio.look, look.settings)
+    launch(
+        studio,
+        size=parse_size(size) if size else None,
+        clip=clip,
+        time=time,
+        **(camera or CameraOptions()).build(),
+        **(image or ImageOptions()).build(),
+    )

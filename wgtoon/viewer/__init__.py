@@ -1,0 +1,5 @@
+"""The live viewer. `studio.py` holds its state, and knows nothing of windows or widgets."""
+
+from wgtoon.viewer.launch import view
+
+__all__ = ["view"]

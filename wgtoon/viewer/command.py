@@ -1,0 +1,81 @@
+"""The `wgtoon render` command that draws what the window shows."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from wgsl.color import Color, linear_to_srgb
+from wgtoon.scene.lights import Sun
+from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.views import PICTURE
+
+
+class Command(NamedTuple):
+    arguments: list[str]
+    caveats: list[str]
+    """Why its picture would differ from the window's. Empty if it would not."""
+
+    @property
+    def text(self) -> str:
+        return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(self.arguments)
+
+
+def render_command(studio: Studio, size: tuple[int, int]) -> Command:
+    orbit, caveats = studio.orbit, []
+    options = {"size": f"{size[0]}x{size[1]}", "yaw": f"{orbit.yaw:.10g}"}
+    options["pitch"] = f"{orbit.pitch:.10g}"
+
+    if studio.file and not studio.dirty:
+        options["look"] = str(studio.file.path)
+    elif preset := studio.preset:
+        options["look"] = preset
+    else:
+        options["look"] = str(studio.file.path) if studio.file else "look.toml"
+        caveats.append("Save the look first.")
+
+    lights = studio.lights
+    if len(lights) == 1 and isinstance(sun := lights[0], Sun) and _is_plain(sun):
+        if not lights == studio.first_lights == (Sun(),):
+            options["sun"] = ",".join(f"{each:.6f}" for each in sun.direction)
+    elif lights != studio.first_lights:
+        caveats.append("The command line takes one white sun, so these lights are left out.")
+    if studio.clip is not None:
+        options |= {"clip": studio.clip, "time": f"{studio.time:.10g}"}
+    if studio.background:
+        options["background"] = hexadecimal(studio.background)
+    if studio.backend:
+        options["backend"] = studio.backend
+
+    if studio.model.arguments is None:
+        caveats.append("This scene was built in Python, so the command has no model.")
+    if not orbit.is_framed:
+        caveats.append("It cannot pan or zoom: press F, or copy the camera for Python.")
+    if studio.view != PICTURE:
+        caveats.append("It draws the finished picture, not this view.")
+    arguments = ["wgtoon", "render", *map(_shortened, studio.model.arguments or ())]
+    arguments += [f"--{name}={_shortened(value)}" for name, value in options.items()]
+    arguments += ["--ortho"] * orbit.orthographic + ["--no-antialias"] * (not studio.antialias)
+    return Command([*arguments, "-o", "picture.png"], caveats)
+
+
+def srgb_of(color: Color) -> list[float]:
+    """As a colour picker shows it, with alpha."""
+    *light, alpha = color.rgba
+    return [*(linear_to_srgb(min(each, 1)) for each in light), alpha]
+
+
+def hexadecimal(color: Color) -> str:
+    levels = [round(each * 255) for each in srgb_of(color)]
+    return "#" + bytes(levels[:3] if levels[3] == 255 else levels).hex()
+
+
+def _is_plain(sun: Sun) -> bool:
+    return vars(sun) | {"direction": None} == vars(Sun()) | {"direction": None}
+
+
+def _shortened(argument: str) -> str:
+    """A path below the working folder loses that folder, and still cannot pass for an option."""
+    here = f"{Path.cwd()}{os.sep}"
+    return f".{os.sep}{argument.removeprefix(here)}" if argument.startswith(here) else argument

@@ -1,0 +1,53 @@
+"""Undo and redo over immutable values."""
+
+from collections import deque
+from collections.abc import Callable
+from itertools import groupby
+from typing import Generic, TypeVar
+
+_MOST_STEPS = 500
+_Value = TypeVar("_Value")
+
+
+class History(Generic[_Value]):
+    """Changes run together into one step until `settle`, so that a whole drag is undone at once."""
+
+    def __init__(self, value: _Value) -> None:
+        self.value = self._settled = value
+        self._past: deque[_Value] = deque(maxlen=_MOST_STEPS)
+        self._future: list[_Value] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past) or self.value != self._settled
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future) and self.value == self._settled
+
+    def settle(self) -> None:
+        if self.value != self._settled:
+            self._past.append(self._settled)
+            self._future.clear()
+        self._settled = self.value
+
+    def undo(self) -> None:
+        self.settle()
+        if self._past:
+            self._future.append(self.value)
+            self.value = self._settled = self._past.pop()
+
+    def redo(self) -> None:
+        self.settle()
+        if self._future:
+            self._past.append(self.value)
+            self.value = self._settled = self._future.pop()
+
+    def rewrite(self, change: Callable[[_Value], _Value]) -> None:
+        """Changes every step, past and future. Steps that become alike are merged."""
+        self.settle()
+        self.value = self._settled = change(self.value)
+        for steps in (self._past, self._future):
+            distinct = [step for step, _ in groupby([*map(change, steps), self.value])]
+            steps.clear()
+            steps.extend(distinct[:-1])

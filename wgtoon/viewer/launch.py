@@ -1,0 +1,113 @@
+"""Opens the viewer in a window, or in a notebook's cell."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from wgsl.color import ColorLike, as_color
+from wgsl.errors import MissingToolError
+from wgsl.files import PathLike
+from wgsl.values import as_number
+from wgtoon.camera import DEFAULT_PITCH, DEFAULT_YAW
+from wgtoon.images import as_size
+from wgtoon.looks.look import LookLike
+from wgtoon.scene.scene import Scene, as_scene
+from wgtoon.viewer.orbit import Orbit
+from wgtoon.viewer.studio import Model, Studio, load_model
+
+if TYPE_CHECKING:
+    from wgtoon.viewer.viewer import Viewer
+
+_WINDOW_PICTURE = (920, 720)
+_NOTEBOOK_PICTURE = (560, 520)
+
+
+def view(
+    scene: Scene | PathLike | None = None,
+    look: LookLike = None,
+    *,
+    size: tuple[int, int] | None = None,
+    clip: str | None = None,
+    time: float = 0.0,
+    yaw: float = DEFAULT_YAW,
+    pitch: float = DEFAULT_PITCH,
+    orthographic: bool = False,
+    antialias: bool = True,
+    background: ColorLike | None = None,
+    backend: str | None = None,
+) -> "Viewer":
+    """Tunes a look by eye. Returns when the window closes, or at once in a notebook.
+
+    `scene` may be a model's path; with none, it is the demo scene. A `look` given as a path is
+    reloaded when the file changes, and saved to it. `size` is the picture's, without the panel.
+    """
+    studio = Studio(_as_model(scene), look)
+    return launch(
+        studio,
+        size=size,
+        clip=clip,
+        time=time,
+        yaw=yaw,
+        pitch=pitch,
+        orthographic=orthographic,
+        antialias=antialias,
+        background=background,
+        backend=backend,
+    )
+
+
+def launch(
+    studio: Studio,
+    *,
+    size: tuple[int, int] | None,
+    clip: str | None,
+    time: float,
+    yaw: float = DEFAULT_YAW,
+    pitch: float = DEFAULT_PITCH,
+    orthographic: bool,
+    antialias: bool,
+    background: ColorLike | None,
+    backend: str | None,
+) -> "Viewer":
+    from wgtoon.viewer.panel.layout import window_size
+
+    studio.orbit = Orbit(
+        as_number(yaw, "yaw"), as_number(pitch, "pitch", -90, 90), bool(orthographic)
+    )
+    studio.scene.pose(clip, time)  # A wrong clip is refused before any window opens.
+    studio.clip, studio.time = clip, float(time)
+    studio.background = None if background is None else as_color(background, "background")
+    studio.antialias, studio.backend = bool(antialias), backend
+    if _in_notebook():
+        return _run_in_cell(studio, window_size(as_size(size or _NOTEBOOK_PICTURE)))
+
+    from wgtoon.viewer.window import run_window
+
+    return run_window(studio, window_size(as_size(size or _WINDOW_PICTURE)))
+
+
+def _as_model(scene: Scene | PathLike | None) -> Model:
+    if scene is None:
+        from wgtoon.demo import demo_scene
+
+        return Model(demo_scene(), "Demo scene", [])
+    return load_model(scene) if isinstance(scene, (str, os.PathLike)) else Model(as_scene(scene))
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+def _run_in_cell(studio: Studio, size: tuple[int, int]) -> "Viewer":
+    from wgtoon.viewer.viewer import Viewer
+
+    try:
+        from rendercanvas.anywidget import RenderCanvas, loop
+    except ImportError:
+        raise MissingToolError(
+            'The viewer needs anywidget in a notebook: pip install "wgtoon[notebook]"'
+        ) from None
+    viewer = Viewer(studio, RenderCanvas(size=size, update_mode="ondemand"))
+    viewer.keep_polling(loop.call_later)
+    return viewer

@@ -1,0 +1,86 @@
+"""The camera that the pointer moves, and the sun that it drags."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wgsl.values import Vector
+from wgtoon.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera, orbit_axes
+from wgtoon.scene.scene import Scene
+
+_DEGREES_PER_POINT = 0.4
+_ZOOM_PER_NOTCH = 1.15
+_MOST_ZOOM = 200.0
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Exactly `Camera.fit`, and so within reach of the command line, until zoomed or panned."""
+
+    yaw: float = DEFAULT_YAW
+    pitch: float = DEFAULT_PITCH
+    orthographic: bool = False
+    zoom: float = 1.0
+    shift: Vector = (0.0, 0.0, 0.0)
+
+    @property
+    def is_framed(self) -> bool:
+        return self == self.framed()
+
+    def framed(self) -> "Orbit":
+        return Orbit(self.yaw, self.pitch, self.orthographic)
+
+    def turned(self, right: float, down: float) -> "Orbit":
+        """The model follows the pointer. Angles stay short enough to type."""
+        yaw = math.remainder(self.yaw - right * _DEGREES_PER_POINT, 360)
+        pitch = min(max(self.pitch + down * _DEGREES_PER_POINT, -90), 90)
+        return replace(self, yaw=round(yaw, 1), pitch=round(pitch, 1))
+
+    def zoomed(self, notches: float) -> "Orbit":
+        zoom = self.zoom * _ZOOM_PER_NOTCH ** min(max(notches, -50), 50)
+        return replace(self, zoom=round(min(max(zoom, 1 / _MOST_ZOOM), _MOST_ZOOM), 9))
+
+    def panned(self, camera: Camera, right: float, down: float, size: tuple[int, int]) -> "Orbit":
+        """What lies at the target's depth stays under the pointer."""
+        depth = 1.0 if camera.height else math.dist(camera.position, camera.target)
+        per_point = 2 * camera.half_height(size[0] / size[1]) * depth / size[1]
+        axes = np.array(camera.axes())
+        return replace(self, shift=_vector(self.shift + per_point * ((-right, down, 0) @ axes)))
+
+    def camera(self, scene: Scene, clip: str | None) -> Camera:
+        fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip)
+        if self.is_framed:
+            return fitted
+        target, back = (
+            np.add(fitted.target, self.shift),
+            np.subtract(fitted.position, fitted.target),
+        )
+        return replace(
+            fitted,
+            target=_vector(target),
+            position=_vector(target + (back if self.orthographic else back / self.zoom)),
+            height=fitted.height and fitted.height / self.zoom,
+        )
+
+
+def angles_of(direction: Vector) -> tuple[float, float]:
+    """Yaw and pitch, as a camera looking from that direction would have."""
+    x, y, z = direction
+    return math.degrees(math.atan2(x, z)), math.degrees(math.atan2(y, math.hypot(x, z)))
+
+
+def dragged(direction: Vector, right: float, down: float) -> Vector:
+    """A direction on the camera's side of the model moves the way that the pointer does."""
+    orbit = Orbit(*angles_of(direction)).turned(-right, -down)
+    return direction_at(orbit.yaw, orbit.pitch)
+
+
+def direction_at(yaw: float, pitch: float) -> Vector:
+    # Straight up would forget the yaw.
+    return orbit_axes(yaw, min(max(pitch, -89.9), 89.9)).back
+
+
+def _vector(array: np.ndarray) -> Vector:
+    x, y, z = array.tolist()
+    return x, y, z

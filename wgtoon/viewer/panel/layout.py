@@ -1,0 +1,198 @@
+"""Where everything goes: the picture, the bar below it and the panel beside it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from imgui_bundle import ImVec2, imgui, imgui_ctx
+
+from wgsl.parameters import Parameters
+from wgtoon.viewer.panel import theme, widgets
+from wgtoon.viewer.panel.controls import GUIDE, keys, pointer
+from wgtoon.viewer.panel.dialogs import Dialogs
+from wgtoon.viewer.panel.look_tabs import effects_tab, look_pickers, material_tab
+from wgtoon.viewer.panel.scene_tabs import camera_tab, lights_tab
+from wgtoon.viewer.stage import Stage
+from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.views import view_names
+
+_PANEL_WIDTH, _BAR_HEIGHT = 380, 44
+_REST_POSE = "Rest pose"
+SMALLEST_WINDOW = (_PANEL_WIDTH + 64, 300)
+
+
+def window_size(picture: tuple[int, int]) -> tuple[int, int]:
+    return picture[0] + _PANEL_WIDTH, picture[1] + _BAR_HEIGHT
+
+
+def picture_size(window: tuple[float, float]) -> tuple[int, int]:
+    return max(int(window[0]) - _PANEL_WIDTH, 1), max(int(window[1]) - _BAR_HEIGHT, 1)
+
+
+def input_is_queued() -> bool:
+    """imgui spreads quick clicks and keys over several frames."""
+    return len(imgui.get_current_context().input_events_queue) > 0
+
+
+class Panel:
+    def __init__(self, studio: Studio, stage: Stage, close: Callable[[], None]) -> None:
+        self._studio, self._stage, self._close = studio, stage, close
+        self._fonts = theme.apply_theme()
+        self._dialogs = Dialogs(studio, stage, self._fonts)
+        self._switched_off: dict[str, Parameters] = {}
+
+    def show(self) -> None:
+        screen, studio = imgui.get_io().display_size, self._studio
+        width, height = picture_size((screen.x, screen.y))
+        was_asking = self._dialogs.is_open
+        imgui.begin_disabled(was_asking)
+        with _area("picture", (0, 0), (width, height), (0, 0), imgui.WindowFlags_.no_background):
+            pointer(studio, (width, height))
+        with _area("bar", (0, height), (width, screen.y - height), (12, 10)):
+            self._bar()
+        with _area("panel", (width, 0), (screen.x - width, screen.y), (14, 12)):
+            self._heading()
+            look_pickers(studio)
+            imgui.spacing()
+            self._tabs()
+            self._footer()
+        imgui.end_disabled()
+        self._problems(width, height)
+        if was_asking:
+            self._dialogs.show()
+        elif not imgui.get_io().want_text_input:
+            keys(studio, self._dialogs, self._close)
+        if not imgui.is_any_item_active():
+            studio.history.settle()
+
+    def _heading(self) -> None:
+        studio = self._studio
+        imgui.align_text_to_frame_padding()
+        room = imgui.get_content_region_avail().x - 5 * (widgets.ICON_WIDTH + 2)
+        name = studio.file.path.name if studio.file else "Untitled look"
+        with imgui_ctx.begin_child("name", ImVec2(room, imgui.get_frame_height())):
+            with imgui_ctx.push_font(self._fonts.bold, theme.TEXT_SIZE + 3):
+                imgui.text(name)
+            if studio.dirty:
+                imgui.same_line()
+                imgui.text_colored(theme.ACCENT, "•")
+                widgets.tip("Not saved")
+
+        def reset() -> None:
+            studio.look = studio.origin
+
+        for glyph, doc, enabled, action in (
+            (theme.OPEN, "Open a model or a look (Ctrl+O)", True, self._dialogs.open_file),
+            (theme.UNDO, "Undo (Ctrl+Z)", studio.history.can_undo, studio.undo),
+            (theme.REDO, "Redo (Ctrl+Shift+Z)", studio.history.can_redo, studio.redo),
+            (theme.RESET, "Reset the whole look", studio.look != studio.origin, reset),
+            (theme.HELP, GUIDE, True, lambda: None),
+        ):
+            imgui.same_line(0, 2)
+            if widgets.icon(glyph, doc, enabled):
+                action()
+        imgui.spacing()
+
+    def _tabs(self) -> None:
+        studio = self._studio
+        tabs: dict[str, Callable[[], None]] = {
+            "Material": lambda: material_tab(studio),
+            "Effects": lambda: effects_tab(studio, self._switched_off),
+            "Lights": lambda: lights_tab(studio),
+            "Camera": lambda: camera_tab(studio, self._stage.size, self._fonts),
+        }
+        width = imgui.get_content_region_avail().x
+        message = imgui.calc_text_size(studio.message, wrap_width=width).y
+        footer = imgui.get_frame_height_with_spacing() + message + 12
+        with imgui_ctx.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline):
+            for title, contents in tabs.items():
+                imgui.set_next_item_width((width - 18) // len(tabs))
+                if imgui.begin_tab_item(title)[0]:
+                    imgui.spacing()
+                    with imgui_ctx.begin_child(title, ImVec2(0, -footer)):
+                        contents()
+                    imgui.end_tab_item()
+
+    def _footer(self) -> None:
+        dialogs = self._dialogs
+        imgui.separator()
+        widgets.note(self._studio.message)
+        if widgets.main_button("Save look", 88):
+            dialogs.save()
+        widgets.tip("Write the look file, keeping its comments (Ctrl+S)")
+        for label, doc, action in (
+            ("Save as", "Write the look to another file (Ctrl+Shift+S)", dialogs.save_as),
+            ("Picture", "Save the picture as an image (Ctrl+P)", dialogs.save_picture),
+            ("Export to Bevy", "Write the look as a Rust crate (Ctrl+E)", dialogs.export),
+        ):
+            imgui.same_line()
+            if imgui.button(label, ImVec2(-1 if action == dialogs.export else 0, 0)):
+                action()
+            widgets.tip(doc)
+
+    def _bar(self) -> None:
+        studio, stage = self._studio, self._stage
+        timing_starts = imgui.get_window_width() - 72
+        with imgui_ctx.push_id("view"), imgui_ctx.push_item_width(120):
+            studio.view = widgets.choice(studio.view, view_names(studio.look)) or studio.view
+            widgets.tip("See one lighting term, or the geometry. The look is not changed.")
+        if clips := studio.scene.clips:
+            imgui.same_line(0, 14)
+            with imgui_ctx.push_id("clip"), imgui_ctx.push_item_width(170):
+                if picked := widgets.choice(studio.clip or _REST_POSE, [_REST_POSE, *clips], False):
+                    studio.play(picked if picked in clips else None)
+        if studio.clip is not None:
+            imgui.same_line()
+            if widgets.icon(theme.PAUSE if studio.playing else theme.PLAY, "Play or pause (Space)"):
+                studio.playing = not studio.playing
+            imgui.same_line()
+            imgui.set_next_item_width(max(timing_starts - imgui.get_cursor_pos_x() - 12, 40))
+            if (
+                time := widgets.number(studio.time, (0, clips[studio.clip]), unit=" s")
+            ) is not None:
+                studio.time, studio.playing = max(time, 0), False
+        imgui.same_line()
+        imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), timing_starts))
+        imgui.text_disabled(f"{1000 * stage.seconds:.1f} ms")
+        adapter = stage.gpu.adapter
+        widgets.tip(
+            f"The last picture: {stage.size[0]} x {stage.size[1]} pixels, "
+            f"{studio.scene.triangle_count:,} triangles, on {adapter.name} ({adapter.backend})."
+        )
+
+    def _problems(self, width: int, height: int) -> None:
+        problems = self._studio.problems
+        if not problems:
+            return
+        imgui.set_next_window_pos(ImVec2(12, 12))
+        imgui.set_next_window_size_constraints(
+            ImVec2(width - 24, 0), ImVec2(width - 24, height / 2)
+        )
+        flags = imgui.WindowFlags_
+        still = flags.no_title_bar | flags.no_move | flags.no_focus_on_appearing
+        with (
+            imgui_ctx.push_style_color(imgui.Col_.window_bg, theme.ALARM),
+            imgui_ctx.push_style_var(imgui.StyleVar_.window_rounding, 6),
+            imgui_ctx.begin("problems", None, still | flags.always_auto_resize),
+        ):
+            with imgui_ctx.push_font(self._fonts.code, theme.TEXT_SIZE):
+                imgui.text_wrapped("\n\n".join(problems.values()))
+            if "action" in problems and imgui.button("Dismiss"):
+                del problems["action"]
+
+
+@contextmanager
+def _area(
+    name: str,
+    corner: tuple[float, float],
+    size: tuple[float, float],
+    padding: tuple[float, float],
+    more_flags: int = 0,
+) -> Iterator[None]:
+    flags = imgui.WindowFlags_
+    fixed = flags.no_decoration | flags.no_move | flags.no_bring_to_front_on_focus
+    imgui.set_next_window_pos(ImVec2(*corner))
+    imgui.set_next_window_size(ImVec2(*size))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(*padding))
+    with imgui_ctx.begin(name, None, fixed | flags.no_scroll_with_mouse | more_flags):
+        imgui.pop_style_var()
+        yield

@@ -1,0 +1,74 @@
+"""A row of controls for each parameter of a material or an effect, chosen by its kind."""
+
+from collections.abc import Callable
+from typing import Any
+
+from imgui_bundle import imgui, imgui_ctx
+
+from wgsl import kinds
+from wgsl.kinds import Parameter
+from wgsl.parameters import Parameters
+from wgsl.ramps import ColorRamp
+from wgsl.textures import Texture
+from wgtoon.viewer.panel import theme, widgets
+from wgtoon.viewer.panel.ramp import ramp_details
+
+_BLENDS = {"stepped": "nearest", "blended": "linear"}
+
+
+def parameter_rows(values: Parameters, origin: Parameters | None) -> dict[str, object]:
+    """Returns what the user changed. A row resets to `origin`, or else to the default."""
+    if origin is None or type(origin) is not type(values):
+        origin = type(values)()
+    changes: dict[str, object] = {}
+    for name, parameter in values.parameters.items():
+        value = getattr(values, name)
+        if name == "show" and value == "all":
+            continue  # The menu of views does this, and leaves the look alone.
+        with imgui_ctx.push_id(name):
+            with widgets.row(widgets.title_of(name), parameter.doc.replace("`", "")):
+                new = _CONTROLS[parameter.kind.name](value, parameter)
+            if value != getattr(origin, name):
+                imgui.same_line(imgui.get_cursor_pos_x() + _last_column())
+                if widgets.icon(theme.RESET, "Reset"):
+                    changes[name] = getattr(origin, name)
+            if isinstance(value, ColorRamp):
+                new = ramp_details(value) or new
+        if new is not None:
+            changes[name] = new
+    return changes
+
+
+def _last_column() -> float:
+    return imgui.get_content_region_avail().x - widgets.ICON_WIDTH
+
+
+def _number(value: float, parameter: Parameter) -> float | None:
+    whole = parameter.kind is kinds.COUNT
+    new, (low, high) = widgets.number(value, parameter.range, whole), parameter.limits
+    return None if new is None else min(max(new, low, 0 if whole else low), high)
+
+
+def _ramp(ramp: ColorRamp, _: Parameter) -> object:
+    shown = next(name for name, each in _BLENDS.items() if each == ramp.filter)
+    if picked := widgets.choice(shown, _BLENDS):
+        return ramp.to_plain() | {"filter": _BLENDS[picked]}
+    return None
+
+
+def _texture(texture: Texture | None, _: Parameter) -> object:
+    hint = "Pixels in memory" if texture else "An image's path"
+    typed = widgets.path(str((texture and texture.picture.path) or ""), hint)
+    return False if typed == "" else typed
+
+
+_CONTROLS: dict[str, Callable[[Any, Parameter], object]] = {
+    kinds.FLOAT.name: _number,
+    kinds.COUNT.name: _number,
+    kinds.SWITCH.name: lambda value, _: widgets.switch(value),
+    kinds.CHOICE.name: lambda value, parameter: widgets.choice(value, parameter.choices),
+    kinds.COLOR.name: lambda value, _: widgets.color(value),
+    kinds.VECTOR.name: lambda value, _: widgets.vector(value),
+    kinds.RAMP.name: _ramp,
+    kinds.TEXTURE.name: _texture,
+}

@@ -1,0 +1,119 @@
+"""Follows a look file and users' WGSL files as they are edited."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from wgsl.errors import WgtoonError
+from wgsl.files import read_file
+from wgsl.material import Material
+from wgtoon import limits
+from wgtoon.looks.look import Look
+from wgtoon.viewer.edits import with_materials
+from wgtoon.viewer.views import unlisted
+
+
+class WatchedFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamp = self._stamp_now()
+
+    def changed(self) -> bool:
+        """Since it was last asked. A missing file has not: editors remove one as they save it."""
+        stamp = self._stamp_now()
+        if stamp in (None, self._stamp):
+            return False
+        self._stamp = stamp
+        return True
+
+    def _stamp_now(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class LookFile(WatchedFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._good_lines = self._lines()
+
+    def load(self) -> Look:
+        """An error names a line even where the TOML is sound and only its content is wrong."""
+        try:
+            look = Look.load(self.path)
+        except WgtoonError as error:
+            reason = str(error).removeprefix(f"{self.path}: ")
+            if reason != str(error) and (line := self._line_behind(reason)):
+                raise type(error)(f"{self.path}:{line}: {reason}") from None
+            raise
+        self._good_lines = self._lines()
+        return look
+
+    def _line_behind(self, reason: str) -> int | None:
+        """Of the lines edited since the file last loaded, the one that the reason speaks of."""
+        said, good = set(re.findall(r"\w+", reason)), set(self._good_lines)
+        mentions = {
+            number: len(said.intersection(re.findall(r"\w+", line)))
+            for number, line in enumerate(self._lines(), start=1)
+            if line not in good and line.strip() and not line.lstrip().startswith("#")
+        }
+        return max(mentions, key=mentions.__getitem__, default=None)
+
+    def _lines(self) -> list[str]:
+        with suppress(WgtoonError):
+            return read_file(self.path, limits.LOOK_FILE_BYTES).decode(errors="replace").split("\n")
+        return []
+
+
+@dataclass(frozen=True)
+class _Text:
+    """Stands in for a shader's file, so that a good version outlives a broken edit."""
+
+    name: str
+    text: str
+
+    def read_text(self, encoding: str) -> str:
+        return self.text
+
+
+class LiveShaders:
+    """Pipelines are kept by model class, so each version of a user's WGSL gets a subclass."""
+
+    def __init__(self) -> None:
+        self._files: dict[type[Material], WatchedFile] = {}
+        self._versions: dict[type[Material], type[Material]] = {}
+
+    def poll(self) -> bool:
+        edited = [model for model, file in self._files.items() if file.changed()]
+        for model in edited:
+            self._versions.pop(model, None)
+        return bool(edited)
+
+    def current(self, look: Look) -> Look:
+        """For drawing only: the look with each user's model as its file now stands."""
+        return with_materials(look, self._current)
+
+    def _current(self, material: Material) -> Material:
+        model = type(material)
+        if model not in self._versions:
+            self._versions[model] = self._read(model)
+        if (version := self._versions[model]) is model:
+            return material
+        return version(**{name: getattr(material, name) for name in model.parameters})
+
+    def _read(self, model: type[Material]) -> type[Material]:
+        shader = getattr(model, "shader", None)
+        if model.__module__.startswith("wgsl.") or not isinstance(shader, (str, Path)):
+            return model
+        path = Path(shader)
+        self._files[model] = WatchedFile(path)
+        try:
+            text = _Text(path.name, path.read_text(encoding="utf-8-sig"))
+        except (OSError, UnicodeDecodeError):
+            return model  # The renderer reports it.
+        with unlisted():
+            return cast(type[Material], type(model.__name__, (model,), {"shader": text}))

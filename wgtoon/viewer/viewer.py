@@ -1,0 +1,110 @@
+"""Joins a studio, its picture and its panel on a canvas, and draws only when there is cause."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from wgpu.utils.imgui import ImguiRenderer
+
+from wgtoon.camera import Camera
+from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.viewer.panel.layout import Panel, input_is_queued, picture_size
+from wgtoon.viewer.stage import Stage
+from wgtoon.viewer.studio import Studio
+
+_POLL_SECONDS = 0.2
+# imgui lays out a popup in one frame and shows it in the next.
+_FRAMES_AFTER_INPUT = 3
+_INPUTS = ("pointer_down", "pointer_up", "pointer_move", "wheel", "key_down", "key_up", "char")
+
+
+class Viewer:
+    """What `wt.view` returns. Its `look` and `camera` outlast the window."""
+
+    def __init__(self, studio: Studio, canvas: Any) -> None:
+        self.studio, self.canvas = studio, canvas
+        self._stage = Stage(studio)
+        device, self._context = self._stage.gpu.device, canvas.get_wgpu_context()
+        texel_format = self._context.get_preferred_format(device.adapter).removesuffix("-srgb")
+        self._imgui = ImguiRenderer(device, canvas, texel_format)
+        self._imgui.set_gui(self._frame)
+        self._panel = Panel(studio, self._stage, self.ask_to_close)
+        self._frames_owed = _FRAMES_AFTER_INPUT
+        self._last_frame = time.perf_counter()
+        self._scene_version = studio.scene.version
+        self._title = ""
+        self._closing = False
+        canvas.add_event_handler(self.wake, *_INPUTS, "resize", order=-100)
+        canvas.request_draw(self._draw)
+
+    @property
+    def look(self) -> Look:
+        """As tuned so far. Assigning one shows it, and can be undone."""
+        return self.studio.look
+
+    @look.setter
+    def look(self, look: LookLike) -> None:
+        self.studio.look = as_look(look)
+        self.wake()
+
+    @property
+    def camera(self) -> Camera:
+        return self.studio.camera
+
+    def wake(self, *_: object) -> None:
+        self._frames_owed = _FRAMES_AFTER_INPUT
+        self.canvas.request_draw()
+
+    def drop(self, *paths: str) -> None:
+        with self.studio.reporting():
+            for path in paths:
+                self.studio.open(path)
+        self.wake()
+
+    def ask_to_close(self) -> None:
+        self.studio.after_asking(lambda: setattr(self, "_closing", True))
+        self.wake()
+
+    def poll(self) -> None:
+        """Closes here, between frames: a surface cannot go while it is being drawn on."""
+        if self._closing:
+            self.canvas.close()
+        elif self.studio.poll() or self._scene_version != self.studio.scene.version:
+            self._scene_version = self.studio.scene.version
+            self.wake()
+
+    def keep_polling(self, call_later: Callable[..., object]) -> None:
+        if not self.canvas.get_closed():
+            call_later(_POLL_SECONDS, self.keep_polling, call_later)
+            self.poll()
+
+    def _draw(self) -> None:
+        now, studio = time.perf_counter(), self.studio
+        elapsed, self._last_frame = now - self._last_frame, now
+        studio.advance(elapsed)
+        self._imgui.backend.io.delta_time = max(elapsed, 1e-6)
+        self._frames_owed -= 1
+        with self._stage.gpu.exclusive():
+            self._imgui.render()
+        if input_is_queued() or studio.playing:
+            self.wake()
+        elif self._frames_owed > 0:
+            self.canvas.request_draw()
+        title = f"{studio.model.name}{' *' * studio.dirty} - wgtoon"
+        if title != self._title:
+            self._title = title
+            self.canvas.set_title(title)
+
+    def _frame(self) -> None:
+        self._panel.show()
+        ratio, problems = self._context.pixel_ratio, dict(self.studio.problems)
+        width, height = picture_size(self._context.logical_size)
+        self._stage.size = round(width * ratio), round(height * ratio)
+        self._stage.update()
+        self._stage.present(self._context.get_current_texture())
+        if problems != self.studio.problems:
+            self.wake()
+
+    def _repr_mimebundle_(self, **options: object) -> object:
+        bundle = getattr(self.canvas, "_repr_mimebundle_", None)
+        return bundle and bundle(**options)
