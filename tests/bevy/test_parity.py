@@ -157,7 +157,7 @@ def character_frames(app, looks, corpus):
     )
     foxes = [Actor(fox, clip="Run", time=0.4), Actor(fox, shapes.translation(-70), "Survey", 1.0)]
     cast = [
-        [Actor(knight, clip="Running_A", time=0.3)],
+        [Actor(knight, clip="Running_A", time=0.3, hide=["2H_*"])],
         foxes,
         [Actor(robot, clip="Wave", time=0.5)],
     ]

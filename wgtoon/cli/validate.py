@@ -28,6 +28,7 @@ def validate(
     size: str = "512x512",
     clip: str | None = None,
     time: float = 0.0,
+    hide: Annotated[list[str] | None, Parameter(negative=())] = None,
     json: bool = False,
     look: LookOptions | None = None,
     camera: CameraOptions | None = None,
@@ -41,6 +42,7 @@ def validate(
         size: WIDTHxHEIGHT in pixels.
         clip: The animation to pose the model with.
         time: Seconds into that animation.
+        hide: Leaves out the nodes whose names match a glob. Repeatable.
         json: Print the result as JSON.
     """
     from wgtoon.images import as_image_path
@@ -58,7 +60,7 @@ def validate(
     with tempfile.TemporaryDirectory(prefix="wgtoon-") as folder:
         if model is None:
             write_demo(model := Path(folder, "demo.glb"))
-        actors = [Actor(model, clip=clip, time=time)]
+        actors = [Actor(model, clip=clip, time=time, hide=hide or ())]
         view = wt.Camera.fit(Case(actors).scene, **(camera or CameraOptions()).build())
         case = Case(actors, (look or LookOptions()).build(), view, size=parse_size(size))
         _compare_with_bevy(case, version, picture, json)

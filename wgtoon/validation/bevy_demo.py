@@ -1,11 +1,13 @@
 """The demo scene as a GLB file, since Bevy can only be given a file."""
 
 from pathlib import Path
+from typing import Any
 
 import trimesh
-from trimesh.visual.material import PBRMaterial
 
 from wgtoon.demo import demo_scene
+
+_visual: Any = trimesh.visual  # Its constructors have no annotations.
 
 
 def write_demo(path: Path) -> None:
@@ -20,7 +22,7 @@ def write_demo(path: Path) -> None:
                 mesh.positions, faces, vertex_normals=mesh.normals, process=False
             )
             part.remove_unreferenced_vertices()
-            material = PBRMaterial(paint.name, baseColorFactor=paint.color)
-            part.visual = trimesh.visual.TextureVisuals(material=material)
+            material = _visual.material.PBRMaterial(paint.name, baseColorFactor=paint.color)
+            part.visual = _visual.TextureVisuals(material=material)
             file.add_geometry(part, parent_node_name=placed.node.name)
-    path.write_bytes(trimesh.exchange.gltf.export_glb(file, include_normals=True))
+    trimesh.exchange.export.export_scene(file, path, "glb", include_normals=True)  # type: ignore[no-untyped-call]

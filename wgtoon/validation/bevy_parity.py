@@ -41,12 +41,16 @@ class Actor:
     transform: ArrayLike = field(default_factory=lambda: np.eye(4))
     clip: str | None = None
     time: float = 0.0
+    hide: Sequence[str] = ()
+    """Globs, as for `Scene.hide`."""
 
     @cached_property
     def model(self) -> Scene:
         if as_path(self.path).suffix.lower() not in (".glb", ".gltf"):
             raise InvalidValueError(f"Bevy cannot load {self.path}: give a .glb or .gltf file.")
-        return load(self.path)
+        model = load(self.path)
+        model.hide(*self.hide)
+        return model
 
     @property
     def time_in_clip(self) -> float:
@@ -173,6 +177,7 @@ def _job(case: Case) -> dict[str, object]:
             "transform": as_transform(actor.transform).T.ravel().tolist(),
             "clip": actor.clip,
             "time": actor.time_in_clip,
+            "hidden": [node.name for node in actor.model.nodes if not node.visible],
         }
         for actor in case.actors
     ]

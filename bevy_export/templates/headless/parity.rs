@@ -31,6 +31,8 @@ struct Actor {
     /// A name, or the index of a clip that has none.
     clip: Option<String>,
     time: f32,
+    /// The names of nodes.
+    hidden: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -112,6 +114,10 @@ fn spawn_actor(app: &mut App, job: &Job, actor: &Actor, file: &Handle<Gltf>) -> 
     while let Some(entity) = below.pop() {
         let mut entity = world.entity_mut(entity);
         below.extend(entity.get::<Children>().into_iter().flatten());
+        let is_hidden = |name: &Name| actor.hidden.iter().any(|each| each == name.as_str());
+        if entity.get().is_some_and(is_hidden) {
+            entity.insert(Visibility::Hidden);
+        }
         // The job's camera and lights take the place of the file's.
         entity.remove::<(DirectionalLight, PointLight, SpotLight)>();
         if let Some(mut camera) = entity.get_mut::<Camera>() {

@@ -17,14 +17,13 @@ pub fn with_mipmaps(image: &Image) -> Option<Image> {
     let declined = matches!(&image.sampler, ImageSampler::Descriptor(sampler)
         if sampler.mipmap_filter == ImageFilterMode::Nearest);
     let mut size = image.size();
-    let mut level = image.data.clone()?;
-    // A render target is redrawn, so a copy would go stale.
-    let drawn_to = image.texture_descriptor.usage != Image::default().texture_descriptor.usage;
-    if declined || drawn_to || level.len() != 4 * size.element_product() as usize {
+    let texels = image.data.as_ref()?;
+    if declined || texels.len() != 4 * size.element_product() as usize {
         return None;
     }
 
     let mut copy = image.clone();
+    let mut level = texels.clone();
     while size != UVec2::ONE {
         (level, size) = halve(&level, size, srgb);
         copy.data.as_mut()?.extend(&level);

@@ -96,14 +96,14 @@ fn ink_stale<M: Painted>(
         else {
             continue; // Still loading.
         };
-        commands.entity(owner).remove::<Stale>();
+        commands.entity(owner).try_remove::<Stale>();
         match (assets.ink(mesh, outline, material.coat()), inked_by) {
             (Some(ink), Some(&InkedBy(child))) if commands.get_entity(child).is_ok() => {
-                commands.entity(child).insert(ink);
+                commands.entity(child).try_insert(ink);
             }
             (Some(ink), _) => {
                 let child = commands.spawn((Follower, ChildOf(owner), ink)).id();
-                commands.entity(owner).insert(InkedBy(child));
+                commands.entity(owner).try_insert(InkedBy(child));
             }
             (None, Some(&InkedBy(child))) => commands.entity(child).try_despawn(),
             (None, None) => {}

@@ -99,9 +99,9 @@ fn mark_pending(
     for entity in below.chain(&arrivals) {
         if let (Ok((standard, _)), Some(_)) = (materials.get(entity), tree.look_over(entity)) {
             let mut entity = commands.entity(entity);
-            entity.insert(Pending);
+            entity.try_insert(Pending);
             if let Some(MeshMaterial3d(handle)) = standard {
-                entity.insert(Source(handle.clone()));
+                entity.try_insert(Source(handle.clone()));
             }
         }
     }
@@ -126,7 +126,7 @@ fn restyle_pending(
                 continue;
             };
             let repaired = (Mesh3d(mesh.clone()), primitives);
-            commands.entity(entity).insert(repaired);
+            commands.entity(entity).try_insert(repaired);
         }
 
         coat.paint.smooth_edges = look.smooth_edges;
@@ -140,7 +140,7 @@ fn restyle_pending(
         let restyle = move |entity: EntityWorldMut| {
             dress(entity, &*model, outline, mesh, source, coat);
         };
-        commands.entity(entity).queue(restyle);
+        commands.entity(entity).queue_silenced(restyle);
     }
 }
 
@@ -155,6 +155,9 @@ fn dress(
     entity.remove::<(Pending, MeshMaterial3d<StandardMaterial>)>();
     if let Some(Restyled { take_off, core }) = entity.take() {
         take_off(&mut entity);
+        if outline.is_none() {
+            entity.remove::<Outline>();
+        }
         entity.world_scope(|world| core.map(|core| world.despawn(core)));
     }
 
@@ -175,8 +178,7 @@ fn dress(
     model.put_on(&mut entity, source, coat);
     let take_off = model.take_off();
     entity.insert(Restyled { take_off, core });
-    match outline {
-        Some(outline) => entity.insert(outline),
-        None => entity.remove::<Outline>(),
-    };
+    if let Some(outline) = outline {
+        entity.insert(outline);
+    }
 }

@@ -36,7 +36,9 @@ impl SourceAssets<'_> {
     /// `None` until the material and its textures have loaded.
     pub fn coat(&mut self, material: &Handle<StandardMaterial>) -> Option<Coat> {
         let mut coat = self.materials.get(material)?.coat();
-        for texture in coat.base_texture.iter_mut().chain(&mut coat.normal_texture) {
+        let textures = coat.base_texture.iter_mut().chain(&mut coat.normal_texture);
+        // An image that came from no file may be redrawn, and a copy would go stale.
+        for texture in textures.filter(|texture| texture.path().is_some()) {
             if !self.mipmapped.contains_key(&texture.id()) {
                 let copy = with_mipmaps(self.images.get(&*texture)?);
                 let copy = copy.map(|image| self.images.add(image));
