@@ -20,7 +20,7 @@ class Material(Parameters):
 
     shader: ClassVar[Traversable | str]
     model: ClassVar[str]
-    """The class's name in snake case."""
+    """Its name in look files: by default the class's name in snake case."""
 
     base_color: ColorLike = param(
         default="white", doc="Multiplies the model's own colours. Alpha below 1 shows through."
@@ -39,7 +39,8 @@ class Material(Parameters):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.model = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+        if "model" not in vars(cls):
+            cls.model = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         # A user's class must not change what a built-in name means in look files.
         taken = MODELS.get(cls.model)
         if taken is None or not taken.__module__.startswith("wgsl."):

@@ -76,11 +76,13 @@ def material_shader(model: type[Material], host: Iterable[Source], group: str) -
     """host + generated parameters + lib + model.
 
     The host declares `material: MaterialParameters` in bind group `group`, `light_count`,
-    `light_at` and each texture's `Binding.switch`, and calls `shade`.
+    `light_at` and each texture's `Binding.switch`, and calls `moved_uv` and `shade`.
     """
     declarations = wgsl_struct(model, "MaterialParameters") + wgsl_accessors(model, group)
-    generated = Source("generated parameters", declarations)
-    return Shader((*host, generated, *library(), _model_source(model)))
+    source = _model_source(model)
+    if not re.search(r"\bfn\s+moved_uv\b", source.text):
+        declarations += "fn moved_uv(uv: Uv, seconds: f32) -> Uv { return uv; }\n"
+    return Shader((*host, Source("generated parameters", declarations), *library(), source))
 
 
 def _model_source(model: type[Material]) -> Source:

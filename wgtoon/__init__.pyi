@@ -13,6 +13,8 @@ from .looks.look import Look as Look
 from .renderer.renderer import Renderer as Renderer
 from .renderer.renderer import Shot as Shot
 from .renderer.renderer import render as render
+from .scene.lights import PointLight as PointLight
+from .scene.lights import SpotLight as SpotLight
 from .scene.lights import Sun as Sun
 from .scene.mesh import Mesh as Mesh
 from .scene.node import Node as Node
@@ -20,11 +22,17 @@ from .scene.scene import Scene as Scene
 from .shading import Color as Color
 from .shading import ColorLike as ColorLike
 from .shading import ColorRamp as ColorRamp
+from .shading import DualTone as DualTone
 from .shading import GpuError as GpuError
+from .shading import Hatch as Hatch
 from .shading import InvalidValueError as InvalidValueError
+from .shading import Layered as Layered
 from .shading import Material as Material
 from .shading import MissingFileError as MissingFileError
+from .shading import MToon as MToon
+from .shading import MultiTone as MultiTone
 from .shading import Outline as Outline
+from .shading import Ramp as Ramp
 from .shading import RampLike as RampLike
 from .shading import ShaderError as ShaderError
 from .shading import TextureLike as TextureLike

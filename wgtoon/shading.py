@@ -10,7 +10,7 @@ from wgsl.errors import (
     WgtoonWarning,
 )
 from wgsl.material import Material
-from wgsl.models import Toon, TwoBand
+from wgsl.models import DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
 from wgsl.outline import Outline
 from wgsl.parameters import param
 from wgsl.ramps import ColorRamp, RampLike

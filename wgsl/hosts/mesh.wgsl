@@ -34,6 +34,7 @@ fn shaded(painted: Painted, front: bool) -> vec4f {
     }
     surface.to_eye = towards_eye(frame.lens, painted.position);
     surface.albedo = painted.color.rgb;
+    surface.plain_albedo = painted.color.rgb;
     surface.uv = painted.uv;
     surface.view_from_world = view_from_world(frame.lens);
 

@@ -37,6 +37,8 @@ fn probe(@builtin(global_invocation_id) id: vec3u) {
     surface.normal_dy = given.normal_dy;
     surface.to_eye = given.to_eye;
     surface.albedo = given.albedo;
+    surface.plain_albedo = given.albedo;
+    surface.view_from_world = mat3x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0));
     sample_light = given.light;
     colors[id.x] = vec4f(shade(surface), 1.0);
 }

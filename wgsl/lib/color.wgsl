@@ -2,3 +2,27 @@ fn srgb_to_linear(srgb: vec3f) -> vec3f {
     let curve = pow((max(srgb, vec3f(0.0)) + 0.055) / 1.055, vec3f(2.4));
     return select(curve, srgb / 12.92, srgb <= vec3f(0.04045));
 }
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+/// The V of HSV.
+fn brightest(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+/// The colour at full value. Black gives `fallback`.
+fn hue_of(color: vec3f, fallback: vec3f) -> vec3f {
+    return select(fallback, color / max(brightest(color), 1e-20), brightest(color) > 1e-20);
+}
+
+/// A layer of 0.5 changes nothing; darker multiplies and lighter screens.
+fn overlay(base: vec3f, layer: vec3f) -> vec3f {
+    return max(select(1.0 - 2.0 * (1.0 - base) * (1.0 - layer), 2.0 * base * layer, base < vec3f(0.5)), vec3f(0.0));
+}
+
+/// A choice of "none", "red", "green", "blue" and "alpha", in that order.
+fn channel_of(color: vec4f, channel: u32, otherwise: f32) -> f32 {
+    return select(color[(channel + 3u) % 4u], otherwise, channel == 0u);
+}

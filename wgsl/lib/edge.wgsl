@@ -20,9 +20,32 @@ fn scaled(term: Term, factor: f32) -> Term {
     return Term(term.value * factor, term.slope * factor);
 }
 
-/// N·L times visibility. It stays negative on the far side, so that the terminator can be smoothed.
-fn lambert(surface: Surface, light: Light) -> Term {
-    return scaled(facing(surface, light.direction), light.visibility);
+fn added(first: Term, second: Term) -> Term {
+    return Term(first.value + second.value, first.slope + second.slope);
+}
+
+fn product(first: Term, second: Term) -> Term {
+    return Term(first.value * second.value, first.slope * second.value + second.slope * first.value);
+}
+
+fn positive(term: Term) -> Term {
+    return scaled(term, f32(term.value > 0.0));
+}
+
+fn powered(term: Term, exponent: f32) -> Term {
+    let power = unit_power(term.value, exponent);
+    return Term(power, term.slope * min(exponent * power / max(term.value, 1e-6), 1e6));
+}
+
+/// Times a light's visibility. On a cast shadow's edge the pixel holds both ends of the term.
+fn shadowed(term: Term, visibility: f32) -> Term {
+    let spread = 2.0 * min(visibility, 1.0 - visibility) * term.value;
+    return Term(term.value * visibility, term.slope * visibility + vec2f(spread, 0.0));
+}
+
+/// 1 where a light falls on the surface at all.
+fn reaching(surface: Surface, light: Light) -> f32 {
+    return soft_edge(facing(surface, light.direction), 0.0, 0.0) * light.visibility;
 }
 
 /// Half the width of the smoothstep that is as steep as a one-pixel box filter.

@@ -10,3 +10,7 @@ fn specular(alignment: Term, glossiness: f32) -> f32 {
     let smoothed = soft_edge(alignment, 0.5 * (start + end), 0.0);
     return select(exact, smoothed, 2.0 * pixel_softness(alignment) > end - start);
 }
+
+fn blinn_phong(surface: Surface, to_light: vec3f, shininess: f32) -> Term {
+    return powered(facing(surface, direction_of(to_light + surface.to_eye)), shininess);
+}

@@ -1,21 +1,38 @@
 // What a host hands to a model. Everything is in world space and linear light.
+// The host takes all derivatives, so models may branch freely and run in compute shaders.
 
 struct Surface {
     position: vec3f,
+    /// How the position changes from one pixel to the next.
+    position_dx: vec3f,
+    position_dy: vec3f,
     /// Unit length, after normal mapping, flipped on the back of a face.
     normal: vec3f,
-    /// How the normal changes from one pixel to the next. Zero turns edge smoothing off.
-    /// The host takes the derivatives, so models may branch freely and run in compute shaders.
+    /// The same for the normal, or zero if edges are not smoothed.
     normal_dx: vec3f,
     normal_dy: vec3f,
     /// Unit length; constant under an orthographic camera.
     to_eye: vec3f,
-    /// `base_color` times the file's colour factor, texture and vertex colour.
-    albedo: vec3f,
-    /// Zero on a mesh without UVs.
-    uv: Uv,
     /// Turns a direction into x right, y up and z towards the viewer.
     view_from_world: mat3x3f,
+    /// `base_color` times the file's colour factor, texture and vertex colour.
+    albedo: vec3f,
+    /// The same without the vertex colour, for models that read that as data.
+    plain_albedo: vec3f,
+    /// White on a mesh that has none.
+    vertex_color: vec4f,
+    texture_alpha: f32,
+    /// Zero on a mesh without UVs.
+    uv: Uv,
+    /// From the image's top left corner.
+    pixel: vec2f,
+    /// 1 if edges are smoothed, else 0.
+    smoothing: f32,
+    /// The share of the sky that nearby geometry hides. Measured, like `thickness`, only for a
+    /// model that has an `occlusion_distance` parameter.
+    occlusion: Term,
+    /// How deep the mesh is behind this point, as a fraction of the model's size.
+    thickness: f32,
 }
 
 /// A place in a texture, and how it moves from one pixel to the next.
@@ -31,7 +48,7 @@ struct Light {
     direction: vec3f,
     /// Colour times intensity and attenuation.
     color: vec3f,
-    /// 0 in a cast shadow, 1 outside.
+    /// 0 in a cast shadow and 1 outside; on its edge, the share of the pixel that is lit.
     visibility: f32,
 }
 

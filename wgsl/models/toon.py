@@ -1,4 +1,5 @@
 from importlib.resources import files
+from typing import Literal
 
 from wgsl.color import Color, ColorLike
 from wgsl.material import Material
@@ -47,4 +48,7 @@ class Toon(Material):
     )
     specular_color: ColorLike = param(
         default=Color.linear(0.9, 0.9, 0.9), doc="The light added in the highlight."
+    )
+    show: Literal["all", "diffuse", "specular", "rim", "ambient"] = param(
+        default="all", doc="Draws one term alone."
     )

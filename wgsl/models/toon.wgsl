@@ -1,13 +1,15 @@
 // Toon: banded diffuse light with a crisp highlight and a rim.
 
 fn toon_light(surface: Surface, light: Light, to_eye: vec3f) -> vec3f {
-    let diffuse = lambert(surface, light);
+    let diffuse = facing(surface, light.direction);
     let band = banded(diffuse, material.band_count);
     let towards_highlight = facing(surface, direction_of(light.direction + to_eye));
     let highlight = specular(scaled(towards_highlight, band), material.glossiness);
     let glow = rim(facing(surface, to_eye), diffuse, material.rim_amount, material.rim_threshold);
-    let added = material.specular_color.rgb * highlight + material.rim_color.rgb * glow;
-    return light.color * material.light_color.rgb * (band + added);
+    let lit = band * shown(material.show, SHOW_DIFFUSE)
+        + material.specular_color.rgb * highlight * shown(material.show, SHOW_SPECULAR)
+        + material.rim_color.rgb * glow * shown(material.show, SHOW_RIM);
+    return light.color * material.light_color.rgb * lit * light.visibility;
 }
 
 fn shade(surface: Surface) -> vec3f {
@@ -21,5 +23,6 @@ fn shade(surface: Surface) -> vec3f {
             direct += toon_light(surface, light_at(surface, index), to_eye);
         }
     }
-    return composite(surface.albedo, material.ambient_color.rgb, direct);
+    let ambient = material.ambient_color.rgb * shown(material.show, SHOW_AMBIENT);
+    return composite(surface.albedo, ambient, direct);
 }

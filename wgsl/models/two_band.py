@@ -1,8 +1,10 @@
 from importlib.resources import files
+from typing import Literal
 
 from wgsl.color import ColorLike
 from wgsl.material import Material
 from wgsl.parameters import param
+from wgsl.textures import TextureLike
 from wgsl.values import VectorLike
 
 
@@ -22,3 +24,19 @@ class TwoBand(Material):
     softness: float = param(
         default=0.02, range=(0, 0.3), limits=(0, 1e6), doc="Half the width of the shadow's edge."
     )
+    threshold_map: TextureLike = param(
+        default=None,
+        srgb=False,
+        absent=(0.5, 0.5, 0.5, 1),
+        doc="A painted correction: lighter is lit sooner, mid-grey changes nothing.",
+    )
+    threshold_channel: Literal["none", "red", "green", "blue", "alpha"] = param(
+        default="none", doc="The same from a vertex-colour channel, in which 0.5 changes nothing."
+    )
+    correction: float = param(
+        default=1.0,
+        range=(0, 2),
+        limits=(-1000000.0, 1000000.0),
+        doc="How far white or black moves N·L.",
+    )
+    show: Literal["all", "lit"] = param(default="all", doc="Draws one term alone.")

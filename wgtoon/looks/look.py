@@ -92,6 +92,11 @@ class Look:
     def _parts(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("material", *SECTIONS, "overrides")}
 
+    def _repr_png_(self) -> bytes:
+        from wgtoon.viewer.previews import look_png
+
+        return look_png(self)
+
     def __repr__(self) -> str:
         parts = (f"{name}={value!r}" for name, value in self._parts().items() if value)
         return f"Look({', '.join(parts)})"

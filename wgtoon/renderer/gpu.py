@@ -83,8 +83,11 @@ _opening = threading.Lock()
 _process: int | None = None
 
 
-def shared_gpu(backend: str | None) -> Gpu:
+def shared_gpu(backend: str | Gpu | None) -> Gpu:
+    """Validation passes a device of its own."""
     global _process
+    if isinstance(backend, Gpu):
+        return backend
     _refuse_forked()
     with _opening:
         _process = os.getpid()

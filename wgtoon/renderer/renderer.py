@@ -18,7 +18,7 @@ from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.canvas import Canvas
 from wgtoon.renderer.drawing import drawing_for
-from wgtoon.renderer.gpu import shared_gpu
+from wgtoon.renderer.gpu import Gpu, shared_gpu
 from wgtoon.renderer.lens import FRAME_BYTES, frame_uniform, pack_frame
 from wgtoon.renderer.readback import Readback
 from wgtoon.renderer.target import LAYERS, Target
@@ -59,7 +59,7 @@ class Renderer:
         *,
         antialias: bool = True,
         background: ColorLike | None = None,
-        backend: str | None = None,
+        backend: str | Gpu | None = None,
         layer: str = "color",
     ) -> None:
         """`layer` may also be "lines", for the ink alone, or "normals", for a normal map."""

@@ -6,36 +6,22 @@ from dataclasses import dataclass
 
 from wgsl.color import Color, ColorLike, as_color
 from wgsl.errors import InvalidArgumentError, InvalidValueError
-from wgsl.values import Vector, VectorLike, as_number, as_vector
+from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgtoon import limits
 
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 
 @dataclass(frozen=True, init=False)
-class Sun:
-    """Parallel light. `direction` points towards it; white at intensity 1 shows colours exactly."""
-
-    direction: Vector
-    """Unit length."""
+class Light:
     color: Color
     intensity: float
     shadows: bool
 
-    def __init__(
-        self,
-        direction: VectorLike = (-0.4, 0.8, 0.45),
-        color: ColorLike = "white",
-        intensity: float = 1.0,
-        shadows: bool = True,
-    ) -> None:
-        vector = as_vector(direction, "A sun's direction")
-        if not (length := math.hypot(*vector)):
-            raise InvalidValueError("A sun's direction cannot be zero: point it towards the sun.")
+    def __init__(self, color: ColorLike, intensity: float, shadows: bool) -> None:
         vars(self).update(
-            direction=tuple(each / length for each in vector),
-            color=as_color(color, "A sun's color"),
-            intensity=as_number(intensity, "A sun's intensity", 0, 1e6),
+            color=as_color(color, "A light's color"),
+            intensity=as_number(intensity, "A light's intensity", 0, 1e15),
             shadows=bool(shadows),
         )
 
@@ -45,21 +31,104 @@ class Sun:
         return red * self.intensity, green * self.intensity, blue * self.intensity
 
 
-def as_lights(lights: object) -> list[Sun]:
+@dataclass(frozen=True, init=False)
+class Sun(Light):
+    """Parallel light. `direction` points towards it; white at intensity 1 shows colours exactly."""
+
+    direction: Vector
+    """Unit length."""
+
+    def __init__(
+        self,
+        direction: VectorLike = (-0.4, 0.8, 0.45),
+        color: ColorLike = "white",
+        intensity: float = 1.0,
+        shadows: bool = True,
+    ) -> None:
+        super().__init__(color, intensity, shadows)
+        vars(self).update(direction=_as_direction(direction))
+
+
+@dataclass(frozen=True, init=False)
+class PointLight(Light):
+    """As bright as a sun of the same intensity at a distance of 1, and a quarter of that at 2.
+
+    With a `range`, it fades to nothing at that distance.
+    """
+
+    position: Vector
+    range: float | None
+
+    def __init__(
+        self,
+        position: VectorLike,
+        color: ColorLike = "white",
+        intensity: float = 1.0,
+        shadows: bool = True,
+        *,
+        range: float | None = None,
+    ) -> None:
+        super().__init__(color, intensity, shadows)
+        reach = None if range is None else as_positive(range, "A light's range")
+        vars(self).update(position=as_vector(position, "A light's position"), range=reach)
+
+
+@dataclass(frozen=True, init=False)
+class SpotLight(PointLight):
+    """A point light in a cone. `direction` points towards the light, as a sun's does.
+
+    It is full within `inner_angle` degrees of its axis, and gone at `outer_angle`.
+    """
+
+    direction: Vector
+    inner_angle: float
+    outer_angle: float
+
+    def __init__(
+        self,
+        position: VectorLike,
+        direction: VectorLike,
+        color: ColorLike = "white",
+        intensity: float = 1.0,
+        shadows: bool = True,
+        *,
+        range: float | None = None,
+        inner_angle: float | None = None,
+        outer_angle: float = 45.0,
+    ) -> None:
+        super().__init__(position, color, intensity, shadows, range=range)
+        outer = as_number(outer_angle, "outer_angle", 1e-3, 90)
+        inner = (
+            0.9 * outer if inner_angle is None else as_number(inner_angle, "inner_angle", 0, outer)
+        )
+        vars(self).update(direction=_as_direction(direction), inner_angle=inner, outer_angle=outer)
+
+
+def as_lights(lights: object) -> list[Light]:
     if not isinstance(lights, Iterable):
         raise InvalidArgumentError(f"lights must be a list, such as [wt.Sun()], not {lights!r}.")
     listed = list(lights)
     for light in listed:
-        if not isinstance(light, Sun):
-            raise InvalidArgumentError(f"{light!r} is not a light. Use wt.Sun.")
-    limits.enforce(len(listed), limits.SUNS, "suns")
+        if not isinstance(light, (Sun, PointLight)):
+            raise InvalidArgumentError(f"{light!r} is not a wt.Sun, wt.PointLight or wt.SpotLight.")
+    limits.enforce(len(listed), limits.LIGHTS, "lights")
     return listed
 
 
-def key_light_first(lights: object) -> list[Sun]:
-    """Never empty: a scene without lights is lit by a black sun."""
+def key_light_first(lights: object) -> tuple[Light, ...]:
+    """The brightest sun, else the brightest light. A scene without any is lit by a black sun."""
 
-    def brightness(sun: Sun) -> float:
-        return sum(weight * each for weight, each in zip(_LUMINANCE, sun.radiance, strict=True))
+    def rank(light: Light) -> tuple[bool, float]:
+        brightness = sum(a * b for a, b in zip(_LUMINANCE, light.radiance, strict=True))
+        return isinstance(light, Sun) and brightness > 0, brightness
 
-    return sorted(as_lights(lights), key=brightness, reverse=True) or [Sun(intensity=0)]
+    return tuple(sorted(as_lights(lights), key=rank, reverse=True)) or (
+        Sun(intensity=0, shadows=False),
+    )
+
+
+def _as_direction(direction: object) -> Vector:
+    x, y, z = as_vector(direction, "A light's direction")
+    if not (length := math.hypot(x, y, z)):
+        raise InvalidValueError("A light's direction cannot be zero: point it towards the light.")
+    return x / length, y / length, z / length

@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 from wgsl.color import Color, Rgba
 from wgsl.textures import Texture
+from wgsl.values import Vector
+from wgtoon.looks.look import Look
 
 AlphaMode: TypeAlias = Literal["opaque", "mask", "blend"]
 
@@ -22,6 +24,16 @@ class Paint:
     alpha_mode: AlphaMode = "opaque"
     alpha_cutoff: float = 0.5
     double_sided: bool = False
+    emission: Vector = (0, 0, 0)
+    """Linear light, added under every look. It may exceed 1."""
+    emission_map: Texture | None = None
+    emission_reads_second_uvs: bool = False
+    """Whether that map reads the normal map's UVs instead of the base texture's."""
+    unlit: bool = False
+    draw_order: int = 0
+    """Blended surfaces are drawn in this order first, and by distance second."""
+    look: Look | None = None
+    """What draws it when no look is asked for: a VRM's MToon."""
 
 
 UNPAINTED = Color((0.96, 0.62, 0.42)).rgba

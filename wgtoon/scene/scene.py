@@ -15,7 +15,7 @@ from wgtoon import limits
 from wgtoon.arrays import Floats
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.scene.layout import Layout
-from wgtoon.scene.lights import Sun, as_lights
+from wgtoon.scene.lights import Light, Sun, as_lights
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, check_clip
 from wgtoon.scene.pose import Pose
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 class Scene:
     """Geometry and lights. With `lights=None` it has the default sun."""
 
-    def __init__(self, lights: Iterable[Sun] | None = None) -> None:
-        self.lights = [Sun()] if lights is None else as_lights(lights)
+    def __init__(self, lights: Iterable[Light] | None = None) -> None:
+        self.lights: list[Light] = [Sun()] if lights is None else as_lights(lights)
         self._nodes: list[Node] = []
         self._clips: dict[str, float] = {}
         self._store = Store()
@@ -145,6 +145,11 @@ class Scene:
         for name, seconds in node.clips.items():
             self._clips[name] = max(seconds, self._clips.get(name, 0.0))
         return node
+
+    def _repr_png_(self) -> bytes:
+        from wgtoon.viewer.previews import scene_png
+
+        return scene_png(self)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_layout": None, "_pose": None}

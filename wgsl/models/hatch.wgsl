@@ -1,0 +1,32 @@
+// Hatch: tone drawn as ink on paper.
+
+fn hatch_light(surface: Surface, light: Light) -> f32 {
+    let lit = soft_edge(facing(surface, light.direction), material.threshold, material.softness);
+    return lit * light.visibility * brightest(light.color);
+}
+
+fn hatch_pattern(surface: Surface, cover: f32) -> f32 {
+    let at = turned(surface.pixel, material.angle);
+    switch material.style {
+        case STYLE_CROSS_HATCH: { return cross_hatching(at, material.spacing, cover, surface.smoothing); }
+        case STYLE_STIPPLE: { return stipple(at, material.spacing, cover, surface.smoothing); }
+        case STYLE_HALFTONE: { return halftone(at, material.spacing, cover, surface.smoothing); }
+        default: { return hatching(at.y, material.spacing, cover, surface.smoothing); }
+    }
+}
+
+fn shade(surface: Surface) -> vec3f {
+    var light = 0.0;
+    for (var index = 0u; index < light_count(surface); index++) {
+        light += hatch_light(surface, light_at(surface, index));
+    }
+    // The square root spaces the surface's tones as the eye does.
+    let own_tone = material.surface_tone * (1.0 - sqrt(saturate(luminance(surface.albedo))));
+    let cover = saturate(mix(own_tone, 1.0, material.shadow_cover * (1.0 - saturate(light))));
+    if material.show == SHOW_TONE {
+        return vec3f(1.0 - cover);
+    }
+    let paper = material.paper_color.rgb * mix(vec3f(1.0), surface.albedo, material.paper_mix);
+    let ink = material.ink_color.rgb * mix(vec3f(1.0), surface.albedo, material.ink_mix);
+    return mix(paper, ink, hatch_pattern(surface, cover));
+}

@@ -1,0 +1,47 @@
+// MToon: the material of VRM avatars, after VRMC_materials_mtoon 1.0.
+
+/// The host reads every texture but the matcap at these UVs.
+fn moved_uv(uv: Uv, seconds: f32) -> Uv {
+    let elapsed = seconds * uv_animation_mask_at(uv).b;
+    let angle = (material.uv_rotation_speed * elapsed) % radians(360.0);
+    let turn = mat2x2f(cos(angle), -sin(angle), sin(angle), cos(angle));
+    let scroll = vec2f(material.uv_scroll_x_speed, material.uv_scroll_y_speed) * elapsed;
+    return Uv(0.5 + turn * (uv.at - 0.5) + scroll, turn * uv.dx, turn * uv.dy);
+}
+
+/// A straight ramp of half width 1 - toony, never sharper than a pixel.
+fn mtoon_lit_share(surface: Surface, light: Light, shift: f32) -> f32 {
+    let towards_light = facing(surface, light.direction);
+    let half_width = max(max(1.0 - material.shading_toony, pixel_softness(towards_light) / 1.5), 1e-6);
+    let tie = max(TIE_BREAK - (1.0 - material.shading_toony), 0.0);
+    return saturate(0.5 + 0.5 * (towards_light.value + shift - tie) / half_width) * light.visibility;
+}
+
+fn shade(surface: Surface) -> vec3f {
+    let base = surface.plain_albedo;
+    let tinted = select(vec3f(1.0), base, material.shade_multiplies_base != 0u);
+    let shaded = material.shade_color.rgb * shade_map_at(surface.uv).rgb * tinted;
+    let shift = material.shading_shift + material.shading_shift_scale * shading_shift_map_at(surface.uv).r;
+
+    let key = light_at(surface, 0u);
+    var direct = key.color * mix(shaded, base, mtoon_lit_share(surface, key, shift));
+    var incoming = key.color;
+    for (var index = 1u; index < light_count(surface); index++) {
+        let light = light_at(surface, index);
+        direct += light.color * base * mtoon_lit_share(surface, light, shift);
+        incoming += light.color;
+    }
+
+    let skywards = mix(0.5 + 0.5 * surface.normal.y, 0.5, material.gi_equalization);
+    let ambient = mix(material.ground_color.rgb, material.sky_color.rgb, saturate(skywards));
+
+    let grazing = 1.0 - dot(surface.normal, surface.to_eye) + material.rim_lift;
+    let glow = material.rim_color.rgb * unit_power(grazing, max(material.rim_fresnel_power, 1e-5));
+    let reflected = material.matcap_color.rgb * matcap_at(matcap_uv(surface)).rgb;
+    let lighting = mix(vec3f(1.0), incoming + ambient, material.rim_lighting_mix);
+    let edge = (reflected + glow) * rim_map_at(surface.uv).rgb * lighting;
+
+    return direct * shown(material.show, SHOW_DIFFUSE)
+        + base * ambient * shown(material.show, SHOW_AMBIENT)
+        + edge * shown(material.show, SHOW_RIM);
+}
