@@ -14,13 +14,13 @@ from wgtoon.validation.bevy_parity import Actor, Case, compare_with_bevy
 
 _OUTPUT = Path(__file__).parents[1] / "docs/images/bevy-knight.png"
 _SPARE_GEAR = ("2H_*", "*_Offhand", "Rectangle_Shield", "Round_Shield", "Spike_Shield")
-_SIDE, _CAPTION = 720, 72
+_SIDE, _CAPTION = 600, 64
 _PAPER, _INK = "#eee9df", "#1c1226"
 
 
 def main(knight: Path, /, *, output: Path = _OUTPUT) -> None:
-    actor = Actor(knight, clip="Running_A", time=0.3, hide=_SPARE_GEAR)
-    camera = wt.Camera.fit(Case([actor]).scene, yaw=-25, pitch=8)
+    actor = Actor(knight, clip="1H_Melee_Attack_Chop", time=0.45, hide=_SPARE_GEAR)
+    camera = wt.Camera.fit(Case([actor]).scene, yaw=20, pitch=5)
     case = Case([actor], "anime", camera, size=(_SIDE, _SIDE), antialias=True, background=_PAPER)
     [both] = compare_with_bevy([case], "0.18", show_progress=True)
 
