@@ -10,6 +10,8 @@ struct View {
     /// Linear colour times intensity.
     sun_colors: array<vec4f, MOST_SUNS>,
     sun_count: u32,
+    /// In pixels.
+    viewport_height: f32,
 }
 
 struct Model {
@@ -22,6 +24,8 @@ struct Model {
     cutoff: f32,
     /// 0 draws solid; 1 takes opacity from the texture and the vertex colours.
     blended: f32,
+    /// One value for the whole mesh, where our renderer measures it at each point.
+    thickness: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -80,25 +84,36 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
     lens.eye = view.eye;
 
     var surface: Surface;
+    // OpenGL counts rows upwards, and models expect them to run down.
+    surface.pixel = vec2f(in.clip.x, view.viewport_height - in.clip.y);
     surface.position = in.position;
+    surface.position_dx = dpdx(in.position);
+    surface.position_dy = -dpdy(in.position);
     surface.normal = direction_of(select(-in.normal, in.normal, front));
     if ANTIALIAS {
         surface.normal_dx = dpdx(surface.normal);
-        surface.normal_dy = dpdy(surface.normal);
+        surface.normal_dy = -dpdy(surface.normal);
+        surface.smoothing = 1.0;
     }
     surface.to_eye = towards_eye(lens, in.position);
-    surface.uv = Uv(in.uv, dpdx(in.uv), dpdy(in.uv));
+    surface.uv = Uv(in.uv, dpdx(in.uv), -dpdy(in.uv));
     surface.view_from_world = view_from_world(lens);
 
-    var color = in.color;
+    var texel = vec4f(1.0);
     if model.textured != 0u {
-        color *= textureSampleGrad(base_texture, base_sampler, in.uv, surface.uv.dx, surface.uv.dy);
+        texel = textureSampleGrad(base_texture, base_sampler, in.uv, surface.uv.dx, surface.uv.dy);
     }
-    surface.albedo = material.base_color.rgb * color.rgb;
+    surface.plain_albedo = material.base_color.rgb * texel.rgb;
+    surface.albedo = surface.plain_albedo * in.color.rgb;
+    surface.vertex_color = in.color;
+    surface.texture_alpha = texel.a;
+    surface.thickness = model.thickness;
+
     let shaded = canvas_color(shade(surface));
-    if color.a < model.cutoff {
+    let cover = texel.a * in.color.a;
+    if cover < model.cutoff {
         discard;
     }
-    let alpha = material.base_color.a * mix(1.0, color.a, model.blended);
+    let alpha = material.base_color.a * mix(1.0, cover, model.blended);
     return vec4f(shaded * alpha, alpha);
 }

@@ -55,7 +55,7 @@ def every_paint() -> Scene:
     bumpy = _mesh(round_shape, Paint(texture=_GRADIENT, normal_map=_BUMPS))
     scene.add(bumpy, _placed(-1.35, 0.7))
     scene.add(bumpy, _placed(-1.35, -0.7) @ np.diag([-1.1, 0.9, 1, 1]))
-    holed = Paint(texture=TILES, alpha_mode="mask", double_sided=True)
+    holed = Paint(texture=_GRADIENT, alpha_mode="mask", double_sided=True)
     scene.add(_mesh(round_shape, holed), _placed(0, 0.7))
 
     block = lathe([(0, -0.4), (0.6, -0.4), (0.6, 0.4), (0, 0.4)], sides=5).faceted()
