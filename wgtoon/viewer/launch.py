@@ -103,10 +103,11 @@ def _run_in_cell(studio: Studio, size: tuple[int, int]) -> "Viewer":
     from wgtoon.viewer.viewer import Viewer
 
     try:
+        import simplejpeg  # noqa: F401  (Without it, rendercanvas shows nothing and says nothing.)
         from rendercanvas.anywidget import RenderCanvas, loop
     except ImportError:
         raise MissingToolError(
-            'The viewer needs anywidget in a notebook: pip install "wgtoon[notebook]"'
+            'In a notebook the viewer needs more packages: pip install "wgtoon[notebook]"'
         ) from None
     viewer = Viewer(studio, RenderCanvas(size=size, update_mode="ondemand"))
     viewer.keep_polling(loop.call_later)

@@ -8,7 +8,7 @@ from wgsl.material import MODELS, Material
 from wgtoon.looks.look import Look
 from wgtoon.viewer.edits import materials_of, with_materials
 
-PICTURE = "picture"
+PICTURE = "shaded"
 _LAYERS = {"normal map": "normals", "ink alone": "lines"}
 _UVS = "UV grid"
 

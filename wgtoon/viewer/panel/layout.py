@@ -108,7 +108,9 @@ class Panel:
                 imgui.set_next_item_width((width - 18) // len(tabs))
                 if imgui.begin_tab_item(title)[0]:
                     imgui.spacing()
-                    with imgui_ctx.begin_child(title, ImVec2(0, -footer)):
+                    # The scroll bar lies in the margin, so rows keep their width.
+                    imgui.set_next_window_content_size(ImVec2(width, 0))
+                    with imgui_ctx.begin_child(title, ImVec2(width + 12, -footer)):
                         contents()
                     imgui.end_tab_item()
 

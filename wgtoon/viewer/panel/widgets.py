@@ -20,9 +20,12 @@ def title_of(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def tip(text: str) -> None:
+def tip(text: str, beside: bool = False) -> None:
     """Shown at once: a delay would need frames while the pointer rests."""
     if text and imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_disabled):
+        if beside:  # Where it hides no other row.
+            left = imgui.get_item_rect_min() - ImVec2(20, 8)
+            imgui.set_next_window_pos(left, imgui.Cond_.always, ImVec2(1, 0))
         with imgui_ctx.begin_tooltip():
             imgui.push_text_wrap_pos(_TIP_WIDTH)
             imgui.text(text)
@@ -48,7 +51,7 @@ def row(label: str, doc: str = "") -> Iterator[None]:
             with imgui_ctx.push_item_width(imgui.get_content_region_avail().x - ICON_WIDTH - 2):
                 yield
         if not imgui.is_any_item_active():
-            tip(f"{label}: {doc}" if doc else "")
+            tip(f"{label}: {doc}" if doc else "", beside=True)
 
 
 def icon(glyph: str, doc: str, enabled: bool = True) -> bool:
