@@ -126,7 +126,7 @@ def test_options_mean_what_they_mean_in_python(cli, model, tmp_path):
         (["--set", "threshold"], "NAME=VALUE"),
         (["--look", "gone.toml"], "gone.toml does not exist"),
         (["--size", "0x10"], "at least 1"),
-        (["--size", "99999x10"], "at most 16384"),
+        (["--size", "99999x10"], "at most 32768"),
         (["--size", "big"], "WIDTHxHEIGHT"),
         (["--sun", "1,2"], "three numbers"),
         (["--hide", "Nothing"], "No node matches"),

@@ -4,6 +4,7 @@ from typing import Literal
 
 from wgsl.color import ColorLike
 from wgsl.parameters import Parameters, param
+from wgsl.textures import TextureLike
 
 
 class Outline(Parameters):
@@ -13,8 +14,8 @@ class Outline(Parameters):
         default=2.0, range=(0, 12), limits=(0, 1e6), doc="How far the line reaches, in `units`."
     )
     color: ColorLike = param(default="black", doc="The ink. It is always opaque.")
-    units: Literal["pixels", "world"] = param(
-        default="pixels", doc="A line in world units thins with distance."
+    units: Literal["pixels", "world", "screen"] = param(
+        default="pixels", doc="In world units it thins with distance; screen is the image's height."
     )
     surface_mix: float = param(
         default=0.0,
@@ -24,6 +25,13 @@ class Outline(Parameters):
     )
     darken: float = param(
         default=0.85, range=(0, 1), limits=(0, 1), doc="The share of that surface light removed."
+    )
+    multiply: float = param(
+        default=0.0, range=(0, 1), limits=(0, 1), doc="How much the surface's colour tints `color`."
+    )
+    width_map: TextureLike = param(default=None, srgb=False, doc="Its green multiplies the width.")
+    width_channel: Literal["none", "red", "green", "blue", "alpha"] = param(
+        default="none", doc="A vertex-colour channel that multiplies the width."
     )
     crease_width: float = param(
         default=0.0,

@@ -62,6 +62,10 @@ class ColorRamp:
             cells = np.stack([np.interp(at, positions, channel) for channel in colors.T], axis=1)
         return np.stack([cells, (np.cumsum(cells, axis=0) - cells) / CELLS]).astype(np.float32)
 
+    def __hash__(self) -> int:
+        """Looks are hashed for every frame, and an image's ramp has hundreds of stops."""
+        return hash((self.filter, self.stops[:: len(self.stops) // 4 + 1]))
+
     def to_plain(self) -> dict[str, object]:
         stops = [[position, color.to_plain()] for position, color in self.stops]
         return ({"image": self.path} if self.path else {"stops": stops}) | {"filter": self.filter}

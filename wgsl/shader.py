@@ -63,12 +63,15 @@ def library() -> tuple[Source, ...]:
     return tuple(packaged(f"lib/{name}") for name in names if name.endswith(".wgsl"))
 
 
-def constants(**values: bool | int) -> Source:
+def constants(**values: bool | int | tuple[int, ...]) -> Source:
     """Switches fixed when the shader is compiled, so that what is off costs nothing."""
-    lines = (
-        f"const {name} = {str(value).lower() if isinstance(value, bool) else f'{value}u'};\n"
-        for name, value in values.items()
-    )
+
+    def literal(value: bool | int | tuple[int, ...]) -> str:
+        if isinstance(value, tuple):
+            return f"array({', '.join(map(literal, value))})"
+        return str(value).lower() if isinstance(value, bool) else f"{value}u"
+
+    lines = (f"const {name} = {literal(value)};\n" for name, value in values.items())
     return Source("generated constants", "".join(lines))
 
 

@@ -5,6 +5,7 @@ from .demo import demo_scene as demo_scene
 from .export import export_bevy as export_bevy
 from .films.film import animate as animate
 from .films.film import save_film as save_film
+from .glsl import export_glsl as export_glsl
 from .images import save as save
 from .layers import Layers as Layers
 from .layers import render_layers as render_layers
@@ -19,14 +20,17 @@ from .scene.lights import Sun as Sun
 from .scene.mesh import Mesh as Mesh
 from .scene.node import Node as Node
 from .scene.scene import Scene as Scene
+from .shading import Bloom as Bloom
 from .shading import Color as Color
 from .shading import ColorLike as ColorLike
 from .shading import ColorRamp as ColorRamp
 from .shading import DualTone as DualTone
 from .shading import GpuError as GpuError
+from .shading import Ground as Ground
 from .shading import Hatch as Hatch
 from .shading import InvalidValueError as InvalidValueError
 from .shading import Layered as Layered
+from .shading import Lines as Lines
 from .shading import Material as Material
 from .shading import MissingFileError as MissingFileError
 from .shading import MToon as MToon
@@ -45,3 +49,6 @@ from .shading import param as param
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet
 from .stills import still as still
+from .validation.suite import validate as validate
+from .viewer.launch import view as view
+from .viewer.viewer import Viewer as Viewer

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from wgsl.errors import InvalidValueError
 from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgtoon.framing import frame_scene
+from wgtoon.looks.look import LookLike, as_look
+from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.scene import Scene, as_scene
 
@@ -63,11 +65,13 @@ class Camera:
         pitch: float = DEFAULT_PITCH,
         orthographic: bool = False,
         clip: str | None = None,
+        look: LookLike = None,
     ) -> "Camera":
         """Frames all that is visible, over the whole of `clip`, at one scale for every yaw.
 
         Yaw 0 looks at the front and 90 from +X; a positive pitch looks down. With no yaw, it is a
-        three-quarter view, framed tightly for that side alone.
+        three-quarter view, framed tightly for that side alone. Given a `look` with a ground, it
+        frames the shadow too.
         """
         pitch = as_number(pitch, "pitch", -90, 90)
         if clip is not None:
@@ -76,8 +80,9 @@ class Camera:
             DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
         )
         measured_from = axes if yaw is None else orbit_axes(0, pitch)
+        shadow = shadow_of(as_scene(scene), None if look is None else as_look(look))
         view = frame_scene(
-            as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None
+            as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None, shadow
         )
         target = _along(_along(view.center, right, view.shift[0]), up, view.shift[1])
         return cls(

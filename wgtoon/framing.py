@@ -10,6 +10,7 @@ import numpy as np
 
 from wgsl.values import Vector
 from wgtoon.arrays import Floats, box_of, lengths
+from wgtoon.scene.ground import Shadow, with_shadow
 from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene
 
@@ -52,19 +53,26 @@ def frame_scene(
     axes: tuple[Vector, Vector, Vector],
     orthographic: bool,
     any_yaw: bool,
+    shadow: Shadow | None,
 ) -> View:
     """`axes` are the camera's right, up and back. Cheap to repeat: a turntable asks per frame."""
-    measured, key = _measured_now(scene), (clip, axes, orthographic, any_yaw)
+    measured, key = _measured_now(scene), (clip, axes, orthographic, any_yaw, shadow)
     if key not in measured.views:
         if len(measured.views) > _KEPT_VIEWS:
             measured.views.clear()
         if any_yaw:
             center, swept = _lathe_of(scene, clip)
+            if shadow:  # It falls somewhere on this circle, however the scene or the camera turns.
+                swept = _lathe(lambda: [with_shadow(swept, shadow)], center)[1]
             measured.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
         else:
             clouds = _clouds_of(scene, clip)
-            center = np.mean(_box(clouds), axis=0)
-            measured.views[key] = _view_of(clouds, center, np.array(axes), orthographic)
+
+            def shadowed() -> Iterator[Floats]:
+                return (with_shadow(points, shadow) for points in clouds())
+
+            center = np.mean(_box(shadowed), axis=0)
+            measured.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)
     return measured.views[key]
 
 
@@ -92,7 +100,7 @@ def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
     poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
 
     def clouds() -> Iterator[Floats]:
-        if not poses[0].radius:  # Nothing to frame; any view will do.
+        if not poses[0].sphere.radius:  # Nothing to frame; any view will do.
             yield np.array([[-1.0, -1, -1], [1, 1, 1]])
         for pose in poses:
             yield from posed_points(pose)
@@ -107,10 +115,10 @@ def _box(clouds: _Clouds) -> tuple[Floats, Floats]:
     return box_of(np.array([corner for points in clouds() for corner in box_of(points)]))
 
 
-def _lathe(clouds: _Clouds) -> tuple[Floats, Floats]:
+def _lathe(clouds: _Clouds, center: Floats | None = None) -> tuple[Floats, Floats]:
     """The middle of the scene, and points on the shape it sweeps out as it turns about that."""
     low, high = _box(clouds)
-    center = (low + high) / 2
+    center = (low + high) / 2 if center is None else center
     step = max(high[1] - low[1], 1e-30) / _RINGS
     widest = np.full(_RINGS, -1.0)
     for points in clouds():

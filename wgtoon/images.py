@@ -32,10 +32,10 @@ def as_size(size: object) -> tuple[int, int]:
     sides = items_of(size)
     if len(sides) != 2:
         raise InvalidValueError(f"size must be (width, height), not {reprlib.repr(size)}.")
-    return (
-        as_count(sides[0], "The width in size", 1, limits.IMAGE_SIDE),
-        as_count(sides[1], "The height in size", 1, limits.IMAGE_SIDE),
-    )
+    width = as_count(sides[0], "The width in size", 1, limits.IMAGE_SIDE)
+    height = as_count(sides[1], "The height in size", 1, limits.IMAGE_SIDE)
+    limits.enforce(width * height, limits.IMAGE_PIXELS, "pixels in one image")
+    return width, height
 
 
 def as_image_path(path: PathLike) -> Path:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wgsl.errors import InvalidValueError, suggest
 from wgsl.files import PathLike, as_path, write_together
-from wgtoon.arrays import Image
+from wgtoon.arrays import Image, normalized
 from wgtoon.camera import Camera
 from wgtoon.images import DEFAULT_SIZE, encode_image
 from wgtoon.looks.look import LookLike
@@ -78,21 +78,27 @@ def render_layers(
     backend: str | None = None,
 ) -> Layers:
     """The layers that line up with `render` for the same arguments."""
-    camera = camera or Camera.fit(scene, clip=clip)
+    camera = camera or Camera.fit(scene, clip=clip, look=look)
 
     def draw(layer: str, smooth: bool) -> Image:
         with Renderer(size, antialias=smooth, backend=backend, layer=layer) as renderer:
             return renderer.render(scene, look, camera, clip, time)
 
-    places, normals = (
-        draw(layer, False).view(np.float32) for layer in ("raw_places", "raw_normals")
+    # As the `geometry` entry point of hosts/mesh.wgsl packs them.
+    depth, packed, ids, _ = np.moveaxis(draw("raw_geometry", False).view(np.uint32), 2, 0)
+    depth = np.where(ids > 0, depth.view(np.float32), np.inf)
+    normals = (
+        normalized((packed[..., None] >> np.array([0, 10, 20]) & 1023) / 511 - 1)
+        * (ids > 0)[..., None]
     )
-    ids = np.rint(places[..., 3]).astype(np.uint32)
-    depth = np.where(ids > 0, (camera.position - places[..., :3]) @ camera.axes().back, np.inf)
     nodes = scene.nodes
     names = {at: nodes[at - 1].label for at in np.unique(ids[ids > 0]).tolist()}
     return Layers(
-        depth.astype(np.float32), normals[..., :3].copy(), ids, draw("lines", antialias), names
+        depth.astype(np.float32),
+        normals.astype(np.float32),
+        ids.copy(),
+        draw("lines", antialias),
+        names,
     )
 
 

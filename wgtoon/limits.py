@@ -4,9 +4,10 @@ from wgsl.errors import InvalidValueError
 
 FILE_BYTES = 4 * 1024**3
 LOOK_FILE_BYTES = 1024**2
-IMAGE_SIDE = 16384
+IMAGE_SIDE = 32768
+IMAGE_PIXELS = 2**29
 NODES = 1_000_000
-SUNS = LIGHTS = 16
+LIGHTS = 16
 FRAMES = 1_000_000
 # These two keep each of a mesh's arrays inside the 128 MiB binding that every adapter offers.
 MESH_VERTICES = 8_000_000

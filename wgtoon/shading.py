@@ -1,6 +1,7 @@
 """The public names that are defined in the `wgsl` package."""
 
 from wgsl.color import Color, ColorLike
+from wgsl.effects import Bloom, Ground, Lines
 from wgsl.errors import (
     GpuError,
     InvalidValueError,

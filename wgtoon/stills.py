@@ -30,7 +30,7 @@ def still(
 ) -> None:
     """Saves one picture, with any of "depth", "normals", "ids" and "lines" beside it."""
     path, names = as_image_path(output), as_layer_names(layers)
-    camera = Camera.fit(scene, yaw, pitch, orthographic, clip)
+    camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
     files = {}
     if names:
         extras = render_layers(

@@ -104,7 +104,7 @@ def test_threads_get_their_own_pictures():
 
 
 def test_equal_meshes_in_different_colours_are_one_draw(calls):
-    scene = wt.Scene([wt.Sun((0, 0, 1))])
+    scene = wt.Scene([wt.Sun((0, 0, 1), shadows=False)])
     for index in range(50):
         scene.add(
             wt.Mesh(**shapes.quad(0.5)),
@@ -161,7 +161,7 @@ def test_opengl_draws_what_the_default_back_end_draws():
     ("options", "named"),
     [
         ({"size": (0, 10)}, "width in size must be at least 1"),
-        ({"size": (10, 100_000)}, "height in size must be at most 16384"),
+        ({"size": (10, 100_000)}, "height in size must be at most 32768"),
         ({"size": (10.5, 10)}, "whole number"),
         ({"size": 10}, "width, height"),
         ({"backend": "directx"}, "vulkan, metal, dx12, gl"),

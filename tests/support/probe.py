@@ -5,7 +5,7 @@ import wgpu
 
 from wgsl.bindings import texture_switches
 from wgsl.shader import constants, material_shader, packaged
-from wgtoon.renderer import pipelines
+from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.renderer.paints import PaintBinding, bind_paint
 
@@ -26,12 +26,9 @@ def dispatch(code, material, data, out_floats, count):
     """Group 0 holds `data` and the result; group 1 holds the material as the renderer binds it."""
     gpu = shared_gpu(None)
     device = gpu.device
-    layouts = [
-        gpu.once(pipelines.layout, "COMPUTE", "read write"),
-        gpu.once(pipelines.layout, *pipelines.paint_layout(type(material))),
-    ]
+    own = ("COMPUTE", "read write")
     pipeline = device.create_compute_pipeline(
-        layout=device.create_pipeline_layout(bind_group_layouts=layouts),
+        layout=layouts.pipeline_layout(gpu, own, layouts.for_paint(type(material))),
         compute={"module": device.create_shader_module(code=code)},
     )
     result = device.create_buffer(
@@ -40,7 +37,7 @@ def dispatch(code, material, data, out_floats, count):
     encoder = device.create_command_encoder()
     compute_pass = encoder.begin_compute_pass()
     compute_pass.set_pipeline(pipeline)
-    compute_pass.set_bind_group(0, gpu.bind(layouts[0], gpu.upload(data, "STORAGE"), result))
+    compute_pass.set_bind_group(0, layouts.bind(gpu, own, gpu.upload(data, "STORAGE"), result))
     compute_pass.set_bind_group(1, bind_paint(gpu, PaintBinding(material)))
     compute_pass.dispatch_workgroups(-(-count // 64))
     compute_pass.end()

@@ -32,12 +32,24 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
     let there = indices[first + (stroke.corner + 1u - end) % 3u];
 
     var out: Varyings;
+    out.color = instance.tint;
+    var width = outline.width * select(1.0, frame.image_size.y, outline.units == UNITS_SCREEN);
+    if MAPPED {
+        let color = vec4f(unpack2x16unorm(colors[here].x), unpack2x16unorm(colors[here].y));
+        out.color *= color;
+        width *= channel_of(color, outline.width_channel, 1.0);
+        width *= width_map_at(Uv(uvs[here].xy, vec2f(0.0), vec2f(0.0))).g;
+    }
+    if TEXTURED {
+        let middle = (uvs[indices[first]] + uvs[indices[first + 1u]] + uvs[indices[first + 2u]]) / 3.0;
+        out.uv = ink_uv(uvs[here].xy, middle.xy);
+    }
     out.clip = hull_position(frame.lens, HullCorner(
         world_position(instance, position_of(here)),
         world_position(instance, position_of(there)),
         select(1.0, -1.0, stroke.clockwise != (end == 1u)),
         f32(index % corners / 2u) / f32(list.cap_steps),
-        stroke_width(stroke.kind, outline.width, outline.crease_width),
+        stroke_width(stroke.kind, width, outline.crease_width),
         outline.units == UNITS_WORLD,
         stroke.kind,
     ));
@@ -45,12 +57,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
     out.clip.z *= 1.0 - f32((first + stroke.corner + span.instance) % 13u) * 2.4e-7;
     out.clip = select(out.clip, vec4f(0.0, 0.0, -1.0, 1.0), slot >= list.count);
 
-    out.color = instance.tint;
-    if MAPPED {
-        out.color *= vec4f(unpack2x16unorm(colors[here].x), unpack2x16unorm(colors[here].y));
-        let middle = (uvs[indices[first]] + uvs[indices[first + 1u]] + uvs[indices[first + 2u]]) / 3.0;
-        out.uv = ink_uv(uvs[here].xy, middle.xy);
-    }
     return out;
 }
 
@@ -66,5 +72,6 @@ fn ink(in: Varyings) -> @location(0) vec4f {
     if DRAWS_NORMALS {
         return normal_as_color(vec3f(0.0, 0.0, 1.0));
     }
-    return vec4f(ink_color(outline.color.rgb, color.rgb, outline.surface_mix, outline.darken), 1.0);
+    let own = tinted_ink(outline.color.rgb, color.rgb, outline.multiply);
+    return vec4f(ink_color(own, color.rgb, outline.surface_mix, outline.darken), 1.0);
 }

@@ -1,88 +1,131 @@
 // Draws surfaces. Joined with mesh_bare.wgsl or mesh_mapped.wgsl, which supply the vertices.
 
-@group(1) @binding(0) var<uniform> material: MaterialParameters;
+/// How enclosed each pixel is, and how thick the mesh is there.
+@group(0) @binding(3) var enclosure: texture_2d<f32>;
+@group(1) @binding(0) var<uniform> stored_material: MaterialParameters;
+var<private> material: MaterialParameters;
 
 /// A fragment before lighting.
 struct Painted {
+    pixel: vec2f,
     position: vec3f,
+    /// Before and after normal mapping.
+    smooth_normal: vec3f,
     normal: vec3f,
-    color: vec4f,
+    /// The instance's tint, the texture and the vertex colour, which multiply to the albedo.
+    tint: vec4f,
+    texel: vec4f,
+    vertex_color: vec4f,
+    emission: vec3f,
     uv: Uv,
-    id: f32,
+    facts: vec4f,
 }
 
-fn light_count(surface: Surface) -> u32 {
-    return LIGHT_COUNT;
+fn alpha_of(painted: Painted) -> f32 {
+    return painted.tint.a * painted.texel.a * painted.vertex_color.a;
 }
 
-fn light_at(surface: Surface, index: u32) -> Light {
-    return Light(frame.suns[index].direction, frame.suns[index].color, 1.0);
-}
-
-fn clip_position(position: vec3f) -> vec4f {
-    return frame.lens.clip_from_world * vec4f(position, 1.0);
+fn surface_of(painted: Painted, side: f32) -> Surface {
+    var surface: Surface;
+    surface.position = painted.position;
+    surface.position_dx = dpdx(painted.position);
+    surface.position_dy = dpdy(painted.position);
+    surface.normal = painted.normal * side;
+    surface.to_eye = towards_eye(frame.lens, painted.position);
+    surface.view_from_world = view_from_world(frame.lens);
+    surface.plain_albedo = painted.tint.rgb * painted.texel.rgb;
+    surface.albedo = surface.plain_albedo * painted.vertex_color.rgb;
+    surface.vertex_color = painted.vertex_color;
+    surface.texture_alpha = painted.texel.a;
+    surface.uv = painted.uv;
+    surface.pixel = painted.pixel + frame.tile_corner;
+    if OCCLUDED {
+        let at = surface.pixel / frame.image_size * vec2f(textureDimensions(enclosure));
+        let measured = textureLoad(enclosure, min(vec2u(at), textureDimensions(enclosure) - 1u), 0);
+        surface.occlusion.value = measured.x;
+        surface.thickness = measured.y;
+    }
+    if ANTIALIAS {
+        surface.smoothing = 1.0;
+        surface.normal_dx = dpdx(surface.normal);
+        surface.normal_dy = dpdy(surface.normal);
+        surface.occlusion.slope = vec2f(dpdx(surface.occlusion.value), dpdy(surface.occlusion.value));
+    }
+    return surface;
 }
 
 /// The fragment as this frame's layer shows it.
 fn shaded(painted: Painted, front: bool) -> vec4f {
-    var surface: Surface;
-    surface.position = painted.position;
-    surface.normal = select(-painted.normal, painted.normal, front);
-    if ANTIALIAS {
-        surface.normal_dx = dpdx(surface.normal);
-        surface.normal_dy = dpdy(surface.normal);
-    }
-    surface.to_eye = towards_eye(frame.lens, painted.position);
-    surface.albedo = painted.color.rgb;
-    surface.plain_albedo = painted.color.rgb;
-    surface.uv = painted.uv;
-    surface.view_from_world = view_from_world(frame.lens);
-
+    let side = select(-1.0, 1.0, front);
+    let surface = surface_of(painted, side);
     if DRAWS_LINES {
         return vec4f(0.0);
     } else if DRAWS_NORMALS {
         return normal_as_color(surface.view_from_world * surface.normal);
-    } else if DRAWS_RAW_NORMALS {
-        return vec4f(surface.view_from_world * surface.normal, 1.0);
-    } else if DRAWS_RAW_PLACES {
-        return vec4f(surface.position, painted.id);
     }
-    return vec4f(shade(surface), 1.0);
+    look_up_shadows(surface.position, painted.smooth_normal * side, painted.facts.zw);
+    var color = surface.albedo;
+    if !UNLIT {
+        color = shade(surface) + emit(painted.emission);
+    }
+    // The cap is the largest value of the glow's 16-bit target.
+    return vec4f(select(color, min(emitted_light, vec3f(6e4)), DRAWS_GLOW), 1.0);
 }
 
 @fragment
-fn opaque(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return shaded(painted_at(in), front);
-}
-
-@fragment
-fn cut_out(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn solid(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let painted = painted_at(in);
     let color = shaded(painted, front);
-    if painted.color.a < paint.cutoff {
+    if CUT_OUT && alpha_of(painted) < paint.cutoff {
         discard;
     }
     return color;
 }
 
-struct Covered {
-    @location(0) color: vec4f,
-    @builtin(sample_mask) samples: u32,
-}
-
-/// Alpha-to-coverage would write the partial alpha too; a mask of our own keeps samples opaque.
+/// Runs once per sample. Alpha-to-coverage would write the partial alpha too, and naga translates
+/// `sample_mask` into invalid SPIR-V and GLSL.
 @fragment
-fn smooth_cut_out(in: Varyings, @builtin(front_facing) front: bool) -> Covered {
+fn smooth_cut_out(
+    in: Varyings,
+    @builtin(front_facing) front: bool,
+    @builtin(sample_index) index: u32,
+) -> @location(0) vec4f {
     let painted = painted_at(in);
-    let alpha = painted.color.a;
+    let color = shaded(painted, front);
+    let alpha = alpha_of(painted);
     let coverage = saturate(0.5 + (alpha - paint.cutoff + TIE_BREAK) / max(fwidth(alpha), TIE_BREAK));
-    return Covered(shaded(painted, front), (1u << u32(round(4.0 * coverage))) - 1u);
+    if f32(index) >= round(4.0 * coverage) {
+        discard;
+    }
+    return color;
 }
 
 @fragment
 fn blended(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let painted = painted_at(in);
-    let solid = step(paint.cutoff, painted.color.a);
-    let alpha = saturate(paint.opacity * mix(solid, painted.color.a, paint.blended));
-    return vec4f(saturate(shaded(painted, front).rgb) * alpha, alpha);
+    let kept = step(paint.cutoff, alpha_of(painted));
+    let alpha = saturate(paint.opacity * mix(kept, alpha_of(painted), paint.blended));
+    let color = shaded(painted, front).rgb;
+    return vec4f(select(saturate(color), color, DRAWS_GLOW) * alpha, alpha);
+}
+
+@fragment
+fn depth_only(in: Varyings) {
+    if alpha_of(painted_at(in)) < paint.cutoff {
+        discard;
+    }
+}
+
+/// As passes/geometry.wgsl reads it.
+@fragment
+fn geometry(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+    let painted = painted_at(in);
+    if CUT_OUT && alpha_of(painted) < paint.cutoff {
+        discard;
+    }
+    let axes = view_from_world(frame.lens);
+    let depth = (axes * (frame.origin - painted.position)).z;
+    let normal = vec3u(round(511.0 * (axes * select(-painted.normal, painted.normal, front)) + 511.0));
+    let last = select(u32(painted.facts.y), bitcast<u32>(paint.occlusion_distance), DRAWS_FRONTS);
+    return vec4u(bitcast<u32>(depth), dot(normal, vec3u(1u, 1u << 10u, 1u << 20u)), u32(painted.facts.x), last);
 }

@@ -1,54 +1,53 @@
 // Vertices that also have UVs, a colour and a tangent.
 
 struct Vertex {
-    @location(4) position: vec3f,
-    @location(5) normal: vec3f,
+    @location(5) position: vec3f,
+    @location(6) normal: vec3f,
     /// The base texture's UV, then the normal map's.
-    @location(6) uvs: vec4f,
-    @location(7) color: vec4f,
-    @location(8) tangent: vec4f,
+    @location(7) uvs: vec4f,
+    @location(8) color: vec4f,
+    @location(9) tangent: vec4f,
 }
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uvs: vec4f,
+    @location(2) @interpolate(flat) tint: vec4f,
+    @location(3) @interpolate(flat) facts: vec4f,
     // At a triangle's edge the pixel's centre may lie outside it, and so outside its UV island.
-    @location(3) @interpolate(perspective, centroid) covered_uvs: vec4f,
-    @location(4) @interpolate(perspective, centroid) color: vec4f,
-    @location(5) tangent: vec4f,
-    @location(6) @interpolate(flat) id: f32,
+    @location(4) @interpolate(perspective, centroid) uvs: vec4f,
+    @location(5) @interpolate(perspective, centroid) color: vec4f,
+    @location(6) tangent: vec4f,
 }
 
 @vertex
 fn vertex(instance: Instance, in: Vertex) -> Varyings {
     let world = world_position(instance, in.position);
     let matrix = linear_part(instance);
-    let tangent = vec4f(direction_of(matrix * in.tangent.xyz), in.tangent.w * determinant(matrix));
-    return Varyings(
-        clip_position(world),
-        world,
-        transform_normal(matrix, in.normal),
-        in.uvs,
-        in.uvs,
-        instance.tint * in.color,
-        vec4f(tangent.xyz, sign(tangent.w)),
-        instance.tint.r,
-    );
+    let tangent = vec4f(direction_of(matrix * in.tangent.xyz), sign(in.tangent.w * determinant(matrix)));
+    let normal = transform_normal(matrix, in.normal);
+    return Varyings(clip_position(world), world, normal, instance.tint, instance.facts, in.uvs, in.color, tangent);
 }
 
 fn painted_at(in: Varyings) -> Painted {
-    let uvs = in.covered_uvs;
-    let dx = dpdx(in.uvs);
-    let dy = dpdy(in.uvs);
-    var painted = Painted(in.position, direction_of(in.normal), in.color, Uv(uvs.xy, dx.xy, dy.xy), in.id);
+    load_material();
+    let uv = moved_uv(Uv(in.uvs.xy, dpdx(in.uvs.xy), dpdy(in.uvs.xy)), frame.seconds);
+    let second_uv = moved_uv(Uv(in.uvs.zw, dpdx(in.uvs.zw), dpdy(in.uvs.zw)), frame.seconds);
+    let normal = direction_of(in.normal);
+    let color = select(vec4f(1.0), in.color, VERTEX_COLORED);
+    let emission = select(vec3f(0.0), paint.emission, EMISSIVE);
+    var painted = Painted(in.clip.xy, in.position, normal, normal, in.tint, vec4f(1.0), color, emission, uv, in.facts);
     if TEXTURED {
-        painted.color *= textureSampleGrad(base_texture, base_sampler, uvs.xy, dx.xy, dy.xy);
+        painted.texel = textureSample(base_texture, base_sampler, uv.at);
     }
     if NORMAL_MAPPED {
-        let texel = textureSampleGrad(normal_texture, normal_sampler, uvs.zw, dx.zw, dy.zw);
-        painted.normal = mapped_normal(painted.normal, in.tangent, texel.xyz, paint.normal_scale);
+        let texel = textureSample(normal_texture, normal_sampler, second_uv.at);
+        painted.normal = mapped_normal(normal, in.tangent, texel.xyz, paint.normal_scale);
+    }
+    if EMISSION_MAPPED {
+        let at = select(uv.at, second_uv.at, paint.emission_reads_second_uvs != 0.0);
+        painted.emission *= textureSample(emission_texture, emission_sampler, at).rgb;
     }
     return painted;
 }

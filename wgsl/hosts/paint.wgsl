@@ -8,6 +8,9 @@ struct Paint {
     /// The alpha of `base_color`.
     opacity: f32,
     normal_scale: f32,
+    emission: vec3f,
+    emission_reads_second_uvs: f32,
+    occlusion_distance: f32,
 }
 
 @group(1) @binding(1) var base_texture: texture_2d<f32>;
@@ -15,6 +18,8 @@ struct Paint {
 @group(1) @binding(3) var normal_texture: texture_2d<f32>;
 @group(1) @binding(4) var normal_sampler: sampler;
 @group(1) @binding(5) var<uniform> paint: Paint;
+@group(1) @binding(6) var emission_texture: texture_2d<f32>;
+@group(1) @binding(7) var emission_sampler: sampler;
 
 /// The sRGB target encodes what it is given, so this is the inverse of that.
 fn normal_as_color(normal: vec3f) -> vec4f {

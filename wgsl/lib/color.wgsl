@@ -26,3 +26,7 @@ fn overlay(base: vec3f, layer: vec3f) -> vec3f {
 fn channel_of(color: vec4f, channel: u32, otherwise: f32) -> f32 {
     return select(color[(channel + 3u) % 4u], otherwise, channel == 0u);
 }
+
+fn straight_alpha(premultiplied: vec4f) -> vec4f {
+    return vec4f(premultiplied.rgb / max(premultiplied.a, 1.0 / 255.0), premultiplied.a);
+}

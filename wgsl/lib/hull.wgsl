@@ -27,14 +27,18 @@ fn towards_eye(lens: Lens, position: vec3f) -> vec3f {
 
 fn view_from_world(lens: Lens) -> mat3x3f {
     let rows = transpose(lens.clip_from_world);
-    let right = direction_of(rows[0].xyz);
-    let up = direction_of(rows[1].xyz);
+    // A view that is off centre has some of the way ahead mixed into its first two rows.
+    let ahead = direction_of(rows[3].xyz);
+    let right = direction_of(rows[0].xyz - ahead * dot(rows[0].xyz, ahead));
+    let up = direction_of(rows[1].xyz - ahead * dot(rows[1].xyz, ahead));
     return transpose(mat3x3f(right, up, cross(right, up)));
 }
 
 /// Scaled first, so that the cross product of a tiny or a huge face stays in range.
 fn face_normal(matrix: mat3x3f, first: vec3f, second: vec3f) -> vec3f {
-    return direction_of(cross(direction_of(matrix * first), direction_of(matrix * second)));
+    let normal = cross(direction_of(matrix * first), direction_of(matrix * second));
+    // With fused multiply-add, a face with no area leaves rounding noise instead of zero.
+    return direction_of(normal) * f32(dot(normal, normal) > 1e-12);
 }
 
 struct HullFace {
@@ -101,7 +105,7 @@ fn hull_position(lens: Lens, corner: HullCorner) -> vec4f {
     let width = select(corner.width, corner.width / pixel, corner.width_in_world_units);
     let angle = corner.turn * radians(90.0);
     // The strip starts a little under the surface, so that no sample falls between the two.
-    let reach = select(width * sin(angle), -0.1, corner.turn == 0.0);
+    let reach = select(width * sin(angle), -min(width, 0.1), corner.turn == 0.0);
     let offset = outwards * reach - along * width * cos(angle);
 
     let position = mix(corner.here, corner.there, cut.x);
@@ -125,4 +129,9 @@ fn ink_uv(corner: vec2f, middle_of_face: vec2f) -> vec2f {
 
 fn ink_color(ink: vec3f, albedo: vec3f, surface_mix: f32, darken: f32) -> vec3f {
     return mix(ink, albedo * (1.0 - darken), surface_mix);
+}
+
+/// An outline's own colour, tinted by the surface.
+fn tinted_ink(color: vec3f, albedo: vec3f, multiply: f32) -> vec3f {
+    return color * mix(vec3f(1.0), albedo, multiply);
 }

@@ -14,6 +14,7 @@ from wgtoon.cli.export import export
 from wgtoon.cli.info import info
 from wgtoon.cli.render import render
 from wgtoon.cli.sheet import sheet
+from wgtoon.cli.view import view
 
 _INTERRUPTED = 130
 
@@ -27,7 +28,7 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     app.command(export)
-    for command in (render, animate, sheet, info, doctor):
+    for command in (render, animate, sheet, view, info, doctor):
         app.command(command)
     return app
 

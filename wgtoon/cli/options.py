@@ -24,10 +24,13 @@ class LookOptions:
     )
     """Changes one value, as in material.threshold=0.2. Repeatable."""
 
-    def build(self, default: str | None = None) -> "Look":
+    def build(self, default: str | None = None) -> "Look | None":
+        """None leaves the choice to the model: a VRM has materials of its own."""
         from wgtoon.looks.look import as_look
         from wgtoon.looks.settings import with_settings
 
+        if not (self.look or self.settings or default):
+            return None
         return with_settings(as_look(self.look or default), self.settings)
 
 
@@ -40,16 +43,39 @@ class SceneOptions:
     """Leaves out the nodes whose names match a glob. Repeatable."""
     crease_angle: float | None = None
     """For a file without normals: edges that bend by more degrees stay sharp."""
+    up: str = "y"
+    """The axis that points up in the file: y, or z as in most CAD programs."""
+    scene: str | None = None
+    """The name or number of one of a glTF file's scenes."""
+    shade_unlit: bool = False
+    """Shades the materials that the file marks as unlit."""
 
     def build(self, model: Path | None) -> "Scene":
         sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
-        scene = wt.demo_scene() if model is None else wt.load(model, crease_angle=self.crease_angle)
+        scene = wt.demo_scene() if model is None else self._load(model)
         if not scene.triangle_count:
             raise InvalidValueError(f"{model} has no triangles to draw.")
         scene.hide(*self.hide)
         if sun:
             scene.lights = [sun]
         return scene
+
+    def arguments(self) -> list[str]:
+        """The options, other than the sun, that would build the same scene again."""
+        values = {"crease-angle": self.crease_angle, "scene": self.scene}
+        arguments = [f"--hide={glob}" for glob in self.hide]
+        arguments += [f"--{name}={value}" for name, value in values.items() if value is not None]
+        arguments += [f"--up={self.up}"] if self.up != "y" else []
+        return arguments + (["--shade-unlit"] if self.shade_unlit else [])
+
+    def _load(self, model: Path) -> "Scene":
+        return wt.load(
+            model,
+            up=self.up,
+            scene=self.scene,
+            shade_unlit=self.shade_unlit,
+            crease_angle=self.crease_angle,
+        )
 
 
 @Parameter(name="*", group="Camera")

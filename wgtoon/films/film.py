@@ -75,7 +75,7 @@ def animate(
     limits.enforce(count, limits.FRAMES, "frames")
 
     fitted = Camera.fit(
-        scene, DEFAULT_YAW if turning and yaw is None else yaw, pitch, orthographic, clip
+        scene, DEFAULT_YAW if turning and yaw is None else yaw, pitch, orthographic, clip, look
     )
     table = Turntable(scene, turning_center(scene, clip)) if turning else None
 

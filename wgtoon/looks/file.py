@@ -12,7 +12,7 @@ from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError, sugges
 from wgsl.files import PathLike, as_path, read_file, replacing
 from wgsl.textures import Texture
 from wgtoon import limits
-from wgtoon.looks.look import Look
+from wgtoon.looks.look import SECTIONS, Look
 from wgtoon.looks.tables import Table, look_from_table, table_from_look
 
 _PRESETS = files("wgtoon.looks") / "presets"
@@ -45,7 +45,7 @@ def save_look(look: Look, destination: PathLike) -> None:
     if path.is_file():
         text = _read_text(path)
         table = _parse(text, path)
-        if table and not table.keys() & {"material", "outline", "overrides"}:
+        if table and not table.keys() & {"material", *SECTIONS, "overrides"}:
             raise InvalidValueError(f"{path} is not a look file, so it was not overwritten.")
     document = tomlkit.parse(text)
     _update(document, _storable(table_from_look(look), path.parent))

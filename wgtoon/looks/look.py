@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
 
+from wgsl.effects import Bloom, Ground, Lines
 from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.files import PathLike
 from wgsl.material import Material
@@ -13,7 +14,12 @@ from wgsl.outline import Outline
 from wgsl.parameters import Parameters
 
 DEFAULT_PRESET = "anime"
-SECTIONS: dict[str, type[Parameters]] = {"outline": Outline}
+SECTIONS: dict[str, type[Parameters]] = {
+    "outline": Outline,
+    "lines": Lines,
+    "bloom": Bloom,
+    "ground": Ground,
+}
 """The optional parts of a look, by the name of their attribute and of their table in a file."""
 
 LookLike: TypeAlias = "Look | Material | PathLike | None"
@@ -21,14 +27,18 @@ LookLike: TypeAlias = "Look | Material | PathLike | None"
 
 @dataclass(frozen=True, init=False, repr=False)
 class Look:
-    """A material model with its parameters, an outline, and exceptions by name.
+    """A material model with its parameters, an outline, effects, and exceptions by name.
 
     `overrides` maps a glob over a file's material, mesh or node names to a material, which keeps
-    this look's outline, or to a whole look. Where several match, the longest glob wins.
+    this look's outline, or to a look, of which the material and outline are used. Where several
+    match, a material's exact name wins, and then the longest glob.
     """
 
     material: Material
     outline: Outline | None
+    lines: Lines | None
+    bloom: Bloom | None
+    ground: Ground | None
     _overrides: tuple[tuple[str, "Look"], ...]
 
     def __init__(
@@ -36,12 +46,16 @@ class Look:
         material: Material,
         outline: Outline | None = None,
         overrides: "Mapping[str, Material | Look] | None" = None,
+        *,
+        lines: Lines | None = None,
+        bloom: Bloom | None = None,
+        ground: Ground | None = None,
     ) -> None:
         if not isinstance(material, Material):
             raise InvalidArgumentError(
                 f"A look needs a material, such as wt.TwoBand(), not {material!r}."
             )
-        sections = {"outline": outline}
+        sections = {"outline": outline, "lines": lines, "bloom": bloom, "ground": ground}
         for name, value in sections.items():
             if value is not None and not isinstance(value, SECTIONS[name]):
                 kind = SECTIONS[name].__name__
@@ -49,13 +63,10 @@ class Look:
         if not isinstance(overrides or {}, Mapping):
             raise InvalidArgumentError("overrides must map globs to materials or looks.")
         resolved = [
-            (str(pattern), value if isinstance(value, Look) else Look(value, outline))
+            (str(pattern), _as_override(pattern, value, outline))
             for pattern, value in (overrides or {}).items()
         ]
         resolved.sort(key=lambda each: (-len(each[0].replace("*", "")), each[0]))
-        for pattern, look in resolved:
-            if look.overrides:
-                raise InvalidValueError(f'The override "{pattern}" cannot have overrides itself.')
         vars(self).update(sections, material=material, _overrides=tuple(resolved))
 
     @property
@@ -67,6 +78,11 @@ class Look:
     def outlines(self) -> list[Outline]:
         """Its own and its overrides'."""
         return [each.outline for each in (self, *self.overrides.values()) if each.outline]
+
+    @property
+    def measures_occlusion(self) -> bool:
+        looks = (self, *(look for _, look in self._overrides))
+        return any("occlusion_distance" in each.material.parameters for each in looks)
 
     def replace(self, **changes: Any) -> "Look":
         """A copy with another `material`, `outline`, effect or `overrides`."""
@@ -100,6 +116,14 @@ class Look:
     def __repr__(self) -> str:
         parts = (f"{name}={value!r}" for name, value in self._parts().items() if value)
         return f"Look({', '.join(parts)})"
+
+
+def _as_override(pattern: str, value: Look | Material, outline: Outline | None) -> Look:
+    if not isinstance(value, Look):
+        return Look(value, outline)
+    if value.overrides:
+        raise InvalidValueError(f'The override "{pattern}" cannot have overrides itself.')
+    return Look(value.material, value.outline)
 
 
 def as_look(value: LookLike) -> Look:

@@ -7,9 +7,8 @@ from typing import Any, TypeAlias
 import wgsl.models
 from wgsl.errors import InvalidValueError, WgtoonError, suggest
 from wgsl.material import MODELS, Material
-from wgsl.outline import Outline
 from wgsl.parameters import Parameters
-from wgtoon.looks.look import Look
+from wgtoon.looks.look import SECTIONS, Look
 
 FORMAT_VERSION = 1
 _DEFAULT_MODEL = wgsl.models.TwoBand
@@ -25,7 +24,7 @@ def look_from_table(table: Table, folder: Path = Path()) -> Look:
             f"This is a look of version {version!r}; this wgtoon reads version {FORMAT_VERSION}. "
             "Upgrade wgtoon."
         )
-    _check_keys(table, ("version", "material", "outline", "overrides"))
+    _check_keys(table, ("version", "material", *SECTIONS, "overrides"))
     base = _derive(Look(_DEFAULT_MODEL()), table, folder)
     overrides = {}
     for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
@@ -34,14 +33,13 @@ def look_from_table(table: Table, folder: Path = Path()) -> Look:
             overrides[pattern] = _derive(base, changes, folder)
         except WgtoonError as error:
             raise type(error)(f'override "{pattern}": {error}') from None
-    return Look(base.material, base.outline, overrides)
+    return base.replace(overrides=overrides)
 
 
 def table_from_look(look: Look) -> Table:
     """Every parameter is written, so that a stored look never moves with a default."""
     table: Table = {"version": FORMAT_VERSION, "material": _material_table(look.material)}
-    if look.outline:
-        table["outline"] = look.outline.to_plain()
+    table |= {name: part.to_plain() for name in SECTIONS if (part := getattr(look, name))}
     if look.overrides:
         table["overrides"] = {
             pattern: _differences(look, override) for pattern, override in look.overrides.items()
@@ -62,13 +60,18 @@ def _derive(base: Look, table: Table, folder: Path) -> Look:
     values = _checked(model, values, folder)
     material = base.material.replace(**values) if model is type(base.material) else model(**values)
 
-    outline, changes = base.outline, table.get("outline")
-    if changes is False:
-        outline = None
-    elif changes is not None:
-        values = {} if changes is True else _checked(Outline, _as_table(changes, "outline"), folder)
-        outline = (outline or Outline()).replace(**values)
-    return Look(material, outline)
+    sections = {}
+    for name, owner in SECTIONS.items():
+        if (changes := table.get(name)) is not None:
+            values = (
+                {}
+                if isinstance(changes, bool)
+                else _checked(owner, _as_table(changes, name), folder)
+            )
+            sections[name] = (
+                None if changes is False else (getattr(base, name) or owner()).replace(**values)
+            )
+    return base.replace(material=material, **sections)
 
 
 def _checked(owner: type[Parameters], values: Table, folder: Path) -> Table:
@@ -114,8 +117,11 @@ def _as_table(value: object, name: str) -> Table:
 def _check_keys(table: Mapping[str, object], known: Iterable[str]) -> None:
     for key in table:
         if key not in known:
-            homes: list[type[Parameters]] = [Outline, *MODELS.values()]
-            home = next((each for each in homes if key in each.parameters), None)
-            section = "outline" if home is Outline else "material"
-            hint = f"It belongs under {section}." if home or key == "model" else suggest(key, known)
+            owners = [*(("material", model) for model in MODELS.values()), *SECTIONS.items()]
+            homes = [name for name, owner in owners if key in (*owner.parameters, "model")]
+            hint = (
+                f"It belongs under {homes[0]}."
+                if homes and key not in SECTIONS
+                else suggest(key, known)
+            )
             raise InvalidValueError(f'A look has no section "{key}". {hint}')

@@ -1,123 +1,154 @@
 """Everything needed to draw one scene in one look, built once and replayed for each frame."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import wgpu
 
+from wgsl.uniforms import pack
 from wgtoon.arrays import dot
-from wgtoon.camera import Camera
 from wgtoon.looks.look import Look
-from wgtoon.renderer import pipelines
+from wgtoon.renderer import layouts, pipelines
+from wgtoon.renderer.frame import Moment, blank_surroundings
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.ink import stroke_lists
+from wgtoon.renderer.instances import Instances
 from wgtoon.renderer.items import list_items, part_offset
-from wgtoon.renderer.lens import frame_uniform
 from wgtoon.renderer.pages import Page, Slot, place
 from wgtoon.renderer.posing import Poser
+from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.surfaces import Surfaces, record
-from wgtoon.renderer.target import DEPTH_FORMAT, Target
+from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.scene import Scene
 
-_KEPT_PER_SCENE = 4
+# A look with every effect takes six.
+_KEPT_PER_SCENE = 14
+_serials = itertools.count()
 
 
 class Drawing:
-    def __init__(self, gpu: Gpu, pose: Pose, look: Look, light_count: int, target: Target) -> None:
-        self._gpu = gpu
-        self._frame = gpu.once(frame_uniform)[1]
+    def __init__(
+        self, gpu: Gpu, pose: Pose, look: Look | None, lighting: Lighting, target: Target
+    ) -> None:
+        self._gpu, self._target, self.serial = gpu, target, next(_serials)
         self._slots = place(gpu, pose.layout.nodes)
-        surfaces = Surfaces(gpu, list_items(pose, look, self._slots), light_count, target)
-        self._see_through = surfaces.see_through
-        self._part_offsets = np.array(
-            [part_offset(pose, surfaces.items[at]) for at in self._see_through]
+        self._surfaces = surfaces = Surfaces(
+            gpu, list_items(pose, look, self._slots), lighting, target
         )
-        self.has_blending = bool(surfaces.see_through)
+        self._instances = Instances(gpu, pose, surfaces.items, any(lighting.view_counts))
+        self._bundles: WeakKeyDictionary[wgpu.GPUBindGroup, list[wgpu.GPURenderBundle]] = (
+            WeakKeyDictionary()
+        )
+        self.reads_enclosure = surfaces.reads_enclosure
 
-        # The Instance struct of hosts/frame.wgsl.
-        self._rows = np.array([item.row for item in surfaces.items], np.intp)
-        self._instances = np.zeros((max(len(self._rows), 1), 4, 4), np.float32)
-        colors = [
-            (item.paint.color, (*item.look.material.base_rgba[:3], 1)) for item in surfaces.items
-        ]
-        self._instances[: len(colors), 3] = np.reshape(colors, (-1, 2, 4)).prod(axis=1)
-        if target.is_raw:
-            self._instances[: len(colors), 3, 0] = pose.layout.node_indices[self._rows] + 1
-        self._instance_buffer = gpu.upload(self._instances, "VERTEX|STORAGE|COPY_DST")
-        self._uploaded: int | None = None
+        see_through = [surfaces.items[at] for at in surfaces.see_through]
+        self._part_offsets = np.array([part_offset(pose, item) for item in see_through])
+        self._draw_orders = np.array([item.paint.draw_order for item in see_through])
 
         deforming: dict[Page, list[tuple[int, Slot]]] = defaultdict(list)
         for row in pose.layout.deforming:
             slot = self._slots[pose.layout.placed[row].node.index]
             deforming[slot.page].append((row, slot))
         self._posers = [Poser(gpu, pose, members) for members in deforming.values()]
-        self._strokes = stroke_lists(
-            gpu, [] if target.is_raw else surfaces.items, self._instance_buffer, target
-        )
+        inked = surfaces.items if target.texel_format == COLOR_FORMAT else []
+        self._strokes = stroke_lists(gpu, inked, self._instances.buffer, target)
 
-        encoder = gpu.device.create_render_bundle_encoder(
-            color_formats=[target.texel_format],
-            depth_stencil_format=DEPTH_FORMAT,
-            sample_count=target.sample_count,
-        )
-        self._begin(encoder)
-        record(encoder, surfaces.solid)
-        for strokes in self._strokes:
-            strokes.draw(encoder)
-        self._bundles = [encoder.finish()]
+        self._ground = None
+        if look and look.ground and lighting.view_counts[0]:
+            parameters = layouts.bind(
+                gpu, pipelines.GROUND_LAYOUT, gpu.upload(pack(look.ground), "UNIFORM")
+            )
+            self._ground = gpu.once(pipelines.ground, lighting, target), parameters
+        self.has_blending = bool(see_through or self._ground)
 
     def holds(self, pose: Pose) -> bool:
-        return self._uploaded == pose.serial and all(poser.holds(pose) for poser in self._posers)
+        return self._instances.holds(pose) and all(poser.holds(pose) for poser in self._posers)
 
     def take(self, pose: Pose) -> None:
         """Moves the GPU's copy to `pose`, for the commands that are submitted from now on."""
-        self._uploaded = None
-        self._instances[: len(self._rows), :3] = pose.matrices[self._rows, :3]
-        self._gpu.device.queue.write_buffer(self._instance_buffer, 0, self._instances)
+        self._instances.take(pose)
         for poser in self._posers:
-            poser.take(pose)
-        self._uploaded = pose.serial
+            if not poser.holds(pose):
+                poser.take(pose)
 
-    def find_strokes(self, encoder: wgpu.GPUCommandEncoder) -> None:
-        if not self._strokes:
-            return
+    def draw(
+        self,
+        encoder: wgpu.GPUCommandEncoder,
+        begin: Callable[[wgpu.GPUCommandEncoder], wgpu.GPURenderPassEncoder],
+        moment: Moment,
+        surroundings: wgpu.GPUBindGroup | None = None,
+    ) -> None:
+        surroundings = surroundings or self._gpu.once(blank_surroundings)
+        if self._strokes:
+            self._find_strokes(encoder, surroundings)
+        render_pass = begin(encoder)
+        if surroundings not in self._bundles:
+            self._bundles[surroundings] = [self._bundle(surroundings)]
+        render_pass.execute_bundles(self._bundles[surroundings])
+        if self.has_blending:
+            self._draw_see_through(render_pass, moment, surroundings)
+        render_pass.end()
+
+    def _find_strokes(
+        self, encoder: wgpu.GPUCommandEncoder, surroundings: wgpu.GPUBindGroup
+    ) -> None:
         for strokes in self._strokes:
             strokes.clear(encoder)
         compute_pass = encoder.begin_compute_pass()
-        compute_pass.set_pipeline(self._gpu.once(pipelines.contour_pipeline))
-        compute_pass.set_bind_group(0, self._frame)
+        compute_pass.set_pipeline(self._gpu.once(pipelines.contours))
+        compute_pass.set_bind_group(0, surroundings)
         for strokes in self._strokes:
             strokes.find(compute_pass)
         compute_pass.end()
 
-    def draw(self, render_pass: wgpu.GPURenderPassEncoder, pose: Pose, camera: Camera) -> None:
-        render_pass.execute_bundles(self._bundles)
-        if self._see_through:
-            instances = np.array(list(self._see_through))
-            rows = self._rows[instances]
+    def _bundle(self, surroundings: wgpu.GPUBindGroup) -> wgpu.GPURenderBundle:
+        encoder = self._gpu.device.create_render_bundle_encoder(
+            color_formats=list(filter(None, [self._target.texel_format])),
+            depth_stencil_format=DEPTH_FORMAT,
+            sample_count=self._target.sample_count,
+        )
+        encoder.set_bind_group(0, surroundings)
+        encoder.set_vertex_buffer(0, self._instances.buffer)
+        record(encoder, self._surfaces.solid)
+        for strokes in self._strokes:
+            strokes.draw(encoder)
+        return encoder.finish()
+
+    def _draw_see_through(
+        self,
+        render_pass: wgpu.GPURenderPassEncoder,
+        moment: Moment,
+        surroundings: wgpu.GPUBindGroup,
+    ) -> None:
+        render_pass.set_bind_group(0, surroundings)
+        if self._ground and moment.ground:
+            render_pass.set_pipeline(self._ground[0])
+            render_pass.set_bind_group(1, self._ground[1])
+            render_pass.draw(4)
+        if draws := self._surfaces.see_through:
+            instances = np.array(list(draws))
+            rows, pose = self._instances.rows[instances], moment.pose
             centers = pose.centers[rows] + dot(
                 pose.matrices[rows, :3, :3], self._part_offsets[:, None]
             )
-            nearness = centers @ camera.axes().back
-            far_to_near = instances[np.argsort(nearness, kind="stable")].tolist()
-            self._begin(render_pass)
-            record(render_pass, [draw for at in far_to_near for draw in self._see_through[at]])
-
-    def _begin(self, encoder: wgpu.GPURenderCommandsMixin) -> None:
-        encoder.set_bind_group(0, self._frame)
-        encoder.set_vertex_buffer(0, self._instance_buffer)
+            far_to_near = np.lexsort([centers @ moment.camera.axes().back, self._draw_orders])
+            render_pass.set_vertex_buffer(0, self._instances.buffer)
+            record(
+                render_pass, [draw for at in instances[far_to_near].tolist() for draw in draws[at]]
+            )
 
 
 def drawing_for(
-    gpu: Gpu, scene: Scene, pose: Pose, look: Look, light_count: int, target: Target
+    gpu: Gpu, scene: Scene, pose: Pose, look: Look | None, lighting: Lighting, target: Target
 ) -> Drawing:
     """The last few of each living scene are kept, and with them the scene's uploads."""
     recent = gpu.once(_recent_drawings).setdefault(scene, {})
-    key = (pose.layout.version, pose.mirrored_key, look, light_count, target)
-    drawing = recent.pop(key, None) or Drawing(gpu, pose, look, light_count, target)
+    key = (pose.layout.version, pose.mirrored_key, look, lighting, target)
+    drawing = recent.pop(key, None) or Drawing(gpu, pose, look, lighting, target)
     recent[key] = drawing
     if len(recent) > _KEPT_PER_SCENE:
         del recent[next(iter(recent))]

@@ -54,20 +54,11 @@ class Gpu:
         contiguous = data if isinstance(data, bytes) else np.ascontiguousarray(data)
         return self.device.create_buffer_with_data(data=contiguous, usage=usage)
 
-    def bind(self, layout: wgpu.GPUBindGroupLayout, *resources: object) -> wgpu.GPUBindGroup:
-        """Binding numbers are positions; None skips one."""
-        entries = [
-            {"binding": index, "resource": each}
-            for index, each in enumerate(resources)
-            if each is not None
-        ]
-        return self.device.create_bind_group(layout=layout, entries=entries)
-
     def texture(
-        self, size: tuple[int, int], texel_format: str, usage: str, **options: int
+        self, size: tuple[int, int], texel_format: str, usage: str, layers: int = 1, **options: int
     ) -> wgpu.GPUTexture:
         return self.device.create_texture(
-            size=(*size, 1), format=texel_format, usage=usage, **options
+            size=(*size, layers), format=texel_format, usage=usage, **options
         )
 
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import wgpu
 
+from wgsl.bindings import texture_switches
 from wgsl.outline import Outline
 from wgtoon.arrays import Integers
-from wgtoon.renderer import pipelines
+from wgtoon.renderer import layouts, pipelines, shaders
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
@@ -46,10 +47,13 @@ class StrokeList:
         self._indices = gpu.once(_strip_indices, steps)
         self._span_count = len(spans)
         self._paint = bind_paint(gpu, binding)
-        variant = pipelines.InkVariant(
-            page.mapped, bool(binding.texture), binding.cutoff > 0, target
+        switches = (
+            ("MAPPED", page.mapped),
+            ("TEXTURED", bool(binding.texture)),
+            ("CUT_OUT", binding.cutoff > 0),
+            *texture_switches(outline),
         )
-        self._pipeline = gpu.once(pipelines.ink_pipeline, variant)
+        self._pipeline = gpu.once(pipelines.ink, switches, target)
 
         size = 4 * (_HEADER_WORDS + 3 * int(spans[:, 1].sum()))
         self._list = gpu.device.create_buffer(size=size, usage="STORAGE|INDIRECT|COPY_DST")
@@ -64,12 +68,8 @@ class StrokeList:
             page.streams[0],
         )
         colors = page.streams[2:4] if page.mapped else page.streams
-        self._finding = gpu.bind(
-            gpu.once(pipelines.layout, *pipelines.CONTOUR_LAYOUT), *shared, page.opposites
-        )
-        self._drawing = gpu.bind(
-            gpu.once(pipelines.layout, *pipelines.INK_LAYOUT), *shared, *colors
-        )
+        self._finding = layouts.bind(gpu, layouts.CONTOURS, *shared, page.opposites)
+        self._drawing = layouts.bind(gpu, layouts.INK, *shared, *colors)
 
     def clear(self, encoder: wgpu.GPUCommandEncoder) -> None:
         encoder.clear_buffer(self._list, *_COUNTS)
@@ -109,7 +109,7 @@ def _binding_of(item: Item, outline: Outline) -> PaintBinding:
     cutoff = {"opaque": 0, "mask": paint.alpha_cutoff, "blend": _FAINTEST_INKED_ALPHA}[
         paint.alpha_mode
     ]
-    texture = paint.texture if cutoff or outline.surface_mix else None
+    texture = paint.texture if cutoff or outline.surface_mix or outline.multiply else None
     return PaintBinding(outline, texture, cutoff=cutoff)
 
 
@@ -125,7 +125,7 @@ def _spans_of(runs: Integers) -> Integers:
 
 def _cap_steps(outline: Outline) -> int:
     """Enough straight pieces for a quarter disc to look round."""
-    if outline.units == "world":
+    if outline.units != "pixels":
         return _MOST_CAP_STEPS // 2
     half_step = math.acos(max(1 - _CAP_ERROR_PIXELS / outline.width, 0))
     return min(max(math.ceil(math.pi / 4 / half_step), 2), _MOST_CAP_STEPS)
@@ -134,5 +134,5 @@ def _cap_steps(outline: Outline) -> int:
 def _strip_indices(gpu: Gpu, cap_steps: int) -> wgpu.GPUBuffer:
     corners = 2 * (cap_steps + 1)
     strip = np.arange(corners - 2)[:, None] + np.arange(3)
-    group = np.arange(pipelines.STROKES_PER_GROUP)[:, None, None] * corners + strip
+    group = np.arange(shaders.STROKES_PER_GROUP)[:, None, None] * corners + strip
     return gpu.upload(group.astype(np.uint16), "INDEX")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wgtoon.arrays import Floats, box_of
-from wgtoon.looks.look import Look, matches
+from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.renderer.pages import Page, Slot
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.paint import Paint
@@ -27,21 +27,23 @@ class Item(NamedTuple):
     look: Look
 
 
-def list_items(pose: Pose, look: Look, slots: Mapping[int, Slot]) -> Iterator[Item]:
-    mirrored = pose.mirrored.tolist()
-    names = _NodeNames(pose.layout)
+def list_items(pose: Pose, look: Look | None, slots: Mapping[int, Slot]) -> Iterator[Item]:
+    """With no look, each paint's own is used if it has one, and else the default preset."""
+    mirrored, names, default = pose.mirrored.tolist(), _NodeNames(pose.layout), as_look(None)
     for row, (node, mesh, own_look) in enumerate(pose.layout.placed):
-        slot, base = slots[node.index], own_look or look
+        slot = slots[node.index]
         for part, (first_face, face_count, paint) in enumerate(mesh.parts):
-            chosen = base
-            for pattern, override in base.overrides.items():
-                if matches(pattern, filter(None, (paint.name, mesh.name))) or names.match(
-                    pattern, node.index
-                ):
-                    chosen = override
-                    break
-            first_face += slot.first_face
-            yield Item(row, part, slot.page, first_face, face_count, mirrored[row], paint, chosen)
+            base = own_look or look or paint.look or default
+            overrides = base.overrides
+            matching = (
+                override
+                for pattern, override in overrides.items()
+                if matches(pattern, filter(None, (paint.name, mesh.name)))
+                or names.match(pattern, node.index)
+            )
+            chosen = (paint.name and overrides.get(paint.name)) or next(matching, base)
+            faces = (slot.first_face + first_face, face_count)
+            yield Item(row, part, slot.page, *faces, mirrored[row], paint, chosen)
 
 
 def part_offset(pose: Pose, item: Item) -> Floats:

@@ -1,45 +1,43 @@
-"""The uniform block that holds a frame's camera and lights."""
+"""A camera as the Lens struct of lib/hull.wgsl."""
 
 import math
-import struct
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import wgpu
-
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
 from wgtoon.camera import Camera
-from wgtoon.renderer import pipelines
-from wgtoon.renderer.gpu import Gpu
-from wgtoon.scene.lights import Sun
-from wgtoon.scene.pose import Pose
+from wgtoon.scene.pose import Sphere
 
-_LENS = struct.Struct("<23f4x")
-_SUN = struct.Struct("<3f4x3f4x")
-FRAME_BYTES = _LENS.size + limits.SUNS * _SUN.size
 # With the camera among the geometry, the near plane is this share of the distance to the target.
 _NEAREST = 1e-3
 
 
-def frame_uniform(gpu: Gpu) -> tuple[wgpu.GPUBuffer, wgpu.GPUBindGroup]:
-    buffer = gpu.device.create_buffer(size=FRAME_BYTES, usage="UNIFORM|COPY_DST")
-    return buffer, gpu.bind(gpu.once(pipelines.layout, *pipelines.FRAME_LAYOUT), buffer)
+class Window(NamedTuple):
+    """The part of an image that is being drawn, in pixels."""
+
+    corner: tuple[int, int]
+    size: tuple[int, int]
+    image_size: tuple[int, int]
+    aspect: float
+
+    @classmethod
+    def whole(cls, size: tuple[int, int]) -> "Window":
+        return cls((0, 0), size, size, size[0] / size[1])
+
+    def magnified(self, factor: int) -> "Window":
+        corner, size, image_size = ((x * factor, y * factor) for x, y in self[:3])
+        return Window(corner, size, image_size, self.aspect)
+
+    def overview(self, longest: int) -> "Window":
+        """The whole image, shrunk if need be: for effects that reach across tiles."""
+        factor = math.ceil(max(self.image_size) / longest)
+        size = math.ceil(self.image_size[0] / factor), math.ceil(self.image_size[1] / factor)
+        return Window((0, 0), size, size, self.aspect)
 
 
-def pack_frame(camera: Camera, size: tuple[int, int], pose: Pose, suns: Sequence[Sun]) -> bytes:
-    """The Frame struct of hosts/frame.wgsl."""
-    try:
-        lens = _pack_lens(camera, size, pose)
-    except OverflowError:
-        raise InvalidValueError("The camera's view is too small for its distance.") from None
-    lights = b"".join(_SUN.pack(*sun.direction, *sun.radiance) for sun in suns)
-    return (lens + lights).ljust(FRAME_BYTES, b"\0")
-
-
-def _pack_lens(camera: Camera, size: tuple[int, int], pose: Pose) -> bytes:
+def lens_of(camera: Camera, window: Window, spheres: Sequence[Sphere]) -> list[float]:
+    """Depth is reversed and spans `spheres`, so it does not depend on how far away they are."""
     right, up, back = camera.axes()
-    half_height = camera.half_height(size[0] / size[1])
-    half_width = half_height * size[0] / size[1]
+    half_height = camera.half_height(window.aspect)
 
     def measure(axis: Sequence[float], scale: float) -> tuple[float, ...]:
         """The row that gives a point's scaled offset from the camera along an axis."""
@@ -47,21 +45,38 @@ def _pack_lens(camera: Camera, size: tuple[int, int], pose: Pose) -> bytes:
         return x, y, z, -(x * camera.position[0] + y * camera.position[1] + z * camera.position[2])
 
     ahead = measure(back, -1)
-    middle = sum(a * b for a, b in zip(ahead, (*pose.center, 1), strict=True))
-    # Depth is reversed, and spans the scene, so it does not depend on how far away that is.
+    spans = [
+        (ahead[0] * x + ahead[1] * y + ahead[2] * z + ahead[3], radius)
+        for (x, y, z), radius in spheres
+    ]
+    nearest = min(middle - radius for middle, radius in spans)
     w: tuple[float, ...]
     if camera.fov is None:
-        slack = pose.radius * 1.1 + 0.1 * half_height
-        near = max(middle - slack, 0)
-        depth_range = max(middle + slack - near, slack)
+        slack = 0.1 * (half_height + spheres[0].radius)
+        near = max(nearest - slack, 0)
+        depth_range = max(max(middle + radius for middle, radius in spans) + slack - near, slack)
         *slope, offset = measure(back, 1 / depth_range)
         depth, w = (*slope, offset + 1 + near / depth_range), (0.0, 0.0, 0.0, 1.0)
         eye = (*back, 0.0)
     else:
-        nearest = _NEAREST * min(math.dist(camera.position, camera.target), pose.radius or math.inf)
-        depth, w = (0.0, 0.0, 0.0, max(0.5 * (middle - pose.radius), nearest)), ahead
+        least = _NEAREST * min(
+            math.dist(camera.position, camera.target), spheres[0].radius or math.inf
+        )
+        depth, w = (0.0, 0.0, 0.0, max(0.5 * nearest, least)), ahead
         eye = (*camera.position, 1.0)
 
-    rows = (measure(right, 1 / half_width), measure(up, 1 / half_height), depth, w)
+    rows = [
+        measure(right, 1 / (half_height * window.aspect)),
+        measure(up, 1 / half_height),
+        depth,
+        w,
+    ]
+    if window.size != window.image_size:
+        for axis, sign in ((0, 1), (1, -1)):
+            corner, side, whole = (each[axis] for each in window[:3])
+            shift = sign * (2 * corner + side - whole)
+            rows[axis] = tuple(
+                (a * whole - b * shift) / side for a, b in zip(rows[axis], w, strict=True)
+            )
     columns = [row[at] for at in range(4) for row in rows]
-    return _LENS.pack(*columns, *eye, *size, 2 * half_height / size[1])
+    return [*columns, *eye, *window.size, 2 * half_height / window.image_size[1]]

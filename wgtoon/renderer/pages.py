@@ -36,6 +36,7 @@ class Page:
         self._gpu = gpu
         self.geometries = geometries
         self.mapped = _is_mapped(geometries[0])
+        self.has_colors = any(each.colors is not None for each in geometries)
         self.first_vertices = np.cumsum([0] + [len(each.positions) for each in geometries]).tolist()
         self.first_faces = np.cumsum([0] + [len(each.faces) for each in geometries]).tolist()
         self.pose: int | None = None

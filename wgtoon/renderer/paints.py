@@ -7,14 +7,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
-from wgsl.bindings import FIRST_BINDING, bindings_of
+from wgsl.bindings import bindings_of
 from wgsl.parameters import Parameters
 from wgsl.ramps import ColorRamp
 from wgsl.textures import Picture, Sampling, Texture
 from wgsl.uniforms import pack
-from wgtoon.renderer import pipelines
+from wgsl.values import Vector
+from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import Gpu
-from wgtoon.renderer.screen import ScreenPass
+from wgtoon.renderer.screen import ScreenPass, bilinear
 from wgtoon.renderer.target import COLOR_FORMAT
 
 _DATA_FORMAT = "rgba8unorm"
@@ -28,26 +29,31 @@ class PaintBinding(NamedTuple):
     """A material or an outline."""
     texture: Texture | None = None
     normal_map: Texture | None = None
+    emission_map: Texture | None = None
     # The Paint struct of hosts/paint.wgsl.
     cutoff: float = 0.0
     blended: float = 0.0
     opacity: float = 1.0
     normal_scale: float = 1.0
+    emission: Vector = (0, 0, 0)
+    emission_reads_second_uvs: float = 0.0
+    occlusion_distance: float = 0.0
 
 
 def bind_paint(gpu: Gpu, binding: PaintBinding) -> wgpu.GPUBindGroup:
     owner = type(binding.parameters)
+    paint = struct.pack("<9f12x", *binding[4:8], *binding.emission, *binding[9:])
     resources = [
         gpu.upload(pack(binding.parameters), "UNIFORM"),
         *_sampled(gpu, binding.texture, srgb=True),
         *_sampled(gpu, binding.normal_map, srgb=False),
-        gpu.upload(struct.pack("<4f", *binding[3:]), "UNIFORM"),
+        gpu.upload(paint, "UNIFORM"),
+        *_sampled(gpu, binding.emission_map, srgb=True),
     ]
-    resources += [None] * (FIRST_BINDING - len(resources))
     for parameter, _, sampler in bindings_of(owner):
         value = getattr(binding.parameters, parameter.name)
         resources += _sampled(gpu, value, parameter.srgb) if sampler else [_table(gpu, value)]
-    return gpu.bind(gpu.once(pipelines.layout, *pipelines.paint_layout(owner)), *resources)
+    return layouts.bind(gpu, layouts.for_paint(owner), *resources)
 
 
 def _sampled(gpu: Gpu, texture: Texture | None, srgb: bool) -> list[object]:
@@ -94,7 +100,13 @@ def _with_mipmaps(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUText
         if index:
             size = (max(width >> index, 1), max(height >> index, 1))
             larger, level = level, gpu.texture(size, texel_format, usage)
-            ScreenPass(gpu, "halve", larger, level).encode(encoder)
+            ScreenPass(
+                gpu,
+                "mipmap",
+                "halve",
+                level,
+                [("texture", larger), ("sampler", gpu.once(bilinear))],
+            ).encode(encoder)
         destination = {"texture": texture, "mip_level": index}
         encoder.copy_texture_to_texture({"texture": level}, destination, level.size)
     gpu.device.queue.submit([encoder.finish()])

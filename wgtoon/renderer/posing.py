@@ -7,7 +7,7 @@ import numpy as np
 import wgpu
 
 from wgtoon.arrays import Floats
-from wgtoon.renderer import pipelines
+from wgtoon.renderer import layouts, pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.pages import Page, Slot
 from wgtoon.scene.geometry import Geometry
@@ -43,9 +43,10 @@ class Poser:
 
         self._run_count = len(runs)
         self._palette = gpu.device.create_buffer(size=4 * first_weight, usage="STORAGE|COPY_DST")
-        self._pipeline = gpu.once(pipelines.pose_pipeline, page.mapped)
-        self._bind_group = gpu.bind(
-            gpu.once(pipelines.layout, *pipelines.POSE_LAYOUT),
+        self._pipeline = gpu.once(pipelines.pose, page.mapped)
+        self._bind_group = layouts.bind(
+            gpu,
+            layouts.POSE,
             gpu.upload(np.array(runs, np.uint32), "STORAGE"),
             rest,
             self._palette,

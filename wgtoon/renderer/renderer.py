@@ -3,9 +3,9 @@
 import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import wgpu
 
@@ -16,38 +16,22 @@ from wgtoon.camera import Camera
 from wgtoon.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
-from wgtoon.renderer.canvas import Canvas
-from wgtoon.renderer.drawing import drawing_for
+from wgtoon.renderer.frame import Moment
 from wgtoon.renderer.gpu import Gpu, shared_gpu
-from wgtoon.renderer.lens import FRAME_BYTES, frame_uniform, pack_frame
+from wgtoon.renderer.lens import Window
+from wgtoon.renderer.moments import Shot as Shot
+from wgtoon.renderer.moments import moment_of
 from wgtoon.renderer.readback import Readback
+from wgtoon.renderer.recorder import Recorder
+from wgtoon.renderer.stage import Stage
 from wgtoon.renderer.target import LAYERS, Target
-from wgtoon.scene.lights import key_light_first
-from wgtoon.scene.pose import Pose
+from wgtoon.renderer.tiles import joined, windows_of
 from wgtoon.scene.scene import Scene, as_scene
 
 # Submitting and mapping cost the same for one small frame as for many.
 _BATCH_PIXELS = 1024**2
 _MOST_FRAMES_PER_BATCH = 16
 _BATCHES_IN_FLIGHT = 3
-
-
-@dataclass(frozen=True)
-class Shot:
-    """One frame's camera and moment. With no camera, the scene is framed by `Camera.fit`."""
-
-    camera: Camera | None = None
-    clip: str | None = None
-    time: float = 0.0
-
-
-class _Snapshot(NamedTuple):
-    """A frame as the scene stood when its shot was given."""
-
-    pose: Pose
-    camera: Camera
-    light_count: int
-    uniform: bytes
 
 
 class Renderer:
@@ -69,15 +53,13 @@ class Renderer:
             )
         self._size, self._target = as_size(size), Target(layer, bool(antialias))
         color = _as_background(background)
-        self._gpu = shared_gpu(backend)
+        self._gpu = gpu = shared_gpu(backend)
+        self._windows = windows_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
         self._batch_size = min(max(_BATCH_PIXELS // pixels, 1), _MOST_FRAMES_PER_BATCH)
         self._idle: list[Readback] = []
-        with self._gpu.exclusive():
-            self._canvas: Canvas | None = Canvas(self._gpu, self._size, self._target, color)
-            self._uniforms = self._gpu.device.create_buffer(
-                size=self._batch_size * FRAME_BYTES, usage="COPY_SRC|COPY_DST"
-            )
+        with gpu.exclusive():
+            self._stage: Stage | None = Stage(gpu, self._windows[0], self._target, color.rgba)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -96,8 +78,8 @@ class Renderer:
         time: float = 0.0,
     ) -> Image:
         """One image: `(height, width, 4)` bytes, sRGB with straight alpha."""
-        snapshot = self._snapshot(as_scene(scene), Shot(camera, clip, time))
-        return self._collect(self._submit(scene, as_look(look), [snapshot]))[0]
+        [image] = self.frames(scene, look, [Shot(camera, clip, time)])
+        return image
 
     def frames(
         self, scene: Scene, look: LookLike, shots: Iterable[Shot | Camera]
@@ -108,18 +90,22 @@ class Renderer:
         """
         if not isinstance(shots, Iterable):
             raise InvalidArgumentError("shots must be an iterable of wt.Shot or wt.Camera.")
-        self._open_canvas()
-        return self._frames(as_scene(scene), as_look(look), iter(shots))
+        self._open_stage()
+        return self._frames(as_scene(scene), _as_optional_look(look), iter(shots))
 
     def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
         """A frame left on the GPU, for showing in a window. It holds until the next frame."""
-        snapshot = self._snapshot(as_scene(scene), shot)
-        with self._gpu.exclusive():
-            return self._draw(scene, as_look(look), [snapshot], None)
+        chosen = _as_optional_look(look)
+        moment = moment_of(as_scene(scene), chosen, shot)
+        if len(self._windows) > 1:
+            raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
+        with self._recording() as (stage, recorder):
+            texture = stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
+        return texture
 
     def close(self) -> None:
         """Lets go of its textures. Images that it returned stay valid."""
-        self._canvas = None
+        self._stage = None
         self._idle.clear()
 
     def __enter__(self) -> Self:
@@ -128,12 +114,18 @@ class Renderer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _frames(self, scene: Scene, look: Look, shots: Iterator[Shot | Camera]) -> Iterator[Image]:
+    def _frames(
+        self, scene: Scene, look: Look | None, shots: Iterator[Shot | Camera]
+    ) -> Iterator[Image]:
+        moments = (moment_of(scene, look, shot) for shot in shots)
+        if len(self._windows) > 1:
+            for moment in moments:
+                yield joined(self._tiles(scene, look, moment), self._windows)
+            return
         in_flight: deque[Readback] = deque()
-        snapshots = (self._snapshot(scene, shot) for shot in shots)
         try:
-            while batch := list(itertools.islice(snapshots, self._batch_size)):
-                in_flight.append(self._submit(scene, look, batch))
+            while batch := list(itertools.islice(moments, self._batch_size)):
+                in_flight.append(self._submit(scene, look, batch, self._windows[0]))
                 if len(in_flight) == _BATCHES_IN_FLIGHT:
                     yield from self._collect(in_flight.popleft())
             while in_flight:
@@ -142,64 +134,43 @@ class Renderer:
             for abandoned in in_flight:
                 self._collect(abandoned)
 
-    def _snapshot(self, scene: Scene, shot: Shot | Camera) -> _Snapshot:
-        if not isinstance(shot, Shot):
-            shot = Shot(shot)
-        camera = Camera.fit(scene, clip=shot.clip) if shot.camera is None else shot.camera
-        if not isinstance(camera, Camera):
-            raise InvalidArgumentError(f"Expected a wt.Camera, not {type(camera).__name__}.")
-        pose, suns = scene.pose(shot.clip, shot.time), key_light_first(scene.lights)
-        return _Snapshot(pose, camera, len(suns), pack_frame(camera, self._size, pose, suns))
+    def _tiles(self, scene: Scene, look: Look | None, moment: Moment) -> Iterator[Image]:
+        for window in self._windows:
+            yield from self._collect(self._submit(scene, look, [moment], window))
 
-    def _submit(self, scene: Scene, look: Look, batch: Sequence[_Snapshot]) -> Readback:
-        with self._gpu.exclusive():
-            texel_bytes = 16 if self._target.is_raw else 4
-            readback = (
-                self._idle.pop()
-                if self._idle
-                else Readback(self._gpu, self._size, self._batch_size, texel_bytes)
-            )
-            self._draw(scene, look, batch, readback)
-            readback.request(len(batch))
+    def _submit(
+        self, scene: Scene, look: Look | None, batch: Sequence[Moment], window: Window
+    ) -> Readback:
+        with self._recording() as (stage, recorder):
+            room = (self._batch_size, 16 if self._target.is_geometry else 4)
+            readback = self._idle.pop() if self._idle else Readback(self._gpu, window.size, *room)
+            for index, moment in enumerate(batch):
+                texture = stage.draw(recorder, scene, look, moment, window, live=False)
+                readback.copy(recorder.encoder, texture, index)
+        readback.request(len(batch))
         return readback
 
-    def _draw(
-        self, scene: Scene, look: Look, batch: Sequence[_Snapshot], readback: Readback | None
-    ) -> wgpu.GPUTexture:
-        gpu, device = self._gpu, self._gpu.device
-        canvas, frame_buffer = self._open_canvas(), gpu.once(frame_uniform)[0]
-        device.queue.write_buffer(self._uniforms, 0, b"".join(each.uniform for each in batch))
-        encoder = device.create_command_encoder()
-        for index, (pose, camera, light_count, _) in enumerate(batch):
-            drawing = drawing_for(gpu, scene, pose, look, light_count, self._target)
-            if not drawing.holds(pose):
-                if index:  # The frames so far must be drawn before their pose is overwritten.
-                    device.queue.submit([encoder.finish()])
-                    encoder = device.create_command_encoder()
-                drawing.take(pose)
-            encoder.copy_buffer_to_buffer(
-                self._uniforms, index * FRAME_BYTES, frame_buffer, 0, FRAME_BYTES
-            )
-            drawing.find_strokes(encoder)
-            render_pass = canvas.begin(encoder)
-            drawing.draw(render_pass, pose, camera)
-            render_pass.end()
-            texture = canvas.finish(encoder, drawing.has_blending)
-            if readback:
-                readback.copy(encoder, texture, index)
-        device.queue.submit([encoder.finish()])
-        return texture
+    @contextmanager
+    def _recording(self) -> Iterator[tuple[Stage, Recorder]]:
+        with self._gpu.exclusive():
+            stage, recorder = self._open_stage(), Recorder(self._gpu)
+            try:
+                yield stage, recorder
+                recorder.submit()
+            except BaseException:
+                stage.shadows.forget()
+                raise
 
     def _collect(self, readback: Readback) -> list[Image]:
         images = readback.collect()
-        if self._canvas:
+        if self._stage:
             self._idle.append(readback)
         return images
 
-    def _open_canvas(self) -> Canvas:
-        if self._canvas is None:
+    def _open_stage(self) -> Stage:
+        if self._stage is None:
             raise InvalidValueError("This renderer is closed. Make a new one.")
-        return self._canvas
+        return self._stage
 
 
 def render(
@@ -232,6 +203,10 @@ def _recent_renderer(
     size: tuple[int, int], antialias: bool, background: Color, backend: str | None
 ) -> Renderer:
     return Renderer(size, antialias=antialias, background=background, backend=backend)
+
+
+def _as_optional_look(look: LookLike) -> Look | None:
+    return None if look is None else as_look(look)
 
 
 def _as_background(background: object) -> Color:

@@ -1,29 +1,69 @@
-"""A pass that fills one texture from another."""
+"""A pass that fills a texture, or draws over it, from other textures."""
+
+from collections.abc import Sequence
 
 import wgpu
 
-from wgtoon.renderer import pipelines
+from wgsl.parameters import Parameters
+from wgtoon.renderer import layouts, shaders
+from wgtoon.renderer.frame import blank_surroundings
 from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.pipelines import OVER
+from wgtoon.renderer.shaders import Switches
+
+_SCREEN = {"src_factor": "one", "dst_factor": "one-minus-src", "operation": "add"}
+_BLENDS = {None: None, "over": OVER, "screen": {"color": _SCREEN, "alpha": _SCREEN}}
 
 
 class ScreenPass:
     def __init__(
-        self, gpu: Gpu, entry_point: str, source: wgpu.GPUTexture, target: wgpu.GPUTexture
+        self,
+        gpu: Gpu,
+        files: str,
+        entry_point: str,
+        target: wgpu.GPUTexture,
+        inputs: Sequence[tuple[str, object]],
+        *,
+        parameters: type[Parameters] | None = None,
+        switches: Switches = (),
+        blend: str | None = None,
     ) -> None:
-        self._pipeline = gpu.once(pipelines.screen_pipeline, entry_point, target.format)
-        layout = gpu.once(pipelines.layout, *pipelines.SCREEN_LAYOUT)
-        self._bind_group = gpu.bind(layout, source.create_view(), gpu.once(_bilinear))
-        self._attachments = [
-            {"view": target.create_view(), "load_op": "clear", "store_op": "store"}
-        ]
+        """`files` are in wgsl/passes. `inputs` are kinds of binding, each with its resource."""
+        layout = ("FRAGMENT", " ".join(kind for kind, _ in inputs))
+        shader = (files, parameters, switches)
+        self._pipeline = gpu.once(_pipeline, shader, entry_point, layout, target.format, blend)
+        resources = (
+            each.create_view() if isinstance(each, wgpu.GPUTexture) else each for _, each in inputs
+        )
+        self._groups = (gpu.once(blank_surroundings), layouts.bind(gpu, layout, *resources))
+        operations = {"load_op": "load" if blend else "clear", "store_op": "store"}
+        self._attachments = [{"view": target.create_view(), **operations}]
 
     def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
         render_pass = encoder.begin_render_pass(color_attachments=self._attachments)
         render_pass.set_pipeline(self._pipeline)
-        render_pass.set_bind_group(0, self._bind_group)
+        for index, group in enumerate(self._groups):
+            render_pass.set_bind_group(index, group)
         render_pass.draw(3)
         render_pass.end()
 
 
-def _bilinear(gpu: Gpu) -> wgpu.GPUSampler:
+def bilinear(gpu: Gpu) -> wgpu.GPUSampler:
     return gpu.device.create_sampler(mag_filter="linear", min_filter="linear")
+
+
+def _pipeline(
+    gpu: Gpu,
+    shader: tuple[str, type[Parameters] | None, Switches],
+    entry_point: str,
+    layout: layouts.Layout,
+    texel_format: str,
+    blend: str | None,
+) -> wgpu.GPURenderPipeline:
+    module = gpu.compile(shaders.screen(*shader))
+    targets = [{"format": texel_format, "blend": _BLENDS[blend]}]
+    return gpu.device.create_render_pipeline(
+        layout=layouts.pipeline_layout(gpu, layouts.FRAME, layout),
+        vertex={"module": module, "entry_point": "vertex"},
+        fragment={"module": module, "entry_point": entry_point, "targets": targets},
+    )

@@ -9,16 +9,21 @@ import wgpu
 
 from wgsl.bindings import texture_switches
 from wgsl.material import Material
+from wgsl.models import TwoBand
+from wgsl.specialise import trivial_values
 from wgtoon.renderer import pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
 from wgtoon.renderer.paints import PaintBinding, bind_paint
+from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.target import Target
 
 # Where a blended surface is this opaque it also writes depth, so that hair or a whole character
 # marked as blended still hides what is behind it.
 _SOLID_ALPHA = 0.998
+# Layers that show no colour share this one's pipelines, whatever the look.
+_ANY_MATERIAL = TwoBand()
 
 
 class Draw(NamedTuple):
@@ -34,9 +39,9 @@ class Draw(NamedTuple):
 class _Batch(NamedTuple):
     """What items must share to be drawn together."""
 
-    model: type[Material]
     binding: PaintBinding
     alpha_mode: str
+    unlit: bool
     double_sided: bool
     mirrored: bool
     may_be_solid: bool
@@ -51,48 +56,35 @@ class Surfaces:
     solid: list[Draw]
     see_through: dict[int, list[Draw]]
     """By instance: these are sorted for each frame."""
+    reads_enclosure: bool
 
-    def __init__(self, gpu: Gpu, items: Iterable[Item], light_count: int, target: Target) -> None:
+    def __init__(self, gpu: Gpu, items: Iterable[Item], lighting: Lighting, target: Target) -> None:
         batches: dict[_Batch, list[Item]] = defaultdict(list)
         for item in items:
             batches[_batch_of(item, target)].append(item)
         bind = cache(lambda binding: bind_paint(gpu, binding))
 
-        def draw(batch: _Batch, entry_point: str, cull: str, first: int, count: int) -> Draw:
-            variant = pipelines.SurfaceVariant(
-                batch.model,
-                entry_point,
-                cull,
-                batch.mirrored,
-                batch.page.mapped,
-                batch.binding.texture is not None,
-                batch.binding.normal_map is not None,
-                texture_switches(batch.binding.parameters),
-                light_count,
-                target,
+        def draw(batch: _Batch, entry_point: str | None, cull: str, first: int, count: int) -> Draw:
+            pipeline = gpu.once(
+                pipelines.surface, _variant(batch, entry_point, cull, lighting, target)
             )
-            pipeline = gpu.once(pipelines.surface_pipeline, variant)
             faces = (batch.first_face, batch.face_count)
             return Draw(pipeline, bind(batch.binding), batch.page, *faces, first, count)
 
-        masked = "smooth_cut_out" if target.antialias else "cut_out"
-        entry_points = {"opaque": "opaque", "mask": masked, "blend": "cut_out"}
         self.items, self.solid, self.see_through = [], [], {}
         for batch, members in batches.items():
             first = len(self.items)
             self.items += members
             if batch.may_be_solid:
-                cull = "none" if batch.double_sided else "back"
-                self.solid.append(
-                    draw(batch, entry_points[batch.alpha_mode], cull, first, len(members))
-                )
-            if (batch.alpha_mode == "blend" or batch.binding.opacity < 1) and target.layer in (
-                "color",
-                "normals",
-            ):
+                self.solid.append(draw(batch, *_solid_pass(batch, target), first, len(members)))
+            if _shows_through(batch, target):
                 sides = ("front", "back") if batch.double_sided else ("back",)
+                draws = [draw(batch, "blended", cull, first, 1) for cull in sides]
                 for at in range(first, len(self.items)):
-                    self.see_through[at] = [draw(batch, "blended", cull, at, 1) for cull in sides]
+                    self.see_through[at] = [each._replace(first_instance=at) for each in draws]
+        self.reads_enclosure = target.layer == "color" and any(
+            batch.binding.occlusion_distance for batch in batches
+        )
 
 
 def record(encoder: wgpu.GPURenderCommandsMixin, draws: Sequence[Draw]) -> None:
@@ -115,29 +107,77 @@ def record(encoder: wgpu.GPURenderCommandsMixin, draws: Sequence[Draw]) -> None:
 
 def _batch_of(item: Item, target: Target) -> _Batch:
     paint, material = item.paint, item.look.material
-    opacity = material.base_rgba[3]
-    blended = paint.alpha_mode == "blend"
-    # Raw values cannot be blended: there a surface counts wherever it is more there than not.
-    solid_alpha = 0.5 if target.is_raw else _SOLID_ALPHA
+    opacity, blended = material.base_rgba[3], paint.alpha_mode == "blend"
+    # Where nothing can blend, a surface counts wherever it is more there than not.
+    solid_alpha = _SOLID_ALPHA if target.can_blend else 0.5
     binding = PaintBinding(
         # The base colour travels with the instance, so differently coloured copies are one draw.
-        material.without_base_color,
-        paint.texture,
-        paint.normal_map,
-        {"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": solid_alpha}[paint.alpha_mode],
-        blended,
-        opacity,
-        paint.normal_scale,
+        material.without_base_color if target.shades else _ANY_MATERIAL,
+        texture=paint.texture if target.shades or paint.alpha_mode != "opaque" else None,
+        normal_map=paint.normal_map
+        if target.layer in ("color", "normals", "raw_geometry")
+        else None,
+        emission_map=paint.emission_map if target.shades and any(paint.emission) else None,
+        cutoff={"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": solid_alpha}[paint.alpha_mode],
+        blended=blended,
+        opacity=opacity,
+        normal_scale=paint.normal_scale,
+        emission=paint.emission if target.shades else (0, 0, 0),
+        emission_reads_second_uvs=paint.emission_reads_second_uvs,
+        occlusion_distance=getattr(material, "occlusion_distance", 0.0),
     )
     may_be_solid = opacity >= solid_alpha and not (blended and paint.color[3] < solid_alpha)
+    faces = (item.first_face, item.face_count)
     return _Batch(
-        type(material),
         binding,
         paint.alpha_mode,
+        paint.unlit,
         paint.double_sided,
         item.mirrored,
         may_be_solid,
         item.page,
-        item.first_face,
-        item.face_count,
+        *faces,
+    )
+
+
+def _solid_pass(batch: _Batch, target: Target) -> tuple[str | None, str]:
+    """The entry point, and the faces that are culled."""
+    if target.layer == "shadow":
+        return None if batch.alpha_mode == "opaque" else "depth_only", "none"
+    cull = "front" if target.layer == "backs" else "none" if batch.double_sided else "back"
+    if target.is_geometry:
+        return "geometry", cull
+    return "smooth_cut_out" if batch.alpha_mode == "mask" and target.antialias else "solid", cull
+
+
+def _shows_through(batch: _Batch, target: Target) -> bool:
+    see_through = batch.alpha_mode == "blend" or batch.binding.opacity < 1
+    return see_through and target.can_blend and target.layer != "lines"
+
+
+def _variant(
+    batch: _Batch, entry_point: str | None, cull: str, lighting: Lighting, target: Target
+) -> pipelines.SurfaceVariant:
+    binding, material = batch.binding, batch.binding.parameters
+    assert isinstance(material, Material)
+    switches = {
+        "TEXTURED": binding.texture is not None,
+        "NORMAL_MAPPED": binding.normal_map is not None,
+        "VERTEX_COLORED": batch.page.has_colors,
+        "EMISSIVE": any(binding.emission),
+        "EMISSION_MAPPED": binding.emission_map is not None,
+        "CUT_OUT": batch.alpha_mode != "opaque",
+        "UNLIT": batch.unlit and target.shades,
+        "OCCLUDED": bool(binding.occlusion_distance) and target.layer == "color",
+    }
+    return pipelines.SurfaceVariant(
+        type(material),
+        entry_point,
+        cull,
+        batch.mirrored,
+        batch.page.mapped,
+        (*switches.items(), *texture_switches(material)),
+        () if target.live else trivial_values(material),
+        lighting,
+        target,
     )

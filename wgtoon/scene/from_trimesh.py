@@ -1,7 +1,7 @@
-"""Turns what trimesh holds or parses into our meshes."""
+"""Turns what trimesh holds into our meshes."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,13 +17,20 @@ _WHITE = Color.linear(1, 1, 1)
 
 def mesh_from_trimesh(source: Any) -> Mesh:
     # Its `vertex_normals` are left out: trimesh invents them on demand, and rounds off creases.
-    fields = {"vertices": source.vertices, "faces": source.faces}
+    faces: Integers = np.asarray(source.faces, np.int64).reshape(-1, 3)
+    attributes = {"positions": as_table(source.vertices, "The vertices", (3,))}
     visual = source.visual
-    if visual.kind == "texture":
-        fields["visual"] = visual
-    elif visual.kind:
-        fields[f"{visual.kind}_colors"] = getattr(visual, f"{visual.kind}_colors")
-    return join_informal(str(source.metadata.get("name", "")), [piece_from_fields(fields, {})])
+    name, color, image = _material_of(getattr(visual, "material", None))
+    picture = None
+    if (uvs := getattr(visual, "uv", None)) is not None:
+        # trimesh puts v = 0 at the bottom of an image.
+        attributes["uvs"] = np.tile(uvs[:, :2] * (1, -1) + (0, 1), 2)
+        picture = None if image is None else Picture.from_pillow(image)
+    if visual.kind in ("vertex", "face"):
+        srgb = np.asarray(getattr(visual, f"{visual.kind}_colors"))
+        faces, attributes = with_colors(faces, attributes, srgb, per_face=visual.kind == "face")
+    piece = Piece(faces, attributes, informal_paint(name, color, picture, attributes, True))
+    return join_informal(str(source.metadata.get("name", "")), [piece])
 
 
 def join_informal(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
@@ -38,42 +45,6 @@ def join_informal(name: str, pieces: Sequence[Piece], crease_angle: float | None
     return mesh
 
 
-def piece_from_fields(fields: Mapping[str, Any], pictures: dict[int, Picture]) -> Piece:
-    """From the arguments of a `Trimesh`. `pictures` shares decoded images between pieces."""
-    from trimesh.geometry import triangulate_quads
-
-    faces: Integers = np.asarray(triangulate_quads(fields["faces"]), np.int64).reshape(-1, 3)
-    attributes = {"positions": as_table(fields["vertices"], "The vertices", (3,))}
-    normals = fields.get("vertex_normals")
-    if normals is not None and np.shape(normals) == attributes["positions"].shape:
-        attributes["normals"] = np.nan_to_num(normals, posinf=0, neginf=0)
-
-    visual = fields.get("visual")
-    name, color, image = _material_of(getattr(visual, "material", None))
-    picture = None
-    if (uvs := getattr(visual, "uv", None)) is not None:
-        # trimesh puts v = 0 at the bottom of an image.
-        attributes["uvs"] = np.tile(uvs[:, :2] * (1, -1) + (0, 1), 2)
-        if image is not None:
-            if id(image) not in pictures:
-                pictures[id(image)] = Picture.from_pillow(image)
-            picture = pictures[id(image)]
-
-    for key in ("vertex_colors", "face_colors"):
-        if (colors := fields.get(key)) is not None:
-            srgb = _as_srgb(as_table(colors, "The colours", (3, 4)))
-            faces, attributes = with_colors(faces, attributes, srgb, per_face=key == "face_colors")
-            color = Color.linear(1, 1, 1, color.rgba[3])
-            break
-    return Piece(faces, attributes, informal_paint(name, color, picture, attributes, True))
-
-
-def _as_srgb(colors: Any) -> Any:
-    if colors.dtype.kind == "f" and colors.max(initial=0) <= 1:
-        return colors.clip(0, 1)
-    return colors.clip(0, 65535) / 65535 if colors.max(initial=0) > 255 else colors.astype(np.uint8)
-
-
 def _material_of(material: Any) -> tuple[str, Color, Any]:
     """Its name, colour and image."""
     name = str(getattr(material, "name", None) or "")
@@ -83,11 +54,9 @@ def _material_of(material: Any) -> tuple[str, Color, Any]:
         return name, color, material.baseColorTexture
     if material is None or _is_placeholder(material):
         return "", _WHITE, None
-    opacity = _opacity(material.kwargs)
-    # Exporters write any Kd beside a map, black included, and modelling programs ignore it.
-    srgb = material.kwargs.get("kd", material.diffuse[:3] / 255) if material.image is None else 1
-    rgba = (*np.resize(np.clip(srgb, 0, 1), 3).tolist(), opacity)
-    return name, Color(rgba), material.image
+    # The grey that trimesh puts beside an image is its default, not a tint.
+    color = Color((material.diffuse / 255).tolist()) if material.image is None else _WHITE
+    return name, color, material.image
 
 
 def _is_placeholder(material: Any) -> bool:
@@ -96,9 +65,3 @@ def _is_placeholder(material: Any) -> bool:
 
     image, made_up = material.image, empty_material().image
     return bool(image and image.size == made_up.size and image.tobytes() == made_up.tobytes())
-
-
-def _opacity(statements: Mapping[str, Any]) -> float:
-    opacity = float(statements["d"][-1]) if "d" in statements else 1.0
-    # Some exporters write "d 0" for every material; nobody means a model to be invisible.
-    return opacity if 0 < opacity < 1 else 1.0

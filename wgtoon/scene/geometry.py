@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from wgsl.errors import InvalidValueError
 from wgsl.values import LARGEST_NUMBER
 from wgtoon import limits
-from wgtoon.arrays import Floats, Integers, box_of, frozen, lengths, normalized
+from wgtoon.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
 from wgtoon.scene.normals import Smoothing, tangents_from_uvs
 from wgtoon.scene.topology import find_twins
 
 Attributes: TypeAlias = dict[str, NDArray[Any]]
 """Arrays with a row per vertex, named as the fields of `Geometry`."""
+
+_CURVATURE_SAMPLES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,43 @@ class Geometry:
         return box_of(self.positions) if len(self.positions) else (np.zeros(3), np.zeros(3))
 
     @cached_property
+    def sphere(self) -> tuple[Floats, float]:
+        return _sphere_of(self.positions)
+
+    @cached_property
+    def joint_spheres(self) -> tuple[Integers, Floats, Floats]:
+        """The joints in use, and the centre and radius of the vertices that each one moves."""
+        assert self.joints is not None
+        assert self.weights is not None
+        vertices, slots = np.nonzero(self.weights)
+        joints = self.joints[vertices, slots].astype(np.intp)
+        order = np.argsort(joints)
+        used, starts = np.unique(joints[order], return_index=True)
+        spheres = [
+            _sphere_of(each) for each in np.split(self.positions[vertices[order]], starts[1:])
+        ]
+        return (
+            used,
+            np.array([each[0] for each in spheres]),
+            np.array([each[1] for each in spheres]),
+        )
+
+    @cached_property
+    def curvature(self) -> tuple[float, float]:
+        """How long its facets and how wide its curves typically are, where normals are smooth."""
+        faces = self.faces[:: len(self.faces) // _CURVATURE_SAMPLES + 1]
+        steps, turns = (
+            (each[faces] - each[np.roll(faces, 1, axis=1)]).reshape(-1, 3)
+            for each in (self.positions, self.normals)
+        )
+        bends = lengths(turns)
+        if not (curved := bends > 1e-3).any():
+            return 0.0, 0.0
+        facets = np.abs(dot(steps, turns))[curved] / bends[curved]
+        radius = min(float(np.percentile(facets / bends[curved], 75)), self.sphere[1])
+        return float(np.percentile(facets, 75)), radius
+
+    @cached_property
     def morph_reach(self) -> Floats:
         """How far each target moves any vertex."""
         return np.zeros(0) if self.morphs is None else lengths(self.morphs[..., :3]).max(axis=0)
@@ -65,6 +104,11 @@ class Geometry:
     def _arrays(self) -> Attributes:
         arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
         return {name: array for name, array in arrays.items() if array is not None}
+
+
+def _sphere_of(points: Floats) -> tuple[Floats, float]:
+    center = np.mean(box_of(points), axis=0)
+    return center, float(lengths(points - center).max())
 
 
 def build_geometry(

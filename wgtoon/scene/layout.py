@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wgtoon import limits
-from wgtoon.arrays import lengths
 from wgtoon.looks.look import Look
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node
@@ -43,9 +42,15 @@ class Layout:
 
         self.node_indices = np.array([each.node.index for each in self.placed], np.int64)
         self.deforming = [row for row, each in enumerate(self.placed) if each.node.deforms]
-        boxes = np.array([each.mesh.geometry.box for each in self.placed]).reshape(-1, 2, 3)
-        self.centers = boxes.mean(axis=1)
-        self.radii = lengths(boxes[:, 1] - self.centers)
+        spheres = [each.mesh.geometry.sphere for each in self.placed]
+        self.centers = np.array([center for center, _ in spheres]).reshape(-1, 3)
+        self.radii = np.array([radius for _, radius in spheres])
+        self._nodes_measure = any(
+            each.look and each.look.measures_occlusion for each in self.placed
+        )
+
+    def measures_occlusion(self, look: Look | None) -> bool:
+        return self._nodes_measure or bool(look and look.measures_occlusion)
 
     def playing(self, clip: str | None, time: float) -> tuple[Playing, ...]:
         """What each model plays: its own clip and time if it has them, else the shot's."""

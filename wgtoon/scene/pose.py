@@ -2,17 +2,23 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from wgsl.errors import InvalidValueError
-from wgsl.values import LARGEST_NUMBER
-from wgtoon.arrays import Flags, Floats, Integers, box_of, dot, lengths
+from wgsl.values import LARGEST_NUMBER, Vector
+from wgtoon.arrays import Flags, Floats, Integers, dot, lengths
 from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
 from wgtoon.scene.layout import Layout, Playing
 from wgtoon.scene.node import NO_PARENT
 
 _serials = itertools.count()
+
+
+class Sphere(NamedTuple):
+    center: Vector
+    radius: float
 
 
 class Pose:
@@ -51,21 +57,26 @@ class Pose:
                 self.matrices[row] = np.eye(4)
                 self.mirrored[row] = np.linalg.det(self.joints[row][0]) < 0
         self.mirrored_key = self.mirrored.tobytes()
-        self.centers, self.radii = self._spheres()
-        center, self.radius = _enclosing(self.centers, self.radii)
-        self.center: list[float] = center.tolist()
+        self._bound()
+        self.lowest: float | None = None
+        """The least y of any vertex, once a ground has asked."""
 
-    def _spheres(self) -> tuple[Floats, Floats]:
-        """A sphere that is sure to hold each mesh."""
+    def _bound(self) -> None:
+        """Finds spheres that are sure to hold each mesh, and the whole."""
         layout = self.layout
-        rest_radii = layout.radii.copy()
+        growth = np.zeros(len(layout.placed))
         for row, weights in self.morph_weights.items():
-            rest_radii[row] += np.abs(weights) @ layout.placed[row].mesh.geometry.morph_reach
-        centers, radii = _moved_spheres(self.matrices, layout.centers, rest_radii)
+            growth[row] = np.abs(weights) @ layout.placed[row].mesh.geometry.morph_reach
+        self.centers, self.scales = _moved(self.matrices, layout.centers)
+        self.radii = self.scales * (layout.radii + growth)
         for row, joints in self.joints.items():
-            per_joint = _moved_spheres(joints, layout.centers[row], rest_radii[row])
-            centers[row], radii[row] = _enclosing(*per_joint)
-        return centers, radii
+            # A skinned vertex is a blend of points inside its joints' spheres.
+            used, centers, radii = layout.placed[row].mesh.geometry.joint_spheres
+            centers, scales = _moved(joints[used], centers)
+            self.centers[row], self.radii[row] = _enclosing(centers, scales * (radii + growth[row]))
+            self.scales[row] = scales.max()
+        center, radius = _enclosing(self.centers, self.radii)
+        self.sphere = Sphere(tuple(center.tolist()), radius)
 
 
 def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Floats]) -> None:
@@ -98,16 +109,18 @@ def _is_mirrored(matrices: Floats) -> Flags:
     return dot(x, np.cross(y, z)) < 0
 
 
-def _moved_spheres(matrices: Floats, centers: Floats, radii: Floats) -> tuple[Floats, Floats]:
-    linear = matrices[:, :3, :3]
-    # The Frobenius norm bounds the stretch even under shear.
-    stretch = np.sqrt(np.einsum("nij,nij->n", linear, linear))
-    return dot(linear, centers[..., None, :]) + matrices[:, :3, 3], stretch * radii
+def _moved(matrices: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """Each point under its matrix, and the most that the matrix stretches any length."""
+    linear = np.ascontiguousarray(matrices[:, :3, :3].transpose(1, 2, 0))
+    # Gershgorin's bound: exact for rotation and scale, and safe under shear.
+    stretch = np.sqrt(np.abs(np.einsum("ijn,ikn->jkn", linear, linear)).sum(axis=1).max(axis=0))
+    return np.einsum("ijn,nj->ni", linear, points) + matrices[:, :3, 3], stretch
 
 
 def _enclosing(centers: Floats, radii: Floats) -> tuple[Floats, float]:
+    """Its size is the same however the spheres are turned."""
     if not len(centers):
         return np.zeros(3), 0.0
-    low, high = box_of(centers)
-    center = (low + high) / 2
+    weights = radii + 1e-30
+    center = weights @ centers / weights.sum()
     return center, float((lengths(centers - center) + radii).max())

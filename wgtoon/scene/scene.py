@@ -23,17 +23,22 @@ from wgtoon.scene.pose import Pose
 if TYPE_CHECKING:
     import trimesh
 
+    from wgtoon.camera import Camera
+
 
 class Scene:
     """Geometry and lights. With `lights=None` it has the default sun."""
 
     def __init__(self, lights: Iterable[Light] | None = None) -> None:
         self.lights: list[Light] = [Sun()] if lights is None else as_lights(lights)
+        self.cameras: dict[str, Camera] = {}
+        """Those that came with the file, by name."""
         self._nodes: list[Node] = []
         self._clips: dict[str, float] = {}
         self._store = Store()
         self._layout: Layout | None = None
         self._pose: tuple[object, Pose] | None = None
+        self._rest: tuple[object, Pose] | None = None
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -121,6 +126,14 @@ class Scene:
             self._pose = key, Pose(layout, self._store.transforms[: len(self._nodes)], playing)
         return self._pose[1]
 
+    def rest_pose(self) -> Pose:
+        """With no clip playing, not even a node's own. Lengths and the ground come from it."""
+        if self._rest is None or self._rest[0] != self.version:
+            still = not self.layout().playing(None, 0.0)
+            transforms = self._store.transforms[: len(self._nodes)]
+            self._rest = self.version, self.pose() if still else Pose(self.layout(), transforms, ())
+        return self._rest[1]
+
     def _add_copy(self, other: "Scene", matrix: Floats, name: str) -> Node:
         originals = other.nodes
         limits.enforce(len(self._nodes) + len(originals) + 1, limits.NODES, "nodes")
@@ -152,7 +165,7 @@ class Scene:
         return scene_png(self)
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_layout": None, "_pose": None}
+        return vars(self) | {"_layout": None, "_pose": None, "_rest": None}
 
     def __repr__(self) -> str:
         return f"<Scene: {len(self._nodes):,} nodes, {self.triangle_count:,} triangles>"

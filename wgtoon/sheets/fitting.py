@@ -41,12 +41,12 @@ def fit_cells(
         reach = np.maximum(reach, (ways @ offsets).max(axis=1).reshape(-1, 4).max(axis=0))
         radius = max(radius, 2 * float(np.abs(offsets).max()))
 
-    widths = {"pixels": 0.0, "world": 0.0}
+    widths = {"pixels": 0.0, "world": 0.0, "screen": 0.0}
     for outline in outlines:
         widths[outline.units] = max(widths[outline.units], outline.width)
     # Left and right, then above and below.
     sides = (reach + widths["world"]).reshape(2, 2)
-    margin = widths["pixels"] + _PADDING
+    margin = max(widths["pixels"], widths["screen"] * cell[1]) + _PADDING
 
     # The pivot lies on a pixel corner, which may cost one more pixel.
     largest = float(

@@ -34,7 +34,7 @@ def root_travel(scene: Scene, clip: str | None, times: Sequence[float]) -> Float
     # The root is the topmost node that goes where the body goes. A clip on the spot has none.
     moves = (last.world - first.world)[:, :3, 3] * _LEVEL
     carriers = np.flatnonzero(lengths(moves - travel) < 0.5 * lengths(travel))
-    if not len(carriers) or lengths(travel) < 1e-3 * first.radius:
+    if not len(carriers) or lengths(travel) < 1e-3 * first.sphere.radius:
         return np.zeros((len(times), 3))
     places = np.array([scene.pose(clip, time).world[carriers[0], :3, 3] for time in times])
     carried: Floats = (places - first.world[carriers[0], :3, 3]) * _LEVEL

@@ -1,0 +1,84 @@
+// The scene's lights and their shadows. The LAMP_ arrays are generated constants.
+
+const SUN = 0u;
+const SPOT = 2u;
+
+@group(0) @binding(1) var shadow_map: texture_depth_2d_array;
+@group(0) @binding(2) var shadow_sampler: sampler_comparison;
+
+/// Filled before shading, since smoothing a shadow's edge takes derivatives.
+var<private> visibilities: array<f32, LAMP_COUNT>;
+
+fn light_count(surface: Surface) -> u32 {
+    return LAMP_COUNT;
+}
+
+fn light_at(surface: Surface, index: u32) -> Light {
+    var color = select(frame.lamps[index].color, vec3f(1.0), KEY_IS_WHITE && index == 0u);
+    let direction = towards_lamp(index, surface.position);
+    if LAMP_KINDS[index] != SUN {
+        let offset = frame.lamps[index].position - surface.position;
+        color *= distance_falloff(dot(offset, offset), frame.lamps[index].inverse_range);
+    }
+    if LAMP_KINDS[index] == SPOT {
+        let cosine = dot(direction, frame.lamps[index].direction);
+        color *= cone_falloff(cosine, frame.lamps[index].inner_cosine, frame.lamps[index].outer_cosine);
+    }
+    return Light(direction, color, visibilities[index]);
+}
+
+fn towards_lamp(index: u32, position: vec3f) -> vec3f {
+    if LAMP_KINDS[index] == SUN {
+        return frame.lamps[index].direction;
+    }
+    return direction_of(frame.lamps[index].position - position);
+}
+
+/// `shape` is the mesh's typical facet length and radius of curvature.
+fn look_up_shadows(position: vec3f, normal: vec3f, shape: vec2f) {
+    visibilities[0] = visibility_of(0u, position, normal, shape);
+    for (var index = 1u; index < LAMP_COUNT; index++) {
+        visibilities[index] = visibility_of(index, position, normal, shape);
+    }
+}
+
+fn visibility_of(index: u32, position: vec3f, normal: vec3f, shape: vec2f) -> f32 {
+    if LAMP_VIEW_COUNTS[index] == 0u {
+        return 1.0;
+    }
+    let to_light = towards_lamp(index, position);
+    let pixel = frame.lens.pixel_size * clip_position(position).w;
+    let lifted = position + to_light * shadow_lift(dot(normal, to_light), shape.x, shape.y, pixel);
+
+    var view = LAMP_FIRST_VIEWS[index];
+    if LAMP_VIEW_COUNTS[index] == 6u {
+        view += cube_face(-to_light);
+    } else if LAMP_VIEW_COUNTS[index] == 2u {
+        // A sun's first view is sharp round what the camera looks at; its second holds the rest.
+        view += u32(any(abs((frame.shadow_views[view] * vec4f(lifted, 1.0)).xy) > vec2f(0.99)));
+    }
+    let clip = frame.shadow_views[view] * vec4f(lifted, 1.0);
+    let at = clip.xyz / max(clip.w, 1e-30);
+    let seen = all(abs(at.xy) < vec2f(1.0)) && clip.w > 0.0;
+    let filtered = select(1.0, filtered_shadow(view, at), seen);
+    return crisp_shadow(filtered, vec2f(dpdx(filtered), dpdy(filtered)) * f32(ANTIALIAS));
+}
+
+/// In the order +x, -x, +y, -y, +z, -z.
+fn cube_face(direction: vec3f) -> u32 {
+    let size = abs(direction);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    return 2u * axis + u32(direction[axis] < 0.0);
+}
+
+/// Four bilinear comparisons: a 3x3 tent, whose half-way contour hides the texels' stairs.
+fn filtered_shadow(view: u32, at: vec3f) -> f32 {
+    let uv = vec2f(0.5, -0.5) * at.xy + 0.5;
+    let half = 0.5 / f32(textureDimensions(shadow_map).x);
+    // Nothing is drawn beyond depth 0, so a ground that lies farther still is shadowed by all.
+    let depth = clamp(at.z, 1e-7, 1.0);
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), view, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, -half), view, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, half), view, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, -half), view, depth));
+}

@@ -1,0 +1,16 @@
+/// How far towards the light a point moves before it asks whether it is in shadow.
+///
+/// The model's own normals decide where its lit side ends, so it must not find itself: not through
+/// rounding, not on the facets that the smooth normal bends past the terminator, and not round the
+/// back, where a low threshold still shows it lit.
+fn shadow_lift(towards_light: f32, facet: f32, curve_radius: f32, pixel: f32) -> f32 {
+    let grazing = 1.0 - smoothstep(0.1, 0.6, towards_light);
+    return 1.5 * pixel + 2.5 * facet * grazing + 2.4 * curve_radius * max(-towards_light, 0.0);
+}
+
+/// A filtered shadow cut at its middle, to an edge that is one pixel wide. `slope` is how much
+/// `filtered` changes across the pixel, or zero for no smoothing.
+fn crisp_shadow(filtered: f32, slope: vec2f) -> f32 {
+    let share = saturate(0.5 + (filtered - 0.499) / max(length(slope), 1e-6));
+    return select(share, round(filtered), filtered == round(filtered));
+}

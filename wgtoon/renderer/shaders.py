@@ -1,0 +1,100 @@
+"""Joins each of the renderer's shaders from its files and its switches."""
+
+from typing import NamedTuple
+
+from wgsl.bindings import wgsl_accessors
+from wgsl.effects import Ground
+from wgsl.material import Material
+from wgsl.outline import Outline
+from wgsl.parameters import Parameters
+from wgsl.shader import Shader, Source, constants, library, material_shader, packaged
+from wgsl.specialise import Fixed, material_loader
+from wgsl.uniforms import wgsl_struct
+from wgtoon import limits
+from wgtoon.renderer.target import Target
+
+STROKES_PER_GROUP = 32
+MOST_SHADOW_VIEWS = 6 * limits.LIGHTS
+
+Switches = tuple[tuple[str, bool | int], ...]
+
+
+class Lighting(NamedTuple):
+    """What a shader must know of the lights when it is compiled."""
+
+    kinds: tuple[int, ...] = (0,)
+    view_counts: tuple[int, ...] = (0,)
+    key_is_white: bool = False
+
+
+def surface(
+    model: type[Material],
+    mapped: bool,
+    switches: Switches,
+    fixed: Fixed,
+    lighting: Lighting,
+    target: Target,
+) -> Shader:
+    vertices = "mesh_mapped" if mapped else "mesh_bare"
+    host = (
+        *_frame(),
+        *_lights(lighting),
+        *_files("hosts", "paint", "mesh", vertices),
+        constants(**target.switches, **dict(switches)),
+        material_loader(fixed),
+    )
+    return material_shader(model, host, "1")
+
+
+def ink(switches: Switches, target: Target) -> Shader:
+    accessors = Source("generated parameters", wgsl_accessors(Outline, "1"))
+    switched = constants(**target.switches, **dict(switches))
+    return _strokes(*_files("hosts", "paint", "ink"), accessors, switched)
+
+
+def contours() -> Shader:
+    return _strokes(*_files("hosts", "contours"))
+
+
+def ground(lighting: Lighting, target: Target) -> Shader:
+    own = (*_files("hosts", "ground"), _struct(Ground), constants(**target.switches))
+    return Shader((*_frame(), *_lights(lighting), *own, *library()))
+
+
+def pose(mapped: bool) -> Shader:
+    return Shader((*_files("passes", "pose"), constants(MAPPED=mapped), *library()))
+
+
+def screen(files: str, parameters: type[Parameters] | None, switches: Switches) -> Shader:
+    generated = (constants(**dict(switches)), *([_struct(parameters)] if parameters else []))
+    return Shader((*_frame(), *_files("passes", "screen", *files.split()), *generated, *library()))
+
+
+def _files(folder: str, *names: str) -> tuple[Source, ...]:
+    return tuple(packaged(f"{folder}/{name}.wgsl") for name in names)
+
+
+def _struct(owner: type[Parameters]) -> Source:
+    return Source("generated parameters", wgsl_struct(owner, f"{owner.__name__}Parameters"))
+
+
+def _frame() -> tuple[Source, ...]:
+    sizes = constants(MOST_LAMPS=limits.LIGHTS, MOST_SHADOW_VIEWS=MOST_SHADOW_VIEWS)
+    return (*_files("hosts", "frame"), sizes)
+
+
+def _lights(lighting: Lighting) -> tuple[Source, ...]:
+    counts = lighting.view_counts
+    switches = constants(
+        LAMP_COUNT=len(counts),
+        LAMP_KINDS=lighting.kinds,
+        LAMP_VIEW_COUNTS=counts,
+        LAMP_FIRST_VIEWS=tuple(sum(counts[:index]) for index in range(len(counts))),
+        KEY_IS_WHITE=lighting.key_is_white,
+    )
+    return (*_files("hosts", "lights"), switches)
+
+
+def _strokes(*sources: Source) -> Shader:
+    shared = (constants(STROKES_PER_GROUP=STROKES_PER_GROUP), _struct(Outline))
+    return Shader((*_frame(), *_files("hosts", "strokes"), *sources, *shared, *library()))

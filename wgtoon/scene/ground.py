@@ -1,0 +1,59 @@
+"""Where the ground lies, and where shadows fall on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wgsl.effects import Ground
+from wgtoon.arrays import Floats
+from wgtoon.looks.look import Look
+from wgtoon.scene.lights import Light, PointLight, Sun, key_light_first
+from wgtoon.scene.points import posed_points
+from wgtoon.scene.pose import Sphere
+from wgtoon.scene.scene import Scene
+
+# A light lower than this sine would throw a shadow too long to hold.
+_LOWEST_LIGHT = 0.02
+_LONGEST_FRAMED = 1.5
+
+
+class Shadow(NamedTuple):
+    height: float
+    slant: tuple[float, float]
+
+
+def shadow_of(scene: Scene, look: Look | None) -> Shadow | None:
+    """How the look's ground shows the scene's shadow, if it does."""
+    if not (look and look.ground):
+        return None
+    slant = _slant(key_light_first(scene.lights)[0], scene.rest_pose().sphere)
+    return Shadow(_height(scene, look.ground), slant) if slant else None
+
+
+def with_shadow(points: Floats, shadow: Shadow | None) -> Floats:
+    """The points, and where their shadows fall. A very long shadow is cut short."""
+    if shadow is None:
+        return points
+    x, z = np.array(shadow.slant) / max(math.hypot(*shadow.slant) / _LONGEST_FRAMED, 1)
+    heights = np.maximum(points[:, 1:2] - shadow.height, 0)
+    return np.concatenate([points, points - heights * (x, 1, z)])
+
+
+def _height(scene: Scene, ground: Ground) -> float:
+    if not ground.follows_model:
+        return ground.height
+    pose = scene.rest_pose()
+    if pose.lowest is None:
+        pose.lowest = min((float(each[:, 1].min()) for each in posed_points(pose)), default=0.0)
+    return pose.lowest + ground.height
+
+
+def _slant(light: Light, sphere: Sphere) -> tuple[float, float] | None:
+    """How far along x and z the way to the light runs as it rises by 1."""
+    if isinstance(light, Sun):
+        x, y, z = light.direction
+    else:
+        assert isinstance(light, PointLight)
+        x, y, z = (a - b for a, b in zip(light.position, sphere.center, strict=True))
+    return (x / y, z / y) if light.shadows and y > _LOWEST_LIGHT * (abs(x) + abs(z)) else None
