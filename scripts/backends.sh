@@ -38,7 +38,7 @@ install_dawn() {
 install_swiftshader() (
     mkdir "$1"
     cd "$1"
-    apt-get download -qq chromium-common 2>/dev/null
+    apt-get download -qq chromium-common || { echo "Run apt-get update, then this again." >&2; exit 1; }
     dpkg-deb --fsys-tarfile chromium-common_*.deb | tar -x --strip-components=4 --wildcards '*swiftshader*'
     rm chromium-common_*.deb
 )

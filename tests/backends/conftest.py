@@ -128,6 +128,18 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: "drawings" in item.fixturenames)
 
 
+def pytest_terminal_summary(terminalreporter):
+    """The figures in docs/backends.md."""
+    reports = [*terminalreporter.getreports("passed"), *terminalreporter.getreports("failed")]
+    rows = [dict(getattr(each, "user_properties", ())).get("agreement") for each in reports]
+    for name in ROUTES:
+        if own := [row[1:] for row in rows if row and row[0] == name]:
+            one, two = map(min, zip(*own, strict=True))
+            terminalreporter.line(
+                f"{name}: at worst {one:.3%} within 1/255, {two:.3%} within 2/255"
+            )
+
+
 @pytest.fixture
 def heavy():
     """With the switch, a missing tool fails the test that needs it."""

@@ -89,7 +89,7 @@ def test_a_users_look_that_differs_on_one_back_end_is_caught(plant, monkeypatch,
         pytest.skip("this machine has one back end")
     monkeypatch.setattr(suite, "adapters", adapters)
     plant(*FLIPPED_SIGN, backend=adapters()[-1].backend)
-    assert failed(validate(wt.TwoBand(), differences=tmp_path)) == {"match another adapter"}
+    assert failed(validate(wt.TwoBand(), differences=tmp_path)) == {"match the first adapter"}
 
 
 @pytest.mark.parametrize(

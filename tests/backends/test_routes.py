@@ -47,13 +47,15 @@ def test_a_route_draws_the_reference(drawings, route_name, case):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_routes_draw_the_same(drawings, other_route_name, case):
+def test_routes_draw_the_same(drawings, other_route_name, case, record_property):
     same = drawings.rasteriser(other_route_name) == drawings.rasteriser(next(iter(drawings.routes)))
     levels, share = (1, 0.999) if same else (2, 0.995)
     first, other = picture_of(drawings.first, case), picture_of(drawings[other_route_name], case)
     changed = (first.view(np.uint32) != other.view(np.uint32))[..., 0]
-    apart = np.abs(first[changed].astype(int) - other[changed]).max(axis=-1) > levels
-    assert 1 - apart.sum() / changed.size >= share
+    apart = np.abs(first[changed].astype(int) - other[changed]).max(axis=-1)
+    within = {each: 1 - (apart > each).sum() / changed.size for each in (1, 2)}
+    record_property("agreement", (other_route_name, *map(float, within.values())))
+    assert within[levels] >= share
 
 
 def test_no_model_gives_nan(drawings, route_name):

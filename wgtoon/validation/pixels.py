@@ -21,7 +21,7 @@ from wgtoon.validation.drawing import Drawn
 from wgtoon.validation.references import is_llvmpipe, reference, sampled
 from wgtoon.validation.report import Check
 
-DRAW, REFERENCE, AGREE, FINITE = "draw", "match the reference", "match another adapter", "no NaN"
+DRAW, REFERENCE, AGREE, FINITE = "draw", "match the reference", "match the first adapter", "no NaN"
 
 
 class Judge:
@@ -53,7 +53,7 @@ class Judge:
         for other in everything[1:]:
             first = everything[0]
             same = is_llvmpipe(first.adapter) and is_llvmpipe(other.adapter)
-            where = f"{other.label} against {first.label}"
+            where = other.label
             for case in self._cases:
                 expected, picture = first.pictures[case.name], other.pictures[case.name]
                 if isinstance(expected, str) or isinstance(picture, str):
@@ -69,7 +69,7 @@ class Judge:
         share = share_within(expected, got, tolerance.levels)
         if share >= tolerance.share:
             return Check(name, where, "passed", case.name, "", one, two)
-        path = self._folder / (re.sub(r"\W+", "-", f"{case.name} {where}")[:150] + ".png")
+        path = self._folder / (re.sub(r"\W+", "-", f"{case.name} {name} {where}")[:150] + ".png")
         save(side_by_side(expected, got), path)
         reason = f"{share:.2%} of pixels agree; it takes {tolerance}. See {path}"
         return Check(name, where, "failed", case.name, reason, one, two)
