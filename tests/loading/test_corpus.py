@@ -3,16 +3,12 @@ import warnings
 
 import wgtoon as wt
 
-COMPRESSED = ("draco", "meshopt", "basisu")
-
 
 def test_every_public_model_has_its_triangles_and_draws(corpus):
     with (corpus / "index.tsv").open(encoding="utf-8") as index:
         rows = list(csv.DictReader(index, delimiter="\t"))
     assert len(rows) > 70
     for row in rows:
-        if any(name in row["features"] for name in COMPRESSED):
-            continue
         with warnings.catch_warnings(action="ignore", category=wt.WgtoonWarning):
             scene = wt.load(corpus / row["path"])
         assert scene.triangle_count == int(row["triangles"]), row["path"]

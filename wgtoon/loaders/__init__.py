@@ -1,34 +1,66 @@
 """Model files to scenes."""
 
-from wgsl.errors import InvalidValueError, WgtoonError
+import warnings
+
+import numpy as np
+
+from wgsl.errors import InvalidValueError, WgtoonError, WgtoonWarning
 from wgsl.files import PathLike, as_path, read_file
 from wgtoon import limits
 from wgtoon.loaders.gltf import load_gltf
-from wgtoon.loaders.simple import load_simple
+from wgtoon.loaders.obj import load_obj
+from wgtoon.loaders.ply import load_ply
+from wgtoon.loaders.source import Options, Source
+from wgtoon.loaders.stl import load_stl
 from wgtoon.scene.mesh import as_crease
 from wgtoon.scene.scene import Scene
 
 _LOADERS = {
     **dict.fromkeys((".gltf", ".glb", ".vrm"), load_gltf),
-    **dict.fromkeys((".obj", ".stl", ".ply"), load_simple),
+    ".obj": load_obj,
+    ".stl": load_stl,
+    ".ply": load_ply,
+}
+_UPRIGHT = {
+    "y": np.eye(4),
+    "z": np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]),
 }
 
 
-def load(path: PathLike, *, crease_angle: float | None = None) -> Scene:
-    """Reads a glTF, GLB, VRM, OBJ, STL or PLY file into a scene lit by the default sun.
+def load(
+    path: PathLike,
+    *,
+    up: str = "y",
+    scene: int | str | None = None,
+    shade_unlit: bool = False,
+    crease_angle: float | None = None,
+) -> Scene:
+    """Reads a glTF, GLB, VRM, OBJ, STL or PLY file. One with no lights gets the default sun.
 
-    Where the file has no normals, edges that bend by more than `crease_angle` degrees stay sharp.
-    By default the angle suits each mesh.
+    Whatever is left out or repaired is reported as a `WgtoonWarning`.
+
+    Args:
+        up: The axis that points up in the file: "y", or "z" as in most CAD programs.
+        scene: The name or number of one of a glTF file's scenes, instead of its default one.
+        shade_unlit: Shades the materials that the file marks as unlit.
+        crease_angle: Where the file has no normals, edges that bend by more degrees stay sharp.
+            By default the angle suits each mesh.
     """
     file = as_path(path)
+    if (upright := _UPRIGHT.get(str(up).strip().lower())) is None:
+        raise InvalidValueError(f'up must be "y" or "z", not {up!r}.')
+    options = Options(upright, scene, bool(shade_unlit), as_crease(crease_angle))
     loader = _LOADERS.get(file.suffix.lower())
     if loader is None and file.is_file():
         raise InvalidValueError(f"{file} is not a model we read. Use {', '.join(_LOADERS)}.")
-    data = read_file(file, limits.FILE_BYTES)
+    source = Source(file, read_file(file, limits.FILE_BYTES))
     assert loader is not None
     try:
-        if not data:
-            raise InvalidValueError("The file is empty.")
-        return loader(data, file, as_crease(crease_angle))
+        loaded = loader(source, options)
     except WgtoonError as error:
         raise type(error)(f"{file}: {error}") from None
+    except MemoryError:
+        raise InvalidValueError(f"{file}: There is not enough memory to load it.") from None
+    for notice in source.notices:
+        warnings.warn(f"{file}: {notice}", WgtoonWarning, stacklevel=2)
+    return loaded

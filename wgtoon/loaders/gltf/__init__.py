@@ -1,18 +1,19 @@
 """glTF 2.0, GLB and VRM."""
 
-import warnings
-from pathlib import Path
-
-from wgsl.errors import WgtoonWarning
-from wgtoon.loaders.gltf.document import Document, reporting_damage
+from wgtoon.loaders.gltf.cameras import read_cameras
+from wgtoon.loaders.gltf.document import Document
+from wgtoon.loaders.gltf.lights import read_lights
 from wgtoon.loaders.gltf.nodes import build_scene
+from wgtoon.loaders.source import Options, Source, reporting_damage
 from wgtoon.scene.scene import Scene
 
 
-def load_gltf(data: bytes, path: Path, crease_angle: float | None) -> Scene:
-    with reporting_damage():
-        document = Document(data, path.parent)
-        scene = build_scene(document, crease_angle)
-    for notice in document.notices:
-        warnings.warn(f"{path}: {notice}", WgtoonWarning, stacklevel=3)
+def load_gltf(source: Source, options: Options) -> Scene:
+    with reporting_damage("glTF"):
+        document = Document(source)
+        scene, shown = build_scene(document, options)
+        pose = scene.pose()
+        placed = [(entry, pose.world[node.index]) for node, entry in shown]
+        scene.lights = read_lights(document, placed, pose.sphere) or scene.lights
+        scene.cameras = read_cameras(document, placed, pose.sphere)
     return scene

@@ -15,36 +15,54 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 def read_accessor(document: Document, index: int, *widths: int) -> NDArray[Any]:
     """A (count, width) array, which may be a read-only view of the file."""
+    return as_values(document, index, stored_rows(document, index), widths)
+
+
+def stored_rows(document: Document, index: int) -> NDArray[Any]:
+    """Unless the accessor is sparse, this costs nothing however long it is."""
     accessor = document.entry("accessors", index)
     count, width = accessor["count"], _WIDTHS[accessor["type"]]
     dtype = np.dtype(_COMPONENTS[accessor["componentType"]])
-    if width not in widths:
-        raise InvalidValueError(f"accessors[{index}] has the wrong type, {accessor['type']}.")
     limits.enforce(count, 3 * limits.MESH_TRIANGLES, f"elements in accessors[{index}]")
 
     if "bufferView" in accessor:
         array = _rows(document, accessor, count, width, dtype)
     else:
-        array = np.zeros((count, width), dtype)
+        array = np.broadcast_to(np.zeros((), dtype), (count, width))
     if sparse := accessor.get("sparse"):
         place_type = np.dtype(_COMPONENTS[sparse["indices"]["componentType"]])
-        places = _rows(document, sparse["indices"], sparse["count"], 1, place_type)
+        places = _rows(document, sparse["indices"], sparse["count"], 1, place_type)[:, 0]
+        if len(places) > count or places.max(initial=0) >= count or place_type.kind != "u":
+            raise InvalidValueError(f"The sparse indices of accessors[{index}] are out of range.")
+        document.allowance.spend(array.nbytes)
         array = array.copy()
-        array[places[:, 0]] = _rows(document, sparse["values"], sparse["count"], width, dtype)
-    if accessor.get("normalized") and dtype.kind != "f":
-        return np.maximum(array.astype(np.float32) / np.iinfo(dtype).max, -1)
+        array[places] = _rows(document, sparse["values"], sparse["count"], width, dtype)
     return array
+
+
+def as_values(
+    document: Document, index: int, rows: NDArray[Any], widths: tuple[int, ...]
+) -> NDArray[Any]:
+    """What some of an accessor's stored rows mean."""
+    accessor = document.entry("accessors", index)
+    if rows.shape[1] not in widths:
+        raise InvalidValueError(f"accessors[{index}] has the wrong type, {accessor['type']}.")
+    document.allowance.spend(4 * rows.size)
+    return as_fractions(rows) if accessor.get("normalized") else rows
+
+
+def as_fractions(rows: NDArray[Any]) -> NDArray[Any]:
+    if rows.dtype.kind == "f":
+        return rows
+    return np.maximum(rows.astype(np.float32) / np.iinfo(rows.dtype).max, -1)
 
 
 def _rows(
     document: Document, source: Json, count: int, width: int, dtype: np.dtype[Any]
 ) -> NDArray[Any]:
     index = source["bufferView"]
-    view, start, row_bytes = (
-        document.view(index),
-        source.get("byteOffset", 0),
-        width * dtype.itemsize,
-    )
+    view, start = document.view(index), source.get("byteOffset", 0)
+    row_bytes = width * dtype.itemsize
     stride = document.entry("bufferViews", index).get("byteStride") or row_bytes
     end = start + (count - 1) * stride + row_bytes
     if min(start, count) < 0 or stride < row_bytes or end > len(view):

@@ -10,7 +10,8 @@ import numpy as np
 from wgsl.errors import InvalidValueError
 from wgtoon.arrays import Floats
 from wgtoon.loaders.gltf.accessors import read_accessor
-from wgtoon.loaders.gltf.document import Document, Json, reporting_damage
+from wgtoon.loaders.gltf.document import Document, Json, unused_name
+from wgtoon.loaders.source import reporting_damage
 from wgtoon.scene.clips import Clip, Interpolation, Track
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
@@ -32,17 +33,18 @@ def read_clips(
     """`places` gives each glTF node's index in the scene; `morph_counts` is keyed by the former."""
     clips: dict[str, Clip] = {}
     for index, animation in enumerate(document.json.get("animations", ())):
-        name = str(animation.get("name") or index)
-        while name in clips:
-            name = f"{name}.{index}"
+        name = unused_name(str(animation.get("name") or index), index, clips)
         inputs = {sampler["input"] for sampler in animation["samplers"]}
-        seconds = max((float(_times(document, each)[-1]) for each in inputs), default=0.0)
+        seconds = max([0.0, *(float(_times(document, each)[-1]) for each in inputs)])
         # Tracks are read on first use, when the files beside this one may be gone.
         for sampler in animation["samplers"]:
-            if (
-                view := document.entry("accessors", sampler["output"]).get("bufferView")
-            ) is not None:
-                document.buffer(document.entry("bufferViews", view)["buffer"])
+            output = document.entry("accessors", sampler["output"])
+            sparse = output.get("sparse", {})
+            for stored in (output, sparse.get("indices", {}), sparse.get("values", {})):
+                if "bufferView" in stored:
+                    document.view(stored["bufferView"])
+        if any(channel["target"]["path"] not in _WIDTHS for channel in animation["channels"]):
+            document.source.notice("Only the movement in its animations is played.")
         clips[name] = Clip(
             seconds, partial(_read_tracks, document, animation, places, morph_counts)
         )
@@ -60,7 +62,7 @@ def _read_tracks(
     document: Document, animation: Json, places: Mapping[int, int], morph_counts: Mapping[int, int]
 ) -> list[Track]:
     groups: dict[tuple[str, Any, bytes, int], dict[int, Floats]] = defaultdict(dict)
-    with reporting_damage():
+    with reporting_damage("glTF"):
         for channel in animation["channels"]:
             node, path = channel["target"].get("node"), channel["target"]["path"]
             if path not in _WIDTHS or node not in (morph_counts if path == "weights" else places):

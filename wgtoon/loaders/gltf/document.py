@@ -3,61 +3,65 @@
 import base64
 import json
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeAlias
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError, WgtoonError
-from wgtoon.loaders.references import read_reference
+from wgsl.errors import InvalidValueError, MissingFileError
+from wgtoon.loaders.source import Source
 
 Json: TypeAlias = dict[str, Any]
+Bytes: TypeAlias = NDArray[np.uint8]
+"""Slices without a copy as a memoryview does, and can also be pickled."""
 
+_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 # A file that requires one of these is drawn with the right shapes and base colours.
 _READABLE_EXTENSIONS = (
+    *_MESHOPT,
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_",
     "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
+    "KHR_xmp",
     "VRM",
 )
 
 
-@contextmanager
-def reporting_damage() -> Iterator[None]:
-    """JSON of the wrong shape fails in ordinary ways wherever it is used; name them all once."""
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except WgtoonError:
-        raise
-    except KeyError as error:
-        raise InvalidValueError(f"It is not valid glTF: {error} is missing or unknown.") from None
-    except (
-        ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError,
-        struct.error,
-    ) as error:  # fmt: skip
-        raise InvalidValueError(f"It is not valid glTF ({error}).") from None
+def extension(entry: Json, *names: str) -> Json:
+    """The first of these that the entry has, or nothing."""
+    extensions = entry.get("extensions") or {}
+    return next((extensions[name] for name in names if name in extensions), {})
+
+
+def unused_name(name: str, index: int, taken: dict[str, Any]) -> str:
+    while name in taken:
+        name = f"{name}.{index}"
+    return name
 
 
 class Document:
-    def __init__(self, data: bytes, folder: Path) -> None:
+    def __init__(self, source: Source) -> None:
+        data = source.data
         text, self._embedded = _split_glb(data) if data[:4] == b"glTF" else (data, None)
         try:
             self.json: Json = json.loads(text)
         except ValueError as error:
             raise InvalidValueError(f"It is neither GLB nor glTF JSON ({error}).") from None
-        self.folder = folder
-        self.notices: dict[str, None] = {}
-        self._buffers: dict[int, bytes] = {}
+        self._source: Source | None = source
+        self.allowance = source.geometry
+        self._buffers: dict[int, Bytes] = {}
+        self._unpacked: dict[int, Bytes] = {}
 
-        version = str(self.json["asset"]["version"])
-        if not version.startswith("2"):
+        asset = self.json["asset"]
+        version = str(asset.get("minVersion", asset["version"]))
+        if version.partition(".")[0] != "2" or ("minVersion" in asset and version != "2.0"):
             raise InvalidValueError(f"It is glTF {version}. Export it again as glTF 2.0.")
         for name in self.json.get("extensionsRequired", ()):
             if not name.startswith(_READABLE_EXTENSIONS):
@@ -66,8 +70,17 @@ class Document:
                     "Export it again without."
                 )
 
-    def entry(self, collection: str, index: object) -> Json:
-        entries = self.json.get(collection, ())
+    @property
+    def source(self) -> Source:
+        assert self._source is not None
+        return self._source
+
+    def __getstate__(self) -> dict[str, object]:
+        """Clips keep the document, and need only the buffers that it has read."""
+        return vars(self) | {"_source": None}
+
+    def entry(self, collection: str, index: object, owner: Json | None = None) -> Json:
+        entries = (self.json if owner is None else owner).get(collection, ())
         if type(index) is not int or not 0 <= index < len(entries):
             raise InvalidValueError(
                 f"It refers to {collection}[{index}], but there are {len(entries)} {collection}."
@@ -75,41 +88,70 @@ class Document:
         entry: Json = entries[index]
         return entry
 
-    def view(self, index: int) -> memoryview:
+    def view(self, index: int) -> Bytes:
         view = self.entry("bufferViews", index)
-        buffer = self.buffer(view["buffer"])
+        if not (packed := extension(view, *_MESHOPT)):
+            return self._slice(view, index)
+        if index not in self._unpacked:
+            self._unpacked[index] = self._unpack(packed, index)
+        return self._unpacked[index]
+
+    def read_uri(self, uri: str) -> bytes:
+        if uri[:5].lower() == "data:":
+            kind, _, text = uri.partition(",")
+            data = unquote_to_bytes(text) if "%" in text else text.encode()
+            return base64.b64decode(data + b"==") if kind.endswith(";base64") else data
+        try:
+            return self.source.read(unquote(uri))
+        except MissingFileError:
+            return self.source.read(uri)  # Some exporters leave a name's own % signs as they are.
+
+    def _slice(self, view: Json, index: int) -> Bytes:
+        buffer = self._buffer(view["buffer"])
         start, length = view.get("byteOffset", 0), view["byteLength"]
         if not 0 <= start <= start + length <= len(buffer):
             raise InvalidValueError(
                 f"bufferViews[{index}] reaches past the end of its buffer. Is the file cut short?"
             )
-        return memoryview(buffer)[start : start + length]
+        return buffer[start : start + length]
 
-    def buffer(self, index: int) -> bytes:
+    def _buffer(self, index: int) -> Bytes:
+        uri = self.entry("buffers", index).get("uri")
         if index not in self._buffers:
-            uri = self.entry("buffers", index).get("uri")
-            data = self._embedded if uri is None else self.read_uri(uri)
+            data = self._embedded if uri is None else np.frombuffer(self.read_uri(uri), np.uint8)
             if data is None:
                 raise InvalidValueError(f"buffers[{index}] has no data.")
             self._buffers[index] = data
         return self._buffers[index]
 
-    def read_uri(self, uri: str) -> bytes:
-        if uri.startswith("data:"):
-            return base64.b64decode(uri.partition(",")[2])
-        return read_reference(self.folder, unquote(uri))
+    def _unpack(self, packed: Json, index: int) -> Bytes:
+        import meshopt
+
+        data, count, stride = self._slice(packed, index), packed["count"], packed["byteStride"]
+        self.allowance.spend(int(count) * int(stride))
+        try:
+            rows = meshopt.decode_gltf_buffer(
+                data, count, stride, packed["mode"], packed.get("filter")
+            )
+        except (RuntimeError, ValueError) as error:
+            raise InvalidValueError(
+                f"The meshopt data of bufferViews[{index}] is damaged ({error})."
+            ) from None
+        return np.frombuffer(rows, np.uint8)
 
 
-def _split_glb(data: bytes) -> tuple[bytes, bytes | None]:
-    version, length = struct.unpack_from("<II", data.ljust(12, b"\xff"), 4)
+def _split_glb(data: bytes) -> tuple[bytes, Bytes | None]:
+    version, length = struct.unpack("<II", data[4:12].ljust(8, b"\xff"))
     if length > len(data):
         raise InvalidValueError(f"It is cut short: it ends after {len(data):,} bytes.")
     if version != 2:
         raise InvalidValueError(f"It is GLB version {version}. Export it again as glTF 2.0.")
-    chunks: dict[bytes, bytes] = {}
+    whole = np.frombuffer(data, np.uint8)
+    chunks: dict[bytes, Bytes] = {}
     start = 12
-    while start + 8 <= length and len(chunks) < 2:
-        size, kind = struct.unpack_from("<I4s", data, start)
-        chunks.setdefault(kind, data[start + 8 : start + 8 + size])
-        start += 8 + size
-    return chunks[b"JSON"], chunks.get(b"BIN\0")
+    for _ in range(2):  # Any later chunk belongs to an extension.
+        if start + 8 <= length:
+            size, kind = struct.unpack_from("<I4s", data, start)
+            chunks.setdefault(kind, whole[start + 8 : start + 8 + size])
+            start += 8 + size
+    return chunks[b"JSON"].tobytes().rstrip(b"\0"), chunks.get(b"BIN\0")

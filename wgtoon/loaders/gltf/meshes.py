@@ -2,32 +2,41 @@
 
 import dataclasses
 import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import Floats, Integers
-from wgtoon.loaders.gltf.accessors import read_accessor
+from wgtoon.arrays import Floats, dot
+from wgtoon.loaders.gltf.accessors import as_fractions
 from wgtoon.loaders.gltf.document import Document, Json
-from wgtoon.loaders.gltf.paints import GltfMaterial, PaintReader, UvSource
+from wgtoon.loaders.gltf.paints import GltfMaterial, read_materials
+from wgtoon.loaders.gltf.primitives import FAN, STRIP, TRIANGLES, Primitive
+from wgtoon.loaders.gltf.textures import UvSource
+from wgtoon.loaders.source import POINTS_AND_LINES, Options
 from wgtoon.scene.geometry import Attributes
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.paint import UNPAINTED, Paint
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_MORPH_COLUMNS = {"POSITION": slice(0, 3), "NORMAL": slice(3, 6)}
+_MORPH_BYTES = 24
+_SMOOTHING_BYTES_PER_TRIANGLE = 200
 
 
 class MeshReader:
-    def __init__(self, document: Document, crease_angle: float | None) -> None:
+    def __init__(self, document: Document, options: Options, used: Iterable[int]) -> None:
         self._document = document
-        self._crease_angle = crease_angle
-        self._paints = PaintReader(document)
+        self._crease_angle = options.crease_angle
         self._meshes: dict[tuple[int, bool], Mesh | None] = {}
-        has_colors = any(
-            "material" in primitive or "COLOR_0" in primitive["attributes"]
-            for mesh in document.json.get("meshes", ())
-            for primitive in mesh["primitives"]
-        )
+        primitives = [
+            primitive
+            for index in dict.fromkeys(used)
+            for primitive in document.entry("meshes", index)["primitives"]
+        ]
+        indices = dict.fromkeys(each["material"] for each in primitives if "material" in each)
+        self._materials = read_materials(document, indices, options.shade_unlit)
+        has_colors = indices or any("COLOR_0" in each["attributes"] for each in primitives)
         self._no_material = GltfMaterial(Paint() if has_colors else Paint(color=UNPAINTED))
 
     def mesh(self, index: int, with_morphs: bool) -> Mesh | None:
@@ -35,94 +44,98 @@ class MeshReader:
         if (index, with_morphs) not in self._meshes:
             entry = self._document.entry("meshes", index)
             read = (self._piece(primitive, with_morphs) for primitive in entry["primitives"])
-            pieces = [piece for piece in read if piece and len(piece.faces)]
-            name = str(entry.get("name", ""))
-            mesh = Mesh.join(name, pieces, self._crease_angle) if pieces else None
+            mesh = None
+            if pieces := [piece for piece in read if piece]:
+                self._document.allowance.spend(_joined_bytes(pieces))
+                mesh = Mesh.join(str(entry.get("name", "")), pieces, self._crease_angle)
             self._meshes[index, with_morphs] = mesh
         return self._meshes[index, with_morphs]
 
-    def _piece(self, primitive: Json, with_morphs: bool) -> Piece | None:
-        document, sources = self._document, primitive["attributes"]
-        if primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
-            document.notices["Its points and lines are not drawn."] = None
+    def _piece(self, entry: Json, with_morphs: bool) -> Piece | None:
+        if entry.get("mode", TRIANGLES) not in (TRIANGLES, STRIP, FAN):
+            self._document.source.notice(POINTS_AND_LINES)
             return None
-        if "POSITION" not in sources:
+        if "POSITION" not in entry["attributes"]:
             return None
-        attributes = {"positions": read_accessor(document, sources["POSITION"], 3)}
-        count = len(attributes["positions"])
-        if "NORMAL" in sources:
-            normals = read_accessor(document, sources["NORMAL"], 3)
-            attributes["normals"] = np.nan_to_num(normals, posinf=0, neginf=0)
-        if "COLOR_0" in sources:
-            attributes["colors"] = read_accessor(document, sources["COLOR_0"], 3, 4)
-        if "JOINTS_0" in sources:
-            attributes |= self._influences(sources)
-        if with_morphs and primitive.get("targets"):
-            attributes["morphs"] = self._morphs(primitive["targets"], count)
-        paint = self._paint(primitive, attributes)
-        return Piece(self._faces(primitive, count), attributes, paint)
-
-    def _paint(self, primitive: Json, attributes: Attributes) -> Paint:
-        """Also adds the UVs and tangents that the paint reads."""
-        sources, index = primitive["attributes"], primitive.get("material")
-        material = self._no_material if index is None else self._paints.material(index)
-        paint = material.paint
-        base, normal = (
-            self._uvs(sources, material.base_uvs),
-            self._uvs(sources, material.normal_uvs),
-        )
-        if normal is None:
-            paint = dataclasses.replace(paint, normal_map=None)
-        if base is not None or normal is not None or paint.texture:
-            zeros = np.zeros((len(attributes["positions"]), 2))
-            attributes["uvs"] = np.hstack(
-                [zeros if each is None else each for each in (base, normal)]
-            )
-        if paint.normal_map and "TANGENT" in sources and "NORMAL" in sources:
-            tangents = read_accessor(self._document, sources["TANGENT"], 4)
-            attributes["tangents"] = np.nan_to_num(tangents, posinf=0, neginf=0)
-        return paint
-
-    def _uvs(self, sources: Json, source: UvSource) -> Floats | None:
-        if source.attribute not in sources:
+        primitive = Primitive(self._document, entry)
+        if not len(primitive.faces):
             return None
-        stored = read_accessor(self._document, sources[source.attribute], 2)
-        uvs: Floats = np.nan_to_num(stored, posinf=0, neginf=0) @ source.matrix[:, :2].T
-        return uvs + source.matrix[:, 2]
+        attributes = {"positions": primitive.attribute("POSITION", 3)}
+        if "NORMAL" in primitive.sources:
+            attributes["normals"] = _finite(primitive.attribute("NORMAL", 3))
+        if "COLOR_0" in primitive.sources:
+            attributes["colors"] = as_fractions(primitive.attribute("COLOR_0", 3, 4))
+        if "JOINTS_0" in primitive.sources:
+            attributes |= _influences(primitive)
+        if with_morphs and entry.get("targets"):
+            attributes["morphs"] = self._morphs(primitive, entry["targets"])
+        material = self._materials[entry["material"]] if "material" in entry else self._no_material
+        return Piece(primitive.faces, attributes, _paint(primitive, material, attributes))
 
-    def _faces(self, primitive: Json, vertex_count: int) -> Integers:
-        if "indices" in primitive:
-            indices = read_accessor(self._document, primitive["indices"], 1)[:, 0]
-            if indices.dtype.kind == "f":
-                raise InvalidValueError("A mesh's indices are not whole numbers.")
-        else:
-            indices = np.arange(vertex_count)
-        indices, mode = indices.astype(np.int64), primitive.get("mode", _TRIANGLES)
-        if mode == _TRIANGLES:
-            return indices[: len(indices) // 3 * 3].reshape(-1, 3)
-        at = np.arange(len(indices) - 2)
-        corners = (
-            (at, at + 1 + at % 2, at + 2 - at % 2) if mode == _STRIP else (at + 1, at + 2, 0 * at)
-        )
-        return indices[np.stack(corners, axis=1)]
-
-    def _influences(self, sources: Json) -> Attributes:
-        sets = list(itertools.takewhile(lambda n: f"JOINTS_{n}" in sources, itertools.count()))
-        joints, weights = (
-            np.hstack([read_accessor(self._document, sources[f"{name}_{n}"], 4) for n in sets])
-            for name in ("JOINTS", "WEIGHTS")
-        )
-        totals = weights.sum(axis=1, keepdims=True, dtype=np.float64)
-        # Exporters leave any joint beside a weight of zero, and weights that do not sum to 1.
-        return {
-            "joints": np.where(weights != 0, joints, 0),
-            "weights": np.where(totals == 0, np.eye(1, weights.shape[1]), weights / totals),
-        }
-
-    def _morphs(self, targets: list[Json], vertex_count: int) -> Floats:
-        morphs = np.zeros((vertex_count, len(targets), 6), np.float32)
+    def _morphs(self, primitive: Primitive, targets: list[Json]) -> Floats:
+        self._document.allowance.spend(primitive.count * len(targets) * _MORPH_BYTES)
+        morphs = np.zeros((primitive.count, len(targets), 6), np.float32)
         for index, target in enumerate(targets):
-            for name, columns in (("POSITION", slice(0, 3)), ("NORMAL", slice(3, 6))):
+            for name, columns in _MORPH_COLUMNS.items():
                 if name in target:
-                    morphs[:, index, columns] = read_accessor(self._document, target[name], 3)
+                    morphs[:, index, columns] = primitive.morph(target, name)
         return morphs
+
+
+def _paint(primitive: Primitive, material: GltfMaterial, attributes: Attributes) -> Paint:
+    """Also adds the UVs and tangents that the paint reads."""
+    paint = material.paint
+    first = _uvs(primitive, material.first_uvs)
+    same = material.second_uvs == material.first_uvs
+    second = first if same else _uvs(primitive, material.second_uvs)
+    if second is None and paint.normal_map:
+        paint = dataclasses.replace(paint, normal_map=None)
+    if first is not None or second is not None or paint.texture or paint.emission_map:
+        attributes["uvs"] = uvs = np.zeros((primitive.count, 4), np.float32)
+        uvs[:, :2], uvs[:, 2:] = (0 if each is None else each for each in (first, second))
+    if paint.normal_map and "TANGENT" in primitive.sources and "NORMAL" in primitive.sources:
+        attributes["tangents"] = _finite(primitive.attribute("TANGENT", 4))
+    return paint
+
+
+def _uvs(primitive: Primitive, source: UvSource) -> Floats | None:
+    if source.attribute not in primitive.sources:
+        return None
+    return source.apply(_finite(primitive.attribute(source.attribute, 2)))
+
+
+def _influences(primitive: Primitive) -> Attributes:
+    sets = list(
+        itertools.takewhile(lambda n: f"JOINTS_{n}" in primitive.sources, itertools.count())
+    )
+    joints, weights = (
+        np.hstack([primitive.attribute(f"{name}_{n}", 4) for n in sets])
+        for name in ("JOINTS", "WEIGHTS")
+    )
+    # Exporters leave any joint beside a weight of zero, and weights that do not sum to 1.
+    joints = np.where(weights != 0, joints, 0)
+    weights = weights.astype(np.float32, copy=False)
+    weights[weights.sum(axis=1) == 0, 0] = 1
+    return {"joints": joints, "weights": weights / weights.sum(axis=1, keepdims=True)}
+
+
+def _finite(values: NDArray[Any]) -> NDArray[Any]:
+    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=0, neginf=0)
+
+
+def _joined_bytes(pieces: Sequence[Piece]) -> int:
+    """Joining gives every piece the widest rows of any, and makes the normals that are missing."""
+    widths: dict[str, int] = {}
+    for piece in pieces:
+        for name, array in piece.attributes.items():
+            widths[name] = max(widths.get(name, 0), array[0].size)
+    vertices = sum(len(piece.attributes["positions"]) for piece in pieces)
+    per_triangle = 24
+    if not all(map(_has_normals, pieces)):
+        per_triangle += _SMOOTHING_BYTES_PER_TRIANGLE + 4 * widths.get("morphs", 0)
+    return 4 * vertices * sum(widths.values()) + per_triangle * sum(len(p.faces) for p in pieces)
+
+
+def _has_normals(piece: Piece) -> bool:
+    normals = piece.attributes.get("normals")
+    return normals is not None and bool(dot(normals, normals).all())

@@ -1,100 +1,111 @@
-"""glTF materials, textures and samplers."""
+"""glTF materials."""
 
-import math
+import dataclasses
+from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
-from wgsl.textures import Filter, Picture, Sampling, Texture, Wrap
-from wgsl.values import as_number
-from wgtoon.arrays import Floats
-from wgtoon.loaders.gltf.document import Document, Json
+from wgsl.color import Rgba
+from wgsl.values import as_number, as_vector
+from wgtoon.loaders.gltf import mtoon
+from wgtoon.loaders.gltf.document import Document, Json, extension
+from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source
+from wgtoon.loaders.gltf.vrm0 import upgraded_materials
 from wgtoon.scene.paint import AlphaMode, Paint
 
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
-_WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp-to-edge", 33648: "mirror-repeat"}
-_FILTERS: dict[int, tuple[Filter, Filter | None]] = {
-    9728: ("nearest", None),
-    9729: ("linear", None),
-    9984: ("nearest", "nearest"),
-    9985: ("linear", "nearest"),
-    9986: ("nearest", "linear"),
-    9987: ("linear", "linear"),
-}
-
-
-class UvSource(NamedTuple):
-    """Which of a mesh's UV sets a texture reads, and the 2x3 matrix to apply first."""
-
-    attribute: str = "TEXCOORD_0"
-    matrix: Floats = np.eye(2, 3)
+_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
+_DARKEST_DIELECTRIC = 0.02
+_CLEAR_GLASS_ALPHA = 0.25
 
 
 class GltfMaterial(NamedTuple):
     paint: Paint
-    base_uvs: UvSource = UvSource()
-    normal_uvs: UvSource = UvSource()
+    first_uvs: UvSource = UvSource()
+    second_uvs: UvSource = UvSource()
 
 
-class PaintReader:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._pictures: dict[int, Picture] = {}
+def read_materials(
+    document: Document, indices: Iterable[int], shade_unlit: bool
+) -> dict[int, GltfMaterial]:
+    upgraded = upgraded_materials(document)
+    entries = {at: upgraded.get(at) or document.entry("materials", at) for at in indices}
+    maps = {at: _maps(entry) for at, entry in entries.items()}
+    textures = TextureReader(document, (each for m in maps.values() for each in m.values()))
+    # An avatar is marked unlit only for the sake of viewers that have no toon shading.
+    honour_unlit = not shade_unlit and not extension(document.json, "VRM", "VRMC_vrm")
+    materials = {}
+    for at, entry in entries.items():
+        first, second = _uv_pair(document, maps[at])
+        paint = _paint(entry, maps[at], textures)
+        if paint.emission_map and uv_source(maps[at]["emission"]) == second != first:
+            paint = dataclasses.replace(paint, emission_reads_second_uvs=True)
+        extensions = entry.get("extensions") or {}
+        if mtoon.NAME in extensions:
+            paint = mtoon.with_mtoon(paint, extensions[mtoon.NAME], textures, first)
+        elif honour_unlit and "KHR_materials_unlit" in extensions:
+            paint = dataclasses.replace(paint, unlit=True, emission=(0, 0, 0), emission_map=None)
+        materials[at] = GltfMaterial(paint, first, second)
+    return materials
 
-    def material(self, index: int) -> GltfMaterial:
-        material = self._document.entry("materials", index)
-        pbr = material.get("pbrMetallicRoughness", {})
-        factor, base = pbr.get("baseColorFactor", (1, 1, 1, 1)), pbr.get("baseColorTexture")
-        if legacy := material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness"):
-            factor, base = legacy.get("diffuseFactor", (1, 1, 1, 1)), legacy.get("diffuseTexture")
-        red, green, blue, alpha = (max(as_number(each, "A colour factor"), 0) for each in factor)
-        normal = material.get("normalTexture")
-        paint = Paint(
-            str(material.get("name", "")),
-            (red, green, blue, min(alpha, 1)),
-            self._texture(base),
-            self._texture(normal),
-            as_number((normal or {}).get("scale", 1), "A normal map's scale"),
-            _ALPHA_MODES[material.get("alphaMode", "OPAQUE")],
-            as_number(material.get("alphaCutoff", 0.5), "alphaCutoff"),
-            bool(material.get("doubleSided")),
+
+def _maps(material: Json) -> dict[str, Json]:
+    """The textures that are drawn, in the order in which they choose their UVs."""
+    maps = {
+        "base": extension(material, _GLOSSINESS).get("diffuseTexture")
+        or material.get("pbrMetallicRoughness", {}).get("baseColorTexture"),
+        **{key: extension(material, mtoon.NAME).get(key) for key in mtoon.TEXTURES},
+        "normal": material.get("normalTexture"),
+    }
+    if any(material.get("emissiveFactor", ())):
+        maps["emission"] = material.get("emissiveTexture")
+    return {name: reference for name, reference in maps.items() if reference}
+
+
+def _uv_pair(document: Document, maps: dict[str, Json]) -> tuple[UvSource, UvSource]:
+    """A mesh has two pairs of UVs. The normal map reads the second, and emission either."""
+    sources = {name: uv_source(each) for name, each in maps.items() if name != mtoon.MATCAP}
+    normal, emission = sources.pop("normal", None), sources.pop("emission", None)
+    first = next(iter(sources.values()), emission or UvSource())
+    second = normal or emission or first
+    if len(set(sources.values())) > 1 or emission not in (None, first, second):
+        document.source.notice(
+            "A material's textures use too many UV sets or transforms; some use its first."
         )
-        return GltfMaterial(paint, _uv_source(base or {}), _uv_source(normal or {}))
-
-    def _texture(self, reference: Json | None) -> Texture | None:
-        if not reference:
-            return None
-        texture = self._document.entry("textures", reference["index"])
-        source = texture.get("extensions", {}).get("EXT_texture_webp", texture).get("source")
-        if source is None:
-            self._document.notices["A texture with no readable image was left out."] = None
-            return None
-        sampler = (
-            self._document.entry("samplers", texture["sampler"]) if "sampler" in texture else {}
-        )
-        sampling = Sampling(
-            _WRAPS[sampler.get("wrapS", 10497)],
-            _WRAPS[sampler.get("wrapT", 10497)],
-            _FILTERS[sampler.get("magFilter", 9729)][0],
-            *_FILTERS[sampler.get("minFilter", 9987)],
-        )
-        return Texture(self._picture(source), sampling)
-
-    def _picture(self, index: int) -> Picture:
-        if index not in self._pictures:
-            image = self._document.entry("images", index)
-            uri = image.get("uri")
-            data = self._document.read_uri(uri) if uri else self._document.view(image["bufferView"])
-            name = uri if uri and not uri.startswith("data:") else f"images[{index}]"
-            self._pictures[index] = Picture.decode(bytes(data), name)
-        return self._pictures[index]
+    return first, second
 
 
-def _uv_source(reference: Json) -> UvSource:
-    transform = reference.get("extensions", {}).get("KHR_texture_transform", {})
-    (x, y), (width, height) = transform.get("offset", (0, 0)), transform.get("scale", (1, 1))
-    cos, sin = math.cos(transform.get("rotation", 0)), math.sin(transform.get("rotation", 0))
-    return UvSource(
-        f"TEXCOORD_{transform.get('texCoord', reference.get('texCoord', 0))}",
-        np.array([[cos * width, sin * height, x], [-sin * width, cos * height, y]], np.float64),
+def _paint(material: Json, maps: dict[str, Json], textures: TextureReader) -> Paint:
+    *color, alpha = _base_color(material)
+    alpha_mode = _ALPHA_MODES[material.get("alphaMode", "OPAQUE")]
+    glass = extension(material, "KHR_materials_transmission")
+    clearness = as_number(glass.get("transmissionFactor", 0), "transmissionFactor")
+    if clearness > 0 and alpha_mode == "opaque" and "transmissionTexture" not in glass:
+        alpha_mode, alpha = "blend", 1 - min(clearness, 1) * (1 - _CLEAR_GLASS_ALPHA)
+    strength = extension(material, "KHR_materials_emissive_strength").get("emissiveStrength", 1)
+    emission = [
+        max(each * as_number(strength, "emissiveStrength"), 0)
+        for each in as_vector(material.get("emissiveFactor", (0, 0, 0)), "emissiveFactor")
+    ]
+    return Paint(
+        name=str(material.get("name", "")),
+        color=(*as_vector(color, "A colour factor"), alpha),
+        texture=textures.texture(maps.get("base")),
+        normal_map=textures.texture(maps.get("normal")),
+        normal_scale=as_number(maps.get("normal", {}).get("scale", 1), "A normal map's scale"),
+        alpha_mode=alpha_mode,
+        alpha_cutoff=as_number(material.get("alphaCutoff", 0.5), "alphaCutoff"),
+        double_sided=bool(material.get("doubleSided")),
+        emission=as_vector(emission, "The emission"),
+        emission_map=textures.texture(maps.get("emission")),
     )
+
+
+def _base_color(material: Json) -> Rgba:
+    factor = material.get("pbrMetallicRoughness", {}).get("baseColorFactor", (1, 1, 1, 1))
+    if glossy := extension(material, _GLOSSINESS):
+        factor = glossy.get("diffuseFactor", (1, 1, 1, 1))
+        specular = glossy.get("specularFactor", (0, 0, 0))
+        if max(factor[:3]) < _DARKEST_DIELECTRIC and max(specular) > 0.5:
+            factor = (*specular, factor[3])  # A metal, whose colour is all in its reflection.
+    red, green, blue, alpha = (max(as_number(each, "A colour factor"), 0) for each in factor)
+    return red, green, blue, min(alpha, 1)

@@ -1,0 +1,105 @@
+"""VRMC_materials_mtoon 1.0 as a look."""
+
+import dataclasses
+import math
+from typing import Literal
+
+from wgsl.color import Color
+from wgsl.models import MToon
+from wgsl.outline import Outline
+from wgsl.values import as_number, as_vector
+from wgtoon.loaders.gltf.document import Json
+from wgtoon.loaders.gltf.textures import TextureReader, UvSource
+from wgtoon.looks.look import Look
+from wgtoon.scene.paint import Paint
+
+NAME = "VRMC_materials_mtoon"
+MATCAP = "matcapTexture"
+TEXTURES = (
+    "shadeMultiplyTexture",
+    "shadingShiftTexture",
+    "rimMultiplyTexture",
+    "outlineWidthMultiplyTexture",
+    "uvAnimationMaskTexture",
+    MATCAP,
+)
+MASKS_IN_RED = "masks in red"
+"""Our own key, set on materials that come from VRM 0.x."""
+MOST_QUEUE_OFFSET = 9
+
+_OUTLINE_UNITS: dict[str, Literal["world", "screen"] | None] = {
+    "none": None,
+    "worldCoordinates": "world",
+    "screenCoordinates": "screen",
+}
+_BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
+
+
+def with_mtoon(paint: Paint, fields: Json, textures: TextureReader, uvs: UvSource) -> Paint:
+    look = Look(_material(fields, textures, uvs), _outline(fields, textures))
+    order = _draw_order(fields) if paint.alpha_mode == "blend" else 0
+    return dataclasses.replace(paint, look=look, draw_order=order)
+
+
+def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:
+    # Scrolling comes before the texture transform, which the mesh's UVs already hold.
+    x, y = (_number(fields, f"uvAnimationScroll{axis}SpeedFactor", 0) for axis in "XY")
+    scroll_x, scroll_y = (
+        x * along_u + y * along_v for along_u, along_v in zip(*uvs.axes, strict=True)
+    )
+    return MToon(
+        shade_color=_color(fields, "shadeColorFactor", _BLACK),
+        shade_map=textures.texture(fields.get("shadeMultiplyTexture")),
+        shading_shift=_number(fields, "shadingShiftFactor", 0),
+        shading_shift_map=textures.texture(fields.get("shadingShiftTexture")),
+        shading_shift_scale=_number(fields.get("shadingShiftTexture") or {}, "scale", 1),
+        shading_toony=_number(fields, "shadingToonyFactor", 0.9, 0, 1),
+        gi_equalization=_number(fields, "giEqualizationFactor", 0.9, 0, 1),
+        matcap=textures.texture(fields.get(MATCAP)),
+        matcap_color=_color(fields, "matcapFactor", _WHITE),
+        rim_color=_color(fields, "parametricRimColorFactor", _BLACK),
+        rim_fresnel_power=_number(fields, "parametricRimFresnelPowerFactor", 5, 0),
+        rim_lift=_number(fields, "parametricRimLiftFactor", 0),
+        rim_map=textures.texture(fields.get("rimMultiplyTexture")),
+        rim_lighting_mix=_number(fields, "rimLightingMixFactor", 1, 0, 1),
+        uv_scroll_x_speed=scroll_x,
+        uv_scroll_y_speed=scroll_y,
+        uv_rotation_speed=_number(fields, "uvAnimationRotationSpeedFactor", 0),
+        uv_animation_mask=textures.texture(
+            fields.get("uvAnimationMaskTexture"), red_as_grey=MASKS_IN_RED in fields
+        ),
+    )
+
+
+def _outline(fields: Json, textures: TextureReader) -> Outline | None:
+    units = _OUTLINE_UNITS[fields.get("outlineWidthMode", "none")]
+    width = _number(fields, "outlineWidthFactor", 0, 0)
+    if not (units and width and "multiply" in Outline.parameters):
+        return None
+    return Outline(
+        width=width,
+        units=units,
+        color=_color(fields, "outlineColorFactor", _BLACK),
+        multiply=_number(fields, "outlineLightingMixFactor", 1, 0, 1),
+        width_map=textures.texture(
+            fields.get("outlineWidthMultiplyTexture"), red_as_grey=MASKS_IN_RED in fields
+        ),
+    )
+
+
+def _draw_order(fields: Json) -> int:
+    """Those that write depth all come before the rest, which end at 0 as other materials do."""
+    most, key = MOST_QUEUE_OFFSET, "renderQueueOffsetNumber"
+    if fields.get("transparentWithZWrite"):
+        return int(_number(fields, key, 0, 0, most)) - 2 * most - 1
+    return int(_number(fields, key, 0, -most, 0))
+
+
+def _number(
+    fields: Json, key: str, default: float, least: float = -math.inf, most: float = math.inf
+) -> float:
+    return min(max(as_number(fields.get(key, default), key), least), most)
+
+
+def _color(fields: Json, key: str, default: tuple[int, int, int]) -> Color:
+    return Color.linear(*(max(each, 0) for each in as_vector(fields.get(key, default)[:3], key)))

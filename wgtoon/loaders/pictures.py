@@ -1,0 +1,56 @@
+"""Decodes a model's images, once it is known that all of them fit."""
+
+import io
+import struct
+import warnings
+from contextlib import suppress
+
+import numpy as np
+
+from wgsl.errors import InvalidValueError, MissingToolError
+from wgsl.textures import _FORMATS, LONGEST_SIDE, Picture
+from wgtoon.loaders.allowance import Allowance
+
+_KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
+
+
+def reserve_picture(data: bytes, name: str, allowance: Allowance) -> None:
+    """Reads the header alone."""
+    width, height = _size(data)
+    if max(width, height) > LONGEST_SIDE:
+        raise InvalidValueError(
+            f"The texture {name} is {width} x {height} pixels. The limit is {LONGEST_SIDE} a side."
+        )
+    allowance.spend(4 * width * height)
+
+
+def decode_picture(data: bytes, name: str) -> Picture:
+    return _transcode(data, name) if data.startswith(_KTX2) else Picture.decode(data, name)
+
+
+def _size(data: bytes) -> tuple[int, int]:
+    """Zero if the header is damaged, which decoding will report."""
+    import PIL.Image
+
+    if data.startswith(_KTX2):
+        width, height = struct.unpack("<II", data[20:28].ljust(8, b"\0"))
+        return width, height
+    with (
+        warnings.catch_warnings(action="ignore"),
+        suppress(OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError),
+    ):
+        return PIL.Image.open(io.BytesIO(data), formats=_FORMATS).size
+    return 0, 0
+
+
+def _transcode(data: bytes, name: str) -> Picture:
+    try:
+        import opengl_basisu
+    except ImportError:
+        raise MissingToolError(
+            f'The texture {name} is KTX2, which needs an extra: pip install "wgtoon[ktx2]"'
+        ) from None
+    try:
+        return Picture(np.asarray(opengl_basisu.open(data).transcode("rgba8").data, np.uint8))
+    except opengl_basisu.BasisuError as error:
+        raise InvalidValueError(f"The texture {name} cannot be read: {error}.") from None
