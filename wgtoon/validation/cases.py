@@ -6,13 +6,14 @@ from functools import partial
 
 import wgsl.models
 from wgsl.bindings import Binding, bindings_of
+from wgsl.effects import Bloom, Ground, Lines
 from wgsl.material import Material
 from wgsl.outline import Outline
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look
 from wgtoon.renderer.target import LAYERS
 from wgtoon.scene.scene import Scene
-from wgtoon.validation.scenes import TILES, every_paint, still_life
+from wgtoon.validation.scenes import TILES, every_paint, lamplit, still_life
 
 # Rasterisers differ along edges, whose share of a picture falls as it grows.
 SIZE = (1024, 768)
@@ -40,7 +41,7 @@ def built_in_materials() -> list[Material]:
 
 def built_in_cases() -> list[Case]:
     """Compiling is what takes the time, so only one model meets every kind of paint."""
-    cases = _paint_cases()
+    cases = [*_paint_cases(), *_effect_cases()]
     for layer in LAYERS[1:]:
         cases.append(Case(f"layer-{layer}", still_life, cases[0].look, False, layer))
     for material in built_in_materials():
@@ -70,6 +71,16 @@ def _paint_cases() -> list[Case]:
     outline = Outline(width=2.5, color="#201030", surface_mix=0.4, crease_width=0.6)
     look = Look(wgsl.models.TwoBand(), outline)
     return [Case("paints", every_paint, look), Case("paints-aliased", every_paint, look, False)]
+
+
+def _effect_cases() -> list[Case]:
+    plain = Look(wgsl.models.TwoBand())
+    glowing = wgsl.models.Ramp(emission_color="#ff8040", emission_strength=3)
+    return [
+        Case("lamps", lamplit, plain),
+        Case("lines", still_life, plain.replace(lines=Lines(), ground=Ground(height=-0.3))),
+        Case("bloom", still_life, Look(glowing, bloom=Bloom())),
+    ]
 
 
 def _textures(model: type[Material]) -> Iterable[Binding]:

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
-from typing import Any
-from unittest import mock
+from typing import Any, cast
 
 import numpy as np
 import wgpu
@@ -16,6 +15,7 @@ from wgsl.errors import WgtoonError
 from wgsl.material import Material
 from wgsl.shader import Shader, Source
 from wgtoon.arrays import Image
+from wgtoon.layers import render_layers
 from wgtoon.looks.look import Look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.gpu import Gpu
@@ -134,21 +134,22 @@ class _TrappingGpu(Gpu):
 
 def _picture(gpu: Gpu, case: Case) -> Image | str:
     try:
-        with mock.patch("wgtoon.renderer.renderer.shared_gpu", return_value=gpu):
-            renderer = Renderer(case.size, antialias=case.antialias, layer=case.layer)
-        with renderer:
+        if case.layer.startswith("raw_"):
+            return _geometry(gpu, case)
+        with Renderer(
+            case.size, antialias=case.antialias, backend=gpu, layer=case.layer
+        ) as renderer:
             image = renderer.render(case.scene(), case.look, CAMERA)
     except WgtoonError as error:
         return str(error)
-    if not image.any():
-        return "The picture is empty."
-    return image if image.shape[-1] == 4 else _as_levels(image)
+    return image if image.any() else "The picture is empty."
 
 
-def _as_levels(raw: Image) -> Image | str:
-    """A layer of four floats a pixel, squeezed into bytes."""
-    floats = raw.view(np.float32)
-    if not np.isfinite(floats).all():
-        return "The layer holds NaN or infinity."
-    levels: Image = np.rint(127.25 + 127 * np.tanh(floats / 2)).astype(np.uint8)
+def _geometry(gpu: Gpu, case: Case) -> Image:
+    """The normal's x and y, the depth and the ID, as the four channels of a picture."""
+    layers = render_layers(
+        case.scene(), case.look, CAMERA, size=case.size, antialias=False, backend=cast(Any, gpu)
+    )
+    channels = (127.25 + 127 * layers.normals[..., :2], 24 * layers.depth, 64 * layers.ids)
+    levels: Image = np.rint(np.dstack(channels).clip(0, 255)).astype(np.uint8)
     return levels

@@ -11,6 +11,7 @@ fn shade(given: Surface) -> vec3f {
     surface.normal = select(surface.normal, -to_light, stripe == 3u);
     surface.to_eye = select(surface.to_eye, -to_light, stripe == 4u);
     surface.albedo = select(surface.albedo, vec3f(0.0), stripe == 5u);
+    surface.plain_albedo = select(surface.plain_albedo, vec3f(0.0), stripe == 5u);
     surface.normal_dx = select(surface.normal_dx, vec3f(0.0), stripe == 6u);
     surface.normal_dy = select(surface.normal_dy, vec3f(0.0), stripe == 6u);
 

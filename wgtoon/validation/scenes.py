@@ -10,7 +10,7 @@ from wgsl.textures import Picture, Sampling, Texture
 from wgtoon.arrays import Floats, normalized
 from wgtoon.camera import Camera
 from wgtoon.demo.shapes import Shape, ball, lathe, ring
-from wgtoon.scene.lights import Sun
+from wgtoon.scene.lights import PointLight, SpotLight, Sun
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.node import NO_PARENT, Skin
 from wgtoon.scene.paint import Paint
@@ -46,6 +46,16 @@ def still_life(textured: bool = False) -> Scene:
         (lathe([(2.1, -0.8), (1, -0.8), (0, -0.8)], sides=12), "#e8e0d0"),
     ):
         scene.add(_mesh(shape, dataclasses.replace(paint, color=Color(color).rgba)))
+    return scene
+
+
+def lamplit() -> Scene:
+    """The still life under a point light and a spot light, which both cast shadows."""
+    scene = still_life()
+    scene.lights = [
+        PointLight((-1.8, 2, 1.5), "#ffe0c0", 7, range=12),
+        SpotLight((2, 2.5, 1), (2, 3, 1), "#80a0ff", 5, outer_angle=25),
+    ]
     return scene
 
 
