@@ -25,18 +25,14 @@ def view(
         clip: The animation to pose the model with.
         time: Seconds into that animation.
     """
-    from wgtoon.looks.settings import with_settings
     from wgtoon.viewer.launch import launch
     from wgtoon.viewer.studio import Model, Studio
 
     look, scene = look or LookOptions(), scene or SceneOptions()
-    arguments = [str(model.absolute())] if model else []
-    arguments += [f"--hide={glob}" for glob in scene.hide]
-    if scene.crease_angle is not None:
-        arguments.append(f"--crease-angle={scene.crease_angle}")
+    arguments = ([str(model.absolute())] if model else []) + scene.arguments()
     name = model.name if model else "Demo scene"
     studio = Studio(Model(scene.build(model), name, arguments), look.look)
-    studio.look = with_settings(studio.look, look.settings)
+    studio.look = look.build() or studio.look
     launch(
         studio,
         size=parse_size(size) if size else None,

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from wgsl.color import Color, linear_to_srgb
+from wgsl.color import Color
 from wgtoon.scene.lights import Sun
 from wgtoon.viewer.studio import Studio
 from wgtoon.viewer.views import PICTURE
@@ -31,7 +31,7 @@ def render_command(studio: Studio, size: tuple[int, int]) -> Command:
         options["look"] = str(studio.file.path)
     elif preset := studio.preset:
         options["look"] = preset
-    else:
+    elif studio.look != studio.own_look:
         options["look"] = str(studio.file.path) if studio.file else "look.toml"
         caveats.append("Save the look first.")
 
@@ -60,14 +60,8 @@ def render_command(studio: Studio, size: tuple[int, int]) -> Command:
     return Command([*arguments, "-o", "picture.png"], caveats)
 
 
-def srgb_of(color: Color) -> list[float]:
-    """As a colour picker shows it, with alpha."""
-    *light, alpha = color.rgba
-    return [*(linear_to_srgb(min(each, 1)) for each in light), alpha]
-
-
 def hexadecimal(color: Color) -> str:
-    levels = [round(each * 255) for each in srgb_of(color)]
+    levels = [round(each * 255) for each in color.srgb]
     return "#" + bytes(levels[:3] if levels[3] == 255 else levels).hex()
 
 

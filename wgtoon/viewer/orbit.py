@@ -7,6 +7,7 @@ import numpy as np
 
 from wgsl.values import Vector
 from wgtoon.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera, orbit_axes
+from wgtoon.looks.look import Look
 from wgtoon.scene.scene import Scene
 
 _DEGREES_PER_POINT = 0.4
@@ -48,8 +49,8 @@ class Orbit:
         axes = np.array(camera.axes())
         return replace(self, shift=_vector(self.shift + per_point * ((-right, down, 0) @ axes)))
 
-    def camera(self, scene: Scene, clip: str | None) -> Camera:
-        fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip)
+    def camera(self, scene: Scene, clip: str | None, look: Look | None = None) -> Camera:
+        fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip, look)
         if self.is_framed:
             return fitted
         target, back = (

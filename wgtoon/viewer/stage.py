@@ -10,11 +10,13 @@ from wgsl.files import PathLike
 from wgsl.shader import Shader, Source
 from wgtoon.images import save
 from wgtoon.looks.look import Look
+from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import Gpu, shared_gpu
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.viewer.studio import Studio
 from wgtoon.viewer.views import as_seen
 
+_LAYOUT = ("FRAGMENT", "texture")
 BACKDROP = (196, 199, 209)
 """Behind a transparent picture: light enough for ink to show, dark enough for white to."""
 
@@ -57,7 +59,7 @@ class Stage:
         )
         if self._texture:
             pipeline = self.gpu.once(_pipeline, surface.format)
-            frame = self.gpu.bind(pipeline.get_bind_group_layout(0), self._texture.create_view())
+            frame = layouts.bind(self.gpu, _LAYOUT, self._texture.create_view())
             render_pass.set_pipeline(pipeline)
             render_pass.set_bind_group(0, frame)
             render_pass.set_scissor_rect(0, 0, *map(min, self._texture.size[:2], surface.size))
@@ -111,7 +113,7 @@ def _pipeline(gpu: Gpu, texel_format: str) -> wgpu.GPURenderPipeline:
         "alpha": {"src_factor": "zero", "dst_factor": "one"},
     }
     return gpu.device.create_render_pipeline(
-        layout="auto",
+        layout=layouts.pipeline_layout(gpu, _LAYOUT),
         vertex={"module": module},
         fragment={"module": module, "targets": [{"format": texel_format, "blend": blend}]},
     )

@@ -14,18 +14,19 @@ from wgtoon.camera import Camera
 from wgtoon.loaders import load
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look, LookLike, as_look
-from wgtoon.scene.lights import Sun, as_lights, key_light_first
+from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
 from wgtoon.scene.scene import Scene
 from wgtoon.viewer import edits
 from wgtoon.viewer.history import History
-from wgtoon.viewer.orbit import Orbit, dragged
+from wgtoon.viewer.orbit import Orbit, direction_at, dragged
+from wgtoon.viewer.own_looks import own_look, with_textures_saved
 from wgtoon.viewer.reloading import LiveShaders, LookFile
 from wgtoon.viewer.views import PICTURE, view_names
 
 
 class _Undoable(NamedTuple):
     look: Look
-    lights: tuple[Sun, ...]
+    lights: tuple[Light, ...]
 
 
 class Model(NamedTuple):
@@ -48,7 +49,7 @@ class Studio:
         is_preset = isinstance(look, str) and look.lower() in preset_names()
         is_file = isinstance(look, (str, os.PathLike)) and not is_preset
         self.file = LookFile(as_path(look).absolute()) if is_file else None
-        self.saved = as_look(look)
+        self.saved = own_look(model.scene) if look is None else as_look(look)
         self.origin = self.saved
         """What resetting goes back to: the look last opened, saved or picked from the presets."""
         self.history = History(_Undoable(self.saved, ()))
@@ -63,10 +64,11 @@ class Studio:
         self.held: Callable[[], None] | None = None
         """What waits for the answer to whether unsaved changes should be saved."""
         self._view = PICTURE
-        self.show(model)
+        self._show(model)
 
-    def show(self, model: Model) -> None:
+    def _show(self, model: Model) -> None:
         self.model, self.scene = model, model.scene
+        self.own_look = own_look(model.scene)
         self.first_lights = tuple(as_lights(model.scene.lights))
         self.history.rewrite(lambda step: step._replace(lights=self.first_lights))
         self.orbit = self.orbit.framed()
@@ -84,11 +86,11 @@ class Studio:
         self.history.value = self.history.value._replace(look=look)
 
     @property
-    def lights(self) -> tuple[Sun, ...]:
+    def lights(self) -> tuple[Light, ...]:
         return self.history.value.lights
 
     @lights.setter
-    def lights(self, lights: Sequence[Sun]) -> None:
+    def lights(self, lights: Sequence[Light]) -> None:
         self.scene.lights = as_lights(lights)
         self.history.value = self.history.value._replace(lights=tuple(lights))
 
@@ -102,7 +104,7 @@ class Studio:
 
     @property
     def camera(self) -> Camera:
-        return self.orbit.camera(self.scene, self.clip)
+        return self.orbit.camera(self.scene, self.clip, self.look)
 
     @property
     def preset(self) -> str | None:
@@ -112,7 +114,9 @@ class Studio:
     @property
     def dirty(self) -> bool:
         """Trying presets is not work that can be lost, unless it differs from an open file."""
-        return self.look != self.saved and bool(self.file or not self.preset)
+        return self.look != self.saved and bool(
+            self.file or not (self.preset or self.look == self.own_look)
+        )
 
     def edit(self, section: str, value: Parameters | None) -> None:
         self.look = edits.with_section(self.look, self.target, section, value)
@@ -132,6 +136,18 @@ class Studio:
     def redo(self) -> None:
         self.history.redo()
         self.scene.lights = list(self.lights)
+
+    def add_light(self, kind: type[Light]) -> None:
+        """A soft blue one beside the camera, placed and dimmed to suit the model's size."""
+        sphere, tint = self.scene.pose(self.clip, self.time).sphere, "#9db8ff"
+        direction, distance = direction_at(self.orbit.yaw + 70, 20), 2 * (sphere.radius or 1)
+        position = [at + distance * each for at, each in zip(sphere.center, direction, strict=True)]
+        lights = {
+            Sun: Sun(direction, tint, 0.4, shadows=False),
+            PointLight: PointLight(position, tint, 0.4 * distance**2, shadows=False),
+            SpotLight: SpotLight(position, direction, tint, 0.4 * distance**2, shadows=False),
+        }
+        self.lights = (*self.lights, lights[kind])
 
     def edit_light(self, index: int, **changes: object) -> None:
         lights = list(self.lights)
@@ -153,8 +169,9 @@ class Studio:
 
     def save(self, path: PathLike) -> None:
         file = as_path(path).absolute()
-        self.look.save(file)
-        self.file, self.saved, self.origin = LookFile(file), self.look, self.look
+        look = with_textures_saved(self.look, file.parent / f"{file.stem}_textures")
+        look.save(file)
+        self.file, self.look, self.saved, self.origin = LookFile(file), look, look, look
         self.problems.pop("file", None)
         self.message = f"Saved {file.name}."
 
@@ -164,7 +181,10 @@ class Studio:
         if file.suffix.lower() == ".toml":
             self.after_asking(lambda: self._take(LookFile(file), "Opened"))
         else:
-            self.show(load_model(file))
+            is_untouched = self.file is None and self.look == self.own_look
+            self._show(load_model(file))
+            if is_untouched:
+                self.look = self.saved = self.origin = self.own_look
             self.message = f"Opened {file.name}."
 
     def after_asking(self, action: Callable[[], None]) -> None:

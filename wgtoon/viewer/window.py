@@ -9,7 +9,9 @@ from imgui_bundle import imgui  # isort: skip
 import glfw
 from rendercanvas.glfw import RenderCanvas, loop
 
-from wgsl.errors import WgtoonError
+from wgsl.errors import GpuError, WgtoonError
+from wgtoon.renderer.adapters import Adapter
+from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.viewer.panel.layout import SMALLEST_WINDOW
 from wgtoon.viewer.studio import Studio
 from wgtoon.viewer.viewer import Viewer
@@ -27,6 +29,7 @@ def run_window(studio: Studio, size: tuple[int, int]) -> Viewer:
             raise WgtoonError(_NO_DISPLAY)
     canvas = RenderCanvas(size=size, title="wgtoon", update_mode="ondemand", max_fps=60)
     try:
+        _check_can_present(canvas, shared_gpu(studio.backend).adapter)
         viewer = Viewer(studio, canvas)
         # rendercanvas has no events for drops, the clipboard, or a close that can be refused.
         window = canvas._window
@@ -50,6 +53,17 @@ def run_window(studio: Studio, size: tuple[int, int]) -> Viewer:
     finally:
         canvas.close()
     return viewer
+
+
+def _check_can_present(canvas: Any, adapter: Adapter) -> None:
+    """wgpu aborts the process if a surface is given an adapter that cannot draw on it."""
+    capabilities = canvas.get_wgpu_context()._wgpu_context._get_capabilities(adapter.handle)
+    # Such a surface has no modes at all, and wgpu-py puts a bare string in place of their list.
+    if not isinstance(capabilities["alpha_modes"], list):
+        raise GpuError(
+            f"{adapter.name} cannot draw in a window with the {adapter.backend} back end. "
+            "Choose another --backend (`wgtoon doctor` lists them), or use `wgtoon render`."
+        )
 
 
 def _clipboard(window: Any) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
@@ -39,23 +40,23 @@ class Panel:
         self._fonts = theme.apply_theme()
         self._dialogs = Dialogs(studio, stage, self._fonts)
         self._switched_off: dict[str, Parameters] = {}
+        self._tab = "Material"
 
     def show(self) -> None:
         screen, studio = imgui.get_io().display_size, self._studio
         width, height = picture_size((screen.x, screen.y))
         was_asking = self._dialogs.is_open
-        imgui.begin_disabled(was_asking)
-        with _area("picture", (0, 0), (width, height), (0, 0), imgui.WindowFlags_.no_background):
+        area = partial(_area, disabled=was_asking)
+        with area("picture", (0, 0), (width, height), (0, 0), imgui.WindowFlags_.no_background):
             pointer(studio, (width, height))
-        with _area("bar", (0, height), (width, screen.y - height), (12, 10)):
+        with area("bar", (0, height), (width, screen.y - height), (12, 10)):
             self._bar()
-        with _area("panel", (width, 0), (screen.x - width, screen.y), (14, 12)):
+        with area("panel", (width, 0), (screen.x - width, screen.y), (14, 12)):
             self._heading()
             look_pickers(studio)
             imgui.spacing()
             self._tabs()
             self._footer()
-        imgui.end_disabled()
         self._problems(width, height)
         if was_asking:
             self._dialogs.show()
@@ -74,8 +75,8 @@ class Panel:
                 imgui.text(name)
             if studio.dirty:
                 imgui.same_line()
-                imgui.text_colored(theme.ACCENT, "•")
-                widgets.tip("Not saved")
+                imgui.set_cursor_pos_y(2)
+                imgui.text_colored(theme.ACCENT, "not saved")
 
         def reset() -> None:
             studio.look = studio.origin
@@ -103,16 +104,11 @@ class Panel:
         width = imgui.get_content_region_avail().x
         message = imgui.calc_text_size(studio.message, wrap_width=width).y
         footer = imgui.get_frame_height_with_spacing() + message + 12
-        with imgui_ctx.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline):
-            for title, contents in tabs.items():
-                imgui.set_next_item_width((width - 18) // len(tabs))
-                if imgui.begin_tab_item(title)[0]:
-                    imgui.spacing()
-                    # The scroll bar lies in the margin, so rows keep their width.
-                    imgui.set_next_window_content_size(ImVec2(width, 0))
-                    with imgui_ctx.begin_child(title, ImVec2(width + 12, -footer)):
-                        contents()
-                    imgui.end_tab_item()
+        self._tab = widgets.tabs(self._tab, list(tabs))
+        # The scroll bar lies in the margin, so rows keep their width.
+        imgui.set_next_window_content_size(ImVec2(width, 0))
+        with imgui_ctx.begin_child(self._tab, ImVec2(width + 12, -footer)):
+            tabs[self._tab]()
 
     def _footer(self) -> None:
         dialogs = self._dialogs
@@ -189,6 +185,8 @@ def _area(
     size: tuple[float, float],
     padding: tuple[float, float],
     more_flags: int = 0,
+    *,
+    disabled: bool,
 ) -> Iterator[None]:
     flags = imgui.WindowFlags_
     fixed = flags.no_decoration | flags.no_move | flags.no_bring_to_front_on_focus
@@ -197,4 +195,6 @@ def _area(
     imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(*padding))
     with imgui_ctx.begin(name, None, fixed | flags.no_scroll_with_mouse | more_flags):
         imgui.pop_style_var()
+        imgui.begin_disabled(disabled)
         yield
+        imgui.end_disabled()

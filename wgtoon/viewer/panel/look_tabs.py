@@ -16,7 +16,8 @@ from wgtoon.viewer.studio import Studio, preset_equal_to
 
 def look_pickers(studio: Studio) -> None:
     started_from = preset_equal_to(studio.origin)
-    shown = studio.preset or (f"{started_from}, changed" if started_from else "your own")
+    changed = f"{started_from}, changed" if started_from else "your own"
+    shown = studio.preset or ("the model's own" if studio.look == studio.own_look else changed)
     with widgets.row("Preset", "Starts again from a ready-made look."):
         if name := widgets.choice(shown, preset_names()):
             studio.pick_preset(name)
@@ -46,11 +47,12 @@ def look_pickers(studio: Studio) -> None:
 def material_tab(studio: Studio) -> None:
     material = edits.target_look(studio.look, studio.target).material
     with widgets.row("Model", _summary(type(material))):
-        name = widgets.choice(material.model, MODELS)
+        models = {each.__name__: each for each in MODELS.values()}
+        name = widgets.choice(type(material).__name__, models, titled=False)
     imgui.separator()
     _rows(studio, "material", material)
-    if name and name != material.model:
-        studio.edit("material", MODELS[name](base_color=material.base_color))
+    if name and models[name] is not type(material):
+        studio.edit("material", models[name](base_color=material.base_color))
 
 
 def effects_tab(studio: Studio, switched_off: dict[str, Parameters]) -> None:

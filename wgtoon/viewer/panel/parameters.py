@@ -1,6 +1,7 @@
 """A row of controls for each parameter of a material or an effect, chosen by its kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from imgui_bundle import imgui, imgui_ctx
@@ -13,6 +14,7 @@ from wgsl.textures import Texture
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.ramp import ramp_details
 
+_SHORTEST_RUN = 3
 _BLENDS = {"stepped": "nearest", "blended": "linear"}
 
 
@@ -21,12 +23,12 @@ def parameter_rows(values: Parameters, origin: Parameters | None) -> dict[str, o
     if origin is None or type(origin) is not type(values):
         origin = type(values)()
     changes: dict[str, object] = {}
-    for name, parameter in values.parameters.items():
-        value = getattr(values, name)
-        if name == "show" and value == "all":
-            continue  # The menu of views does this, and leaves the look alone.
+    # The menu of views does the work of `show`, and leaves the look alone.
+    names = (each for each in values.parameters if (each, getattr(values, each)) != ("show", "all"))
+    for name, label in _under_headings(names):
+        value, parameter = getattr(values, name), values.parameters[name]
         with imgui_ctx.push_id(name):
-            with widgets.row(widgets.title_of(name), parameter.doc.replace("`", "")):
+            with widgets.row(widgets.title_of(label), parameter.doc.replace("`", "")):
                 new = _CONTROLS[parameter.kind.name](value, parameter)
             if value != getattr(origin, name):
                 imgui.same_line(imgui.get_cursor_pos_x() + _last_column())
@@ -37,6 +39,21 @@ def parameter_rows(values: Parameters, origin: Parameters | None) -> dict[str, o
         if new is not None:
             changes[name] = new
     return changes
+
+
+def _under_headings(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name with its label. A run that shares a first word gets that word as a heading."""
+    had_heading = False
+    for word, group in groupby(names, key=lambda name: name.partition("_")[0]):
+        run = list(group)
+        if has_heading := len(run) >= _SHORTEST_RUN:
+            with imgui_ctx.push_style_color(imgui.Col_.text, theme.QUIET):
+                imgui.separator_text(widgets.title_of(word))
+        elif had_heading:
+            imgui.separator()
+        had_heading = has_heading
+        for name in run:
+            yield name, name.removeprefix(f"{word}_") if has_heading else name
 
 
 def _last_column() -> float:

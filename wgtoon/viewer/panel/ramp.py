@@ -5,7 +5,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
 from wgsl.color import Color
 from wgsl.ramps import CELLS, ColorRamp
-from wgtoon.viewer.command import hexadecimal, srgb_of
+from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme, widgets
 
 _STRIP_HEIGHT, _HANDLE = 22, 6
@@ -74,7 +74,7 @@ def _color_at(ramp: ColorRamp, position: float) -> Color:
 
 
 def _packed(color: Color) -> int:
-    red, green, blue, _ = srgb_of(color)
+    red, green, blue, _ = color.srgb
     return imgui.get_color_u32(ImVec4(red, green, blue, 1))
 
 

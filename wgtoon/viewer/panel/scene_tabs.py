@@ -1,22 +1,25 @@
 """The controls that are not part of the look: lights, camera and picture."""
 
 import dataclasses
+from typing import Any
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.color import Color
-from wgtoon.scene.lights import Sun
+from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
 from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import angles_of, direction_at
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.studio import Studio
+
+_DOCS = {"range": "The distance at which it has faded to nothing. 0 is no limit."}
 
 
 def lights_tab(studio: Studio) -> None:
     for index, light in enumerate(studio.lights):
         with imgui_ctx.push_id(str(index)):
             imgui.align_text_to_frame_padding()
-            imgui.text_disabled(type(light).__name__.replace("Light", " light"))
+            imgui.text_disabled(_title(type(light)))
             imgui.same_line(imgui.get_content_region_avail().x - widgets.ICON_WIDTH)
             removed = widgets.icon(theme.REMOVE, "Remove this light")
             changes = _light_rows(light)
@@ -27,10 +30,11 @@ def lights_tab(studio: Studio) -> None:
         if changes:
             with studio.reporting():
                 studio.edit_light(index, **changes)
-    for title, light in _new_lights(studio).items():
-        if imgui.button(f"{theme.ADD}  {title}"):
+    third = ImVec2(widgets.share_of_line(3), 0)
+    for kind in (Sun, PointLight, SpotLight):
+        if imgui.button(f"{theme.ADD}  {_title(kind)}", third):
             with studio.reporting():
-                studio.lights = (*studio.lights, light)
+                studio.add_light(kind)
         imgui.same_line()
     imgui.new_line()
     widgets.note("Ctrl-drag the picture to move the sun. Lights are not saved with the look.")
@@ -82,31 +86,38 @@ def _copy(studio: Studio, text: str) -> None:
     studio.message = "Copied."
 
 
-def _new_lights(studio: Studio) -> dict[str, Sun]:
-    return {"Sun": Sun(direction_at(studio.orbit.yaw + 100, 20), "#9db8ff", 0.4, shadows=False)}
+def _title(kind: type[Light]) -> str:
+    return kind.__name__.replace("Light", " light")
 
 
-def _light_rows(light: Sun) -> dict[str, object]:
+def _light_rows(light: Light) -> dict[str, object]:
     changes: dict[str, object] = {}
     for name in (field.name for field in dataclasses.fields(light)):
         value = getattr(light, name)
-        new: object = None
         if name == "direction":
             new = _direction_rows(*angles_of(value))
-        elif value is not None:
-            with widgets.row(widgets.title_of(name)):
-                if isinstance(value, bool):
-                    new = widgets.switch(value)
-                elif isinstance(value, Color):
-                    new = widgets.color(value)
-                elif isinstance(value, tuple):
-                    new = widgets.vector(value)
-                else:
-                    amount = widgets.number(value, (0, 3) if isinstance(light, Sun) else None)
-                    new = amount and max(amount, 0)
+        else:
+            with widgets.row(widgets.title_of(name), _DOCS.get(name, "")):
+                new = _light_control(light, name, value)
         if new is not None:
-            changes[name] = new
+            changes[name] = new or None if name == "range" else new
     return changes
+
+
+def _light_control(light: Light, name: str, value: Any) -> object:
+    if isinstance(value, bool):
+        return widgets.switch(value)
+    if isinstance(value, Color):
+        return widgets.color(value)
+    if isinstance(value, tuple):
+        return widgets.vector(value)
+    if isinstance(light, SpotLight) and name.endswith("_angle"):
+        inner, outer = max(light.inner_angle, 0.1), light.outer_angle
+        low, high = (0, outer) if name == "inner_angle" else (inner, 90)
+        angle = widgets.number(value, (0, 90), unit="°")
+        return None if angle is None else min(max(angle, low), high)
+    amount = widgets.number(value or 0, (0, 3) if isinstance(light, Sun) else None)
+    return amount and max(amount, 0)
 
 
 def _direction_rows(yaw: float, pitch: float) -> object:

@@ -27,13 +27,12 @@ _COLORS = {
     "window_bg": GROUND,
     "popup_bg": _rgb(0x262332),
     "frame_bg button header separator": RAISED,
-    "frame_bg_hovered frame_bg_active button_hovered header_hovered tab_hovered": HOVERED,
+    "frame_bg_hovered frame_bg_active button_hovered header_hovered": HOVERED,
     "border scrollbar_grab": HOVERED,
     "button_active header_active text_selected_bg checkbox_selected_bg": FILL,
     "scrollbar_grab_hovered scrollbar_grab_active": FILL,
-    "tab_selected_overline nav_cursor": ACCENT,
-    "tab_selected": RAISED,
-    "tab scrollbar_bg slider_grab slider_grab_active modal_window_dim_bg": CLEAR,
+    "nav_cursor": ACCENT,
+    "scrollbar_bg slider_grab slider_grab_active": CLEAR,
 }
 
 
@@ -49,10 +48,10 @@ def apply_theme() -> Fonts:
             style.set_color_(getattr(imgui.Col_, name), color)
     style.window_padding, style.frame_padding = ImVec2(14, 12), ImVec2(8, 4)
     style.item_spacing, style.item_inner_spacing = ImVec2(6, 5), ImVec2(6, 4)
-    style.frame_rounding = style.tab_rounding = style.popup_rounding = 4
+    style.frame_rounding = style.popup_rounding = 4
     style.window_border_size, style.scrollbar_size, style.grab_min_size = 0, 10, 1
     style.separator_text_border_size, style.separator_text_padding = 1, ImVec2(0, 4)
-    style.tab_bar_overline_size, style.disabled_alpha = 2, 0.4
+    style.disabled_alpha = 0.4
     io.config_input_text_cursor_blink = False  # It would need frames while nothing happens.
 
     def add(name: str, size: float = TEXT_SIZE, merge: bool = False) -> imgui.ImFont:

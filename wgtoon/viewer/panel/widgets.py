@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
 from wgsl.color import Color
 from wgsl.values import Vector
-from wgtoon.viewer.command import hexadecimal, srgb_of
+from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme
 
 _LABEL_WIDTH = 146
@@ -44,8 +44,12 @@ def row(label: str, doc: str = "") -> Iterator[None]:
         with imgui_ctx.begin_group():
             corner = imgui.get_cursor_screen_pos()
             imgui.push_clip_rect(corner, corner + ImVec2(_LABEL_WIDTH - 4, 40), True)
+            # A long name is set smaller before it is cut off.
+            fit = min(max((_LABEL_WIDTH - 8) / imgui.calc_text_size(label).x, 0.8), 1)
             imgui.align_text_to_frame_padding()
+            imgui.push_font(None, int(theme.TEXT_SIZE * fit))
             imgui.text(label)
+            imgui.pop_font()
             imgui.pop_clip_rect()
             imgui.same_line(_LABEL_WIDTH)
             with imgui_ctx.push_item_width(imgui.get_content_region_avail().x - ICON_WIDTH - 2):
@@ -73,6 +77,26 @@ def main_button(label: str, width: float) -> bool:
         imgui_ctx.push_style_color(imgui.Col_.text, theme.GROUND),
     ):
         return imgui.button(label, ImVec2(width, 0))
+
+
+def tabs(current: str, titles: list[str]) -> str:
+    """Plain buttons: imgui's tabs miss a tap, which has no hover before it."""
+    width, draw = imgui.get_content_region_avail().x / len(titles), imgui.get_window_draw_list()
+    chosen = current
+    for title in titles:
+        is_current = title == current
+        with (
+            imgui_ctx.push_style_color(imgui.Col_.button, theme.CLEAR),
+            imgui_ctx.push_style_color(imgui.Col_.text, theme.TEXT if is_current else theme.QUIET),
+        ):
+            if imgui.button(title, ImVec2(width, 30)):
+                chosen = title
+        end, line = imgui.get_item_rect_max(), theme.ACCENT if is_current else theme.RAISED
+        draw.add_rect_filled(end - ImVec2(width, 2), end, imgui.get_color_u32(line))
+        imgui.same_line(0, 0)
+    imgui.new_line()
+    imgui.spacing()
+    return chosen
 
 
 def share_of_line(count: int) -> float:
@@ -118,8 +142,8 @@ def vector(value: Vector) -> list[float] | None:
 def color(value: Color) -> Color | None:
     """Rounded to eight bits, so that it is saved as "#rrggbb"."""
     flags = imgui.ColorEditFlags_
-    options = flags.display_hex | flags.alpha_bar | flags.no_options | flags.no_side_preview
-    changed, new = imgui.color_edit4("##color", srgb_of(value), options)
+    options = flags.display_hex | flags.alpha_bar | flags.no_options
+    changed, new = imgui.color_edit4("##color", list(value.srgb), options)
     return Color(hexadecimal(Color([min(max(each, 0), 1) for each in new]))) if changed else None
 
 
