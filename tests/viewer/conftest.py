@@ -6,8 +6,8 @@ from imgui_bundle import imgui
 from PIL import Image
 from rendercanvas.offscreen import RenderCanvas
 
+from wgtoon.viewer.easel import BACKDROP
 from wgtoon.viewer.panel.layout import window_size
-from wgtoon.viewer.stage import BACKDROP
 from wgtoon.viewer.viewer import Viewer
 
 # From a row's label to the two ends of its control.
@@ -92,14 +92,7 @@ def user_of(monkeypatch, caplog):
 
         return noted
 
-    for name in (
-        "text",
-        "text_wrapped",
-        "button",
-        "invisible_button",
-        "checkbox",
-        "begin_tab_item",
-    ):
+    for name in ("text", "text_wrapped", "button", "invisible_button", "checkbox"):
         monkeypatch.setattr(imgui, name, noting(getattr(imgui, name)))
 
     def make(studio, size=(200, 520), **options):

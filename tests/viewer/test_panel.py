@@ -12,6 +12,7 @@ from support.pixels import assert_alike, centre
 from wgsl.material import MODELS
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import SECTIONS
+from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.panel import theme
 from wgtoon.viewer.studio import Model, Studio
 from wgtoon.viewer.views import unlisted
@@ -51,8 +52,7 @@ def own(tmp_path):
 @pytest.mark.parametrize("pixel_ratio", [1, 1.5, 2])
 def test_the_picture_has_every_pixel_of_the_screen(user_of, on_backdrop, pixel_ratio):
     user = user_of(studio_of(), (120, 260), pixel_ratio=pixel_ratio)
-    camera = wt.Camera.fit(user.studio.scene, yaw=30)
-    expected = wt.render(user.studio.scene, None, camera, size=user.size)
+    expected = wt.render(user.studio.scene, None, user.viewer.camera, size=user.size)
     assert_alike(user.picture, on_backdrop(expected))
 
 
@@ -97,6 +97,7 @@ def test_hovering_draws_no_new_picture(user_of, monkeypatch):
 def test_the_pointer_orbits_pans_zooms_and_drags_the_sun(user_of):
     user = user_of(studio_of())
     studio = user.studio
+    studio.orbit = Orbit(30, 12)
     user.drag((100, 100), (120, 110), (150, 125))
     assert (studio.orbit.yaw, studio.orbit.pitch, studio.orbit.is_framed) == (10, 22, True)
     user.drag((100, 100), (120, 110), button=2)
@@ -143,17 +144,17 @@ def test_a_users_model_gets_a_control_of_each_kind(user_of, own, tmp_path):
 
 
 def test_every_model_effect_and_preset_has_controls(user_of, monkeypatch):
-    monkeypatch.setattr("wgtoon.viewer.stage.Stage.update", lambda _: None)
+    monkeypatch.setattr("wgtoon.viewer.easel.Easel.update", lambda _: None)
     user = user_of(studio_of(), (64, 400))
     for model in [each for each in MODELS.values() if each.__module__.startswith("wgsl.")]:
         user.viewer.look = model()
         user.wait(1)
         for name in model.parameters.keys() - {"show"}:
-            assert name.replace("_", " ") in user.words.lower()
+            assert name.split("_", 1)[-1].replace("_", " ") in user.words.lower()
     user.viewer.look = user.viewer.look.replace(**{k: kind() for k, kind in SECTIONS.items()})
     user.click("Effects")
     for name in {name for kind in SECTIONS.values() for name in kind.parameters}:
-        assert name.replace("_", " ") in user.words.lower()
+        assert name.split("_", 1)[-1].replace("_", " ") in user.words.lower()
     user.drag(user.control("Preset"))
     for name in preset_names():
         assert name.replace("_", " ") in user.words.lower()
@@ -181,9 +182,24 @@ def test_lights_are_added_changed_and_removed(user_of):
     assert user.studio.scene.lights == [wt.Sun()]
 
 
+@pytest.mark.parametrize("kind", ["Point light", "Spot light"])
+def test_a_new_lamp_lights_the_model_and_can_be_tuned(user_of, kind):
+    user = user_of(studio_of(), (200, 640))
+    user.click("Lights")
+    user.click(theme.REMOVE)
+    dark = user.picture.astype(int)
+    user.click(f"{theme.ADD}  {kind}")
+    assert (user.picture - dark).max() > 50
+    user.drag(user.control("Range", 0), user.control("Range", 0.5), user.control("Range", 1))
+    assert user.studio.scene.lights[0].range > 0
+    user.drag(user.control("Range", 1), user.control("Range", 0), user.control("Range", -3))
+    assert user.studio.scene.lights[0].range is None
+    assert not user.studio.problems
+
+
 def test_views_leave_the_look_alone(user_of, own):
     user = user_of(studio_of(own(), shapes.quad()))
-    user.studio.orbit = type(user.studio.orbit)(0, 0, orthographic=True)
+    user.studio.orbit = Orbit(0, 0, orthographic=True)
 
     def seen(view):
         user.drag((40, user.size[1] + 22))

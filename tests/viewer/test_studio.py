@@ -14,9 +14,16 @@ from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.studio import Model, Studio, load_model
 
-LOOK = (
-    '# Mine.\n[material]\nmodel = "two_band"\nthreshold = 0.2  # by eye\n\n[outline]\nwidth = 2\n'
-)
+LOOK = """# Mine.
+[material]
+model = "two_band"
+threshold = 0.2  # by eye
+
+[outline]
+width = 2
+
+[ground]
+"""
 
 
 def studio_of(look=None):
@@ -201,6 +208,21 @@ def test_the_command_draws_the_same_picture(corpus, look_file, tmp_path, monkeyp
         background="#204060",
     )
     assert_alike(np.asarray(Image.open("picture.png")), shown)
+
+
+def test_a_vrm_opens_in_its_own_materials_and_they_can_be_saved(corpus, tmp_path):
+    studio = Studio(Model(shapes.scene_of(shapes.quad())))
+    studio.open(corpus / "characters/Godette.vrm")
+    assert not studio.dirty
+    assert not any("--look" in each for each in render_command(studio, (8, 8)).arguments)
+    assert_alike(*(wt.render(studio.scene, look, size=(128, 128)) for look in (studio.look, None)))
+    embedded = studio.look.overrides["Face"].material.shade_map.picture
+    studio.save(tmp_path / "avatar.toml")
+    saved = wt.Look.load(tmp_path / "avatar.toml")
+    assert saved == studio.look
+    assert np.array_equal(
+        saved.overrides["Face"].material.shade_map.picture.pixels, embedded.pixels
+    )
 
 
 def test_the_command_says_what_it_cannot_draw():

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 import tomllib
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -40,8 +40,9 @@ main()
 class Window:
     def __init__(self, process, environment):
         self.process, self._environment = process, environment
+        deadline = time.monotonic() + PATIENCE
         while self._next() != "d":
-            pass
+            assert time.monotonic() < deadline, "the window never draws"
         self.id = self._xdotool("search", "--name", "wgtoon").strip()
         self.do("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 5, 5)
 
@@ -86,23 +87,30 @@ def without_display():
     }
 
 
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def display():
+    """The environment of a program on a screen of its own."""
+    screen = ("-screen", 0, "1024x768x24", "-nolisten", "tcp", "-noreset")
+    with running("Xvfb", "-displayfd", 1, *screen) as server:
+        yield without_display() | {"DISPLAY": f":{int(server.stdout.readline())}"}
+
+
 @pytest.fixture
-def open_window():
+def open_window(display):
     with ExitStack() as stack:
 
-        def start(*command, **options):
-            process = stack.enter_context(
-                subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, **options)
-            )
-            stack.callback(process.terminate)
-            return process
-
         def make(*arguments):
-            screen = ("-screen", 0, "1024x768x24", "-nolisten", "tcp", "-noreset")
-            number = int(start("Xvfb", "-displayfd", 1, *screen).stdout.readline())
-            environment = without_display() | {"DISPLAY": f":{number}"}
-            viewer = start(sys.executable, "-c", NARRATED, "view", *arguments, env=environment)
-            return Window(viewer, environment)
+            viewer = running(sys.executable, "-c", NARRATED, "view", *arguments, env=display)
+            return Window(stack.enter_context(viewer), display)
 
         yield make
 
@@ -119,8 +127,10 @@ def test_what_is_tuned_and_saved_in_the_window_is_what_render_draws(
         cli("render", model, "--look", look, *camera, "-o", tmp_path / "out.png")
         return on_backdrop(np.asarray(Image.open(tmp_path / "out.png")))
 
-    window = open_window(model, "--look", look, "--size", "{}x{}".format(*SIZE))
-    window.drag((200, 100), (100, 130))  # At 0.4 degrees a pixel, from yaw 30 and pitch 12.
+    window = open_window(
+        model, "--look", look, "--yaw", 30, "--pitch", 12, "--size", "{}x{}".format(*SIZE)
+    )
+    window.drag((200, 100), (100, 130))  # At 0.4 degrees a pixel.
     untuned = window.picture()
     window.drag(guide.control("Threshold", 0.4), guide.control("Threshold", 0.9))
 
@@ -149,3 +159,10 @@ def test_with_no_display_it_points_to_render():
     assert "no display" in done.stderr
     assert "wgtoon render" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_an_adapter_that_cannot_present_is_refused_and_does_not_abort(display):
+    command = [sys.executable, "-m", "wgtoon", "view", "--backend", "gl"]
+    done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1
+    assert "cannot draw in a window with the gl back end" in done.stderr

@@ -8,8 +8,8 @@ from wgpu.utils.imgui import ImguiRenderer
 
 from wgtoon.camera import Camera
 from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.viewer.easel import Easel
 from wgtoon.viewer.panel.layout import Panel, input_is_queued, picture_size
-from wgtoon.viewer.stage import Stage
 from wgtoon.viewer.studio import Studio
 
 _POLL_SECONDS = 0.2
@@ -23,12 +23,12 @@ class Viewer:
 
     def __init__(self, studio: Studio, canvas: Any) -> None:
         self.studio, self.canvas = studio, canvas
-        self._stage = Stage(studio)
-        device, self._context = self._stage.gpu.device, canvas.get_wgpu_context()
+        self._easel = Easel(studio)
+        device, self._context = self._easel.gpu.device, canvas.get_wgpu_context()
         texel_format = self._context.get_preferred_format(device.adapter).removesuffix("-srgb")
         self._imgui = ImguiRenderer(device, canvas, texel_format)
         self._imgui.set_gui(self._frame)
-        self._panel = Panel(studio, self._stage, self.ask_to_close)
+        self._panel = Panel(studio, self._easel, self.ask_to_close)
         self._frames_owed = _FRAMES_AFTER_INPUT
         self._last_frame = time.perf_counter()
         self._scene_version = studio.scene.version
@@ -84,7 +84,7 @@ class Viewer:
         studio.advance(elapsed)
         self._imgui.backend.io.delta_time = max(elapsed, 1e-6)
         self._frames_owed -= 1
-        with self._stage.gpu.exclusive():
+        with self._easel.gpu.exclusive():
             self._imgui.render()
         if input_is_queued() or studio.playing:
             self.wake()
@@ -99,9 +99,9 @@ class Viewer:
         self._panel.show()
         ratio, problems = self._context.pixel_ratio, dict(self.studio.problems)
         width, height = picture_size(self._context.logical_size)
-        self._stage.size = round(width * ratio), round(height * ratio)
-        self._stage.update()
-        self._stage.present(self._context.get_current_texture())
+        self._easel.size = round(width * ratio), round(height * ratio)
+        self._easel.update()
+        self._easel.present(self._context.get_current_texture())
         if problems != self.studio.problems:
             self.wake()
 

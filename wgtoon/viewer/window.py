@@ -8,6 +8,7 @@ from imgui_bundle import imgui  # isort: skip
 
 import glfw
 from rendercanvas.glfw import RenderCanvas, loop
+from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 from wgsl.errors import GpuError, WgtoonError
 from wgtoon.renderer.adapters import Adapter
@@ -57,9 +58,13 @@ def run_window(studio: Studio, size: tuple[int, int]) -> Viewer:
 
 def _check_can_present(canvas: Any, adapter: Adapter) -> None:
     """wgpu aborts the process if a surface is given an adapter that cannot draw on it."""
-    capabilities = canvas.get_wgpu_context()._wgpu_context._get_capabilities(adapter.handle)
-    # Such a surface has no modes at all, and wgpu-py puts a bare string in place of their list.
-    if not isinstance(capabilities["alpha_modes"], list):
+    # Asked of wgpu-native itself: where there are no formats, wgpu-py makes some up.
+    surface = canvas.get_wgpu_context()._wgpu_context._surface_id
+    capabilities = ffi.new("WGPUSurfaceCapabilities *")
+    lib.wgpuSurfaceGetCapabilities(surface, adapter.handle._internal, capabilities)
+    has_formats = capabilities.formatCount > 0
+    lib.wgpuSurfaceCapabilitiesFreeMembers(capabilities[0])
+    if not has_formats:
         raise GpuError(
             f"{adapter.name} cannot draw in a window with the {adapter.backend} back end. "
             "Choose another --backend (`wgtoon doctor` lists them), or use `wgtoon render`."

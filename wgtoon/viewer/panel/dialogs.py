@@ -12,8 +12,8 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx
 from wgsl.errors import WgtoonError, WgtoonWarning
 from wgsl.files import as_path
 from wgtoon.export import export_bevy
+from wgtoon.viewer.easel import Easel
 from wgtoon.viewer.panel import theme, widgets
-from wgtoon.viewer.stage import Stage
 from wgtoon.viewer.studio import Studio
 
 _WIDTH = 460
@@ -33,8 +33,8 @@ class _PathQuestion:
 
 
 class Dialogs:
-    def __init__(self, studio: Studio, stage: Stage, fonts: theme.Fonts) -> None:
-        self._studio, self._stage, self._fonts = studio, stage, fonts
+    def __init__(self, studio: Studio, easel: Easel, fonts: theme.Fonts) -> None:
+        self._studio, self._easel, self._fonts = studio, easel, fonts
         self._question: _PathQuestion | None = None
 
     @property
@@ -57,7 +57,7 @@ class Dialogs:
 
     def save_picture(self) -> None:
         def save(path: Path) -> str:
-            self._stage.save_picture(path)
+            self._easel.save_picture(path)
             return f"Saved {path.name}."
 
         self._question = _PathQuestion("Save the picture", "Save", "picture.png", save, ".png")

@@ -7,12 +7,12 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.parameters import Parameters
+from wgtoon.viewer.easel import Easel
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.controls import GUIDE, keys, pointer
 from wgtoon.viewer.panel.dialogs import Dialogs
 from wgtoon.viewer.panel.look_tabs import effects_tab, look_pickers, material_tab
 from wgtoon.viewer.panel.scene_tabs import camera_tab, lights_tab
-from wgtoon.viewer.stage import Stage
 from wgtoon.viewer.studio import Studio
 from wgtoon.viewer.views import view_names
 
@@ -35,10 +35,10 @@ def input_is_queued() -> bool:
 
 
 class Panel:
-    def __init__(self, studio: Studio, stage: Stage, close: Callable[[], None]) -> None:
-        self._studio, self._stage, self._close = studio, stage, close
+    def __init__(self, studio: Studio, easel: Easel, close: Callable[[], None]) -> None:
+        self._studio, self._easel, self._close = studio, easel, close
         self._fonts = theme.apply_theme()
-        self._dialogs = Dialogs(studio, stage, self._fonts)
+        self._dialogs = Dialogs(studio, easel, self._fonts)
         self._switched_off: dict[str, Parameters] = {}
         self._tab = "Material"
 
@@ -99,7 +99,7 @@ class Panel:
             "Material": lambda: material_tab(studio),
             "Effects": lambda: effects_tab(studio, self._switched_off),
             "Lights": lambda: lights_tab(studio),
-            "Camera": lambda: camera_tab(studio, self._stage.size, self._fonts),
+            "Camera": lambda: camera_tab(studio, self._easel.size, self._fonts),
         }
         width = imgui.get_content_region_avail().x
         message = imgui.calc_text_size(studio.message, wrap_width=width).y
@@ -128,7 +128,7 @@ class Panel:
             widgets.tip(doc)
 
     def _bar(self) -> None:
-        studio, stage = self._studio, self._stage
+        studio, easel = self._studio, self._easel
         timing_starts = imgui.get_window_width() - 72
         with imgui_ctx.push_id("view"), imgui_ctx.push_item_width(120):
             studio.view = widgets.choice(studio.view, view_names(studio.look)) or studio.view
@@ -150,10 +150,10 @@ class Panel:
                 studio.time, studio.playing = max(time, 0), False
         imgui.same_line()
         imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), timing_starts))
-        imgui.text_disabled(f"{1000 * stage.seconds:.1f} ms")
-        adapter = stage.gpu.adapter
+        imgui.text_disabled(f"{1000 * easel.seconds:.1f} ms")
+        adapter = easel.gpu.adapter
         widgets.tip(
-            f"The last picture: {stage.size[0]} x {stage.size[1]} pixels, "
+            f"The last picture: {easel.size[0]} x {easel.size[1]} pixels, "
             f"{studio.scene.triangle_count:,} triangles, on {adapter.name} ({adapter.backend})."
         )
 

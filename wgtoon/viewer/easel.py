@@ -21,7 +21,7 @@ BACKDROP = (196, 199, 209)
 """Behind a transparent picture: light enough for ink to show, dark enough for white to."""
 
 
-class Stage:
+class Easel:
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
         self.gpu = shared_gpu(studio.backend)
