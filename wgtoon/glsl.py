@@ -13,8 +13,7 @@ from wgsl.errors import MissingToolError, WgtoonWarning
 from wgsl.files import PathLike, as_path
 from wgsl.material import Material
 from wgsl.shader import Shader, constants, material_shader, packaged
-from wgtoon import limits
-from wgtoon.glsl_layout import describe, glsl_names
+from wgtoon.glsl_layout import MOST_SUNS, describe, glsl_names
 from wgtoon.images import encode_image
 from wgtoon.looks.look import SECTIONS, LookLike, as_look
 from wgtoon.validation.translation import NAGA_MAJOR, how_to_get_naga
@@ -24,7 +23,7 @@ _STAGES = {"vertex": "toon.vert", "fragment": "toon.frag"}
 
 def webgl_shader(material: Material, antialias: bool = True) -> Shader:
     switches = constants(
-        MOST_SUNS=limits.SUNS, ANTIALIAS=antialias, **dict(texture_switches(material))
+        MOST_SUNS=MOST_SUNS, ANTIALIAS=antialias, **dict(texture_switches(material))
     )
     return material_shader(type(material), (packaged("hosts/webgl.wgsl"), switches), "1")
 

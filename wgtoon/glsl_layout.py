@@ -8,7 +8,8 @@ from typing import Any
 from wgsl.bindings import bindings_of
 from wgsl.material import Material
 from wgsl.shader import Shader
-from wgtoon import limits
+
+MOST_SUNS = 8
 
 _RESOURCE = re.compile(r"@group\((\d+)\) @binding\((\d+)\) var(<uniform>)? (\w+): (\w+)")
 _MEMBER = re.compile(r"(?m)^ *(?:@location\((\d+)\) )?(\w+): (.+),$")
@@ -20,7 +21,7 @@ _TYPES = {
     "vec3f": ("vec3", 16, 12),
     "vec4f": ("vec4", 16, 16),
     "mat4x4f": ("mat4", 16, 64),
-    "array<vec4f, MOST_SUNS>": (f"vec4[{limits.SUNS}]", 16, 16 * limits.SUNS),
+    "array<vec4f, MOST_SUNS>": (f"vec4[{MOST_SUNS}]", 16, 16 * MOST_SUNS),
 }
 
 

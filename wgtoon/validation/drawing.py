@@ -136,8 +136,14 @@ def _picture(gpu: Gpu, case: Case) -> Image | str:
     try:
         if case.layer.startswith("raw_"):
             return _geometry(gpu, case)
+        # Where a glow is nearly transparent, its straight colour is mostly rounding.
+        background = "#404048" if case.look.bloom else None
         with Renderer(
-            case.size, antialias=case.antialias, backend=gpu, layer=case.layer
+            case.size,
+            antialias=case.antialias,
+            background=background,
+            backend=gpu,
+            layer=case.layer,
         ) as renderer:
             image = renderer.render(case.scene(), case.look, CAMERA)
     except WgtoonError as error:
