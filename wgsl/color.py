@@ -43,12 +43,18 @@ class Color:
         object.__setattr__(color, "rgba", (*channels, as_number(alpha, "Alpha", 0, 1)))
         return color
 
+    @property
+    def srgb(self) -> Rgba:
+        """As a colour picker shows it, clipped to 1."""
+        red, green, blue = (linear_to_srgb(min(each, 1)) for each in self.rgba[:3])
+        return red, green, blue, self.rgba[3]
+
     def to_plain(self) -> str | list[float] | dict[str, list[float]]:
         """The most readable of the look file's spellings that gives this exact colour back."""
         *light, alpha = self.rgba
         extra = [] if alpha == 1 else [alpha]
         if max(light) <= 1:
-            srgb = [linear_to_srgb(each) for each in light] + extra
+            srgb = [*self.srgb[:3], *extra]
             hexadecimal = "#" + "".join(f"{round(each * 255):02x}" for each in srgb)
             if Color(hexadecimal) == self:
                 return hexadecimal

@@ -5,6 +5,7 @@ from .demo import demo_scene as demo_scene
 from .export import export_bevy as export_bevy
 from .films.film import animate as animate
 from .films.film import save_film as save_film
+from .galleries import gallery as gallery
 from .glsl import export_glsl as export_glsl
 from .images import save as save
 from .layers import Layers as Layers

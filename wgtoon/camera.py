@@ -12,7 +12,7 @@ from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.scene import Scene, as_scene
 
-DEFAULT_YAW = 30.0
+DEFAULT_YAW = -28.0
 DEFAULT_PITCH = 12.0
 
 

@@ -21,6 +21,7 @@ _AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
 _POSES_PER_SECOND = 30
 _FEWEST_POSES, _MOST_POSES = 33, 241
 _KEPT_VIEWS = 16
+_LONGEST_SHADOW = 1.5
 _MOST_KEPT_TRIANGLES = 2_000_000
 
 _Clouds: TypeAlias = Callable[[], Iterable[Floats]]
@@ -63,13 +64,13 @@ def frame_scene(
         if any_yaw:
             center, swept = _lathe_of(scene, clip)
             if shadow:  # It falls somewhere on this circle, however the scene or the camera turns.
-                swept = _lathe(lambda: [with_shadow(swept, shadow)], center)[1]
+                swept = _lathe(lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center)[1]
             measured.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
         else:
             clouds = _clouds_of(scene, clip)
 
             def shadowed() -> Iterator[Floats]:
-                return (with_shadow(points, shadow) for points in clouds())
+                return (with_shadow(points, shadow, _LONGEST_SHADOW) for points in clouds())
 
             center = np.mean(_box(shadowed), axis=0)
             measured.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)

@@ -218,3 +218,17 @@ def test_an_edge_that_passes_behind_the_camera_keeps_its_width():
     )
     # The kerbs run at 45 degrees, so a row crosses 4 * sqrt(2) pixels of each.
     assert ink_of(image)[120:180].sum(axis=1) == pytest.approx(np.full(60, 11.3), abs=1.4)
+
+
+def test_width_can_be_a_share_of_the_image_or_be_painted():
+    ball = shapes.sphere()
+    assert ring_width(
+        lined(shapes.scene_of(ball), antialias=True, width=0.02, units="screen")
+    ) == pytest.approx(4, abs=0.1)
+    half = np.uint8([[(0, 128, 0)]])
+    assert ring_width(
+        lined(shapes.scene_of(ball), antialias=True, width_map=half)
+    ) == pytest.approx(2, abs=0.1)
+    no_blue = shapes.scene_of(ball, colors=np.tile((1.0, 1, 0), (len(ball["uvs"]), 1)))
+    assert not ink_of(lined(no_blue, width_channel="blue")).any()
+    assert ink_of(lined(no_blue, width_channel="red")).any()

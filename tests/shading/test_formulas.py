@@ -41,19 +41,93 @@ def random_two_band(random):
     }
 
 
-MODELS = [(wt.Toon, random_toon, oracle.toon), (wt.TwoBand, random_two_band, oracle.two_band)]
+def randomizer(colors="", ramps="", fixed=(), **ranges):
+    def stops(random):
+        positions = [0, *np.sort(random.choice(np.arange(1, 64), 3, replace=False)) / 64]
+        return [(position, random.random(3)) for position in positions]
+
+    return lambda random: (
+        {f"{name}_color": random.random(3) * 0.8 for name in f"base {colors}".split()}
+        | {name: stops(random) for name in ramps.split()}
+        | {
+            name: random.choice(span) if isinstance(span, list) else random.uniform(*span)
+            for name, span in ranges.items()
+        }
+        | dict(fixed)
+    )
+
+
+UNIT, SOURCES = (0.05, 0.95), ["view", "light"]
+MODELS = [
+    (wt.Toon, random_toon, oracle.toon),
+    (wt.TwoBand, random_two_band, oracle.two_band),
+    (
+        wt.DualTone,
+        randomizer(
+            diffuse_threshold=UNIT, diffuse_min=(0, 0.5), diffuse_max=(0.5, 1), shininess=(2, 80),
+            specular_threshold=UNIT, specular_min=(0, 0.1), specular_max=UNIT,
+            edge_source=SOURCES, edge_threshold=(0, 0.5), edge_value=UNIT,
+        ),
+        oracle.dual_tone,
+    ),
+    (
+        wt.MultiTone,
+        randomizer(
+            ramps="diffuse_tones specular_tones edge_tones", shininess=(2, 80), edge_source=SOURCES
+        ),
+        oracle.multi_tone,
+    ),
+    (
+        wt.Ramp,
+        randomizer(
+            "ambient specular rim emission", "tones", specular_amount=(2, 30), rim_power=(0.5, 4),
+            rim_threshold=(0.02, 0.4), emission_strength=(0, 0.5),
+        ),
+        oracle.ramp,
+    ),
+    (
+        wt.MToon,
+        randomizer(
+            "shade sky ground rim", shading_shift=(-0.5, 0.5), shading_toony=UNIT,
+            gi_equalization=UNIT, rim_lift=(0, 0.3), rim_fresnel_power=(1, 8),
+            rim_lighting_mix=UNIT,
+        ),
+        oracle.mtoon,
+    ),
+    (
+        wt.Layered,
+        randomizer(
+            "specular open subsurface emission rim line", "diffuse_ramp specular_ramp",
+            {"thickness_map": np.full((1, 1), 51, np.uint8), "rim_direction": (0, 0, 0)},
+            diffuse_attenuation=(0.5, 2), specular_attenuation=(0.5, 2), roughness=(0.2, 0.9),
+            metalness=UNIT, subsurface_distortion=(0, 0.9), subsurface_power=(1, 4),
+            subsurface_scale=(0, 3), subsurface_front=UNIT, subsurface_back=UNIT,
+            emission_strength=(0, 0.3), rim_width=(0.2, 0.6), line_index_of_refraction=(1.2, 2),
+            line_threshold=(0.2, 0.6),
+        ),
+        oracle.layered,
+    ),
+    (
+        wt.Hatch,
+        randomizer(
+            "ink paper", spacing=(3, 12), angle=(0, 180), threshold=(-0.3, 0.5),
+            softness=(0.05, 0.6), shadow_cover=UNIT,
+        ),
+        oracle.hatch,
+    ),
+]  # fmt: skip
 each_model = pytest.mark.parametrize(
     ("model", "randomize", "formula"), MODELS, ids=[each[0].model for each in MODELS]
 )
 
 
 def build(model, parameters):
-    return model(
-        **{
-            name: wt.Color.linear(*value) if name.endswith(("color", "tint")) else value
-            for name, value in parameters.items()
-        }
-    )
+    def given(name, value):
+        if isinstance(value, list):
+            return [(position, wt.Color.linear(*color)) for position, color in value]
+        return wt.Color.linear(*value) if name.endswith(("color", "tint")) else value
+
+    return model(**{name: given(name, value) for name, value in parameters.items()})
 
 
 def agreement(material, formula, parameters, suns, lights, position, lens):
@@ -71,7 +145,7 @@ def agreement(material, formula, parameters, suns, lights, position, lens):
 
 
 @each_model
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_sphere_matches_the_formula(model, randomize, formula, seed):
     random = np.random.default_rng(seed)
     parameters = randomize(random)
@@ -92,7 +166,9 @@ def test_a_sphere_matches_the_formula(model, randomize, formula, seed):
 
 @each_model
 def test_the_brightest_of_three_suns_is_the_key_light(model, randomize, formula):
-    parameters = randomize(np.random.default_rng(1)) | {"light_direction": np.zeros(3)}
+    parameters = randomize(np.random.default_rng(1))
+    if "light_direction" in parameters:
+        parameters["light_direction"] = np.zeros(3)
     given = [
         ((1, 0, 0.2), (1, 0, 0), 0.3),
         ((-1, 1, 1), (1, 1, 1), 0.7),

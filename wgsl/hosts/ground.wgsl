@@ -18,7 +18,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
 @fragment
 fn shadow(in: Varyings) -> @location(0) vec4f {
-    let visibility = visibility_of(0u, in.position, vec3f(0.0, 1.0, 0.0), vec2f(0.0));
+    let visibility = visibility_of(0u, in.position, mat2x3f(), vec2f(0.0));
     if visibility == 1.0 {
         discard;
     }

@@ -34,21 +34,22 @@ fn towards_lamp(index: u32, position: vec3f) -> vec3f {
     return direction_of(frame.lamps[index].position - position);
 }
 
-/// `shape` is the mesh's typical facet length and radius of curvature.
-fn look_up_shadows(position: vec3f, normal: vec3f, shape: vec2f) {
-    visibilities[0] = visibility_of(0u, position, normal, shape);
+/// `normals` are the smooth one and the facet's. `shape` is the mesh's typical facet length and
+/// radius of curvature.
+fn look_up_shadows(position: vec3f, normals: mat2x3f, shape: vec2f) {
+    visibilities[0] = visibility_of(0u, position, normals, shape);
     for (var index = 1u; index < LAMP_COUNT; index++) {
-        visibilities[index] = visibility_of(index, position, normal, shape);
+        visibilities[index] = visibility_of(index, position, normals, shape);
     }
 }
 
-fn visibility_of(index: u32, position: vec3f, normal: vec3f, shape: vec2f) -> f32 {
+fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f) -> f32 {
     if LAMP_VIEW_COUNTS[index] == 0u {
         return 1.0;
     }
     let to_light = towards_lamp(index, position);
     let pixel = frame.lens.pixel_size * clip_position(position).w;
-    let lifted = position + to_light * shadow_lift(dot(normal, to_light), shape.x, shape.y, pixel);
+    let lifted = position + to_light * shadow_lift(to_light * normals, shape.x, shape.y, pixel);
 
     var view = LAMP_FIRST_VIEWS[index];
     if LAMP_VIEW_COUNTS[index] == 6u {

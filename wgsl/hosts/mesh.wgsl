@@ -63,7 +63,9 @@ fn shaded(painted: Painted, front: bool) -> vec4f {
     } else if DRAWS_NORMALS {
         return normal_as_color(surface.view_from_world * surface.normal);
     }
-    look_up_shadows(surface.position, painted.smooth_normal * side, painted.facts.zw);
+    let across = direction_of(cross(direction_of(surface.position_dy), direction_of(surface.position_dx)));
+    let facet = across * sign(dot(across, surface.to_eye));
+    look_up_shadows(surface.position, mat2x3f(painted.smooth_normal * side, facet), painted.facts.zw);
     var color = surface.albedo;
     if !UNLIT {
         color = shade(surface) + emit(painted.emission);

@@ -2,10 +2,11 @@
 ///
 /// The model's own normals decide where its lit side ends, so it must not find itself: not through
 /// rounding, not on the facets that the smooth normal bends past the terminator, and not round the
-/// back, where a low threshold still shows it lit.
-fn shadow_lift(towards_light: f32, facet: f32, curve_radius: f32, pixel: f32) -> f32 {
-    let grazing = 1.0 - smoothstep(0.1, 0.6, towards_light);
-    return 1.5 * pixel + 2.5 * facet * grazing + 2.4 * curve_radius * max(-towards_light, 0.0);
+/// back, where a low threshold still shows it lit. `towards_light` is N·L for the smooth
+/// normal and for the facet's own.
+fn shadow_lift(towards_light: vec2f, facet: f32, curve_radius: f32, pixel: f32) -> f32 {
+    let grazing = 1.0 - smoothstep(0.1, 0.6, min(towards_light.x, towards_light.y));
+    return 1.5 * pixel + 2.5 * facet * grazing + 2.4 * curve_radius * max(-towards_light.x, 0.0);
 }
 
 /// A filtered shadow cut at its middle, to an edge that is one pixel wide. `slope` is how much

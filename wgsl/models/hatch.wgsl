@@ -15,18 +15,24 @@ fn hatch_pattern(surface: Surface, cover: f32) -> f32 {
     }
 }
 
+/// The colour as thinned paint: white at a strength of 0, and itself at 1.
+fn wash(color: vec3f, strength: f32) -> vec3f {
+    return select(pow(max(color, vec3f(1e-4)), vec3f(strength)), color, strength == 1.0);
+}
+
 fn shade(surface: Surface) -> vec3f {
     var light = 0.0;
     for (var index = 0u; index < light_count(surface); index++) {
         light += hatch_light(surface, light_at(surface, index));
     }
-    // The square root spaces the surface's tones as the eye does.
-    let own_tone = material.surface_tone * (1.0 - sqrt(saturate(luminance(surface.albedo))));
+    // As in a print, light colours are bare paper and dark ones solid ink.
+    let lightness = sqrt(saturate(luminance(surface.albedo)));
+    let own_tone = material.surface_tone * (1.0 - smoothstep(0.0, 0.65, lightness));
     let cover = saturate(mix(own_tone, 1.0, material.shadow_cover * (1.0 - saturate(light))));
     if material.show == SHOW_TONE {
         return vec3f(1.0 - cover);
     }
-    let paper = material.paper_color.rgb * mix(vec3f(1.0), surface.albedo, material.paper_mix);
-    let ink = material.ink_color.rgb * mix(vec3f(1.0), surface.albedo, material.ink_mix);
+    let paper = material.paper_color.rgb * wash(surface.albedo, material.paper_mix);
+    let ink = material.ink_color.rgb * wash(surface.albedo, material.ink_mix);
     return mix(paper, ink, hatch_pattern(surface, cover));
 }

@@ -71,7 +71,9 @@ class Layered(Material):
     open_color: ColorLike = param(
         default=Color.linear(0.5, 0.5, 0.5), doc="Overlaid elsewhere. Linear 0.5 changes nothing."
     )
-    subsurface_color: ColorLike = param(default="#a8503c", doc="The light that comes through.")
+    subsurface_color: ColorLike = param(
+        default="#ff9070", doc="Tints the light that comes through, as the surface's colour does."
+    )
     subsurface_distortion: float = param(
         default=0.5,
         range=(0, 2),

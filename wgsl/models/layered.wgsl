@@ -75,7 +75,7 @@ fn layered_subsurface(surface: Surface, sums: Gathered) -> vec3f {
     let thickness = select(measured, thickness_map_at(surface.uv).r, HAS_THICKNESS_MAP);
     let passed = scaled(light, (1.0 - thickness) * (1.0 - material.metalness));
     let tone = subsurface_ramp_at(passed, step_softness(material.subsurface_smoothness));
-    return tone * material.subsurface_color.rgb;
+    return tone * material.subsurface_color.rgb * surface.albedo;
 }
 
 /// The rim is widest where the surface turns towards `rim_direction`, and tapers away from it.

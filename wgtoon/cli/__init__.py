@@ -12,6 +12,7 @@ from wgtoon.cli.animate import animate
 from wgtoon.cli.doctor import doctor
 from wgtoon.cli.export import export
 from wgtoon.cli.info import info
+from wgtoon.cli.looks import looks
 from wgtoon.cli.render import render
 from wgtoon.cli.sheet import sheet
 from wgtoon.cli.view import view
@@ -28,7 +29,7 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     app.command(export)
-    for command in (render, animate, sheet, view, info, doctor):
+    for command in (render, animate, sheet, view, looks, info, doctor):
         app.command(command)
     return app
 

@@ -48,7 +48,8 @@ def demo_scene() -> Scene:
         "Mushrooms": _mushrooms(),
         "Plinth": _plinth(),
     }.items():
-        scene.add(_mesh(name, parts))
+        # Mirrored, so that the head turns towards the default camera.
+        scene.add(_mesh(name, parts), np.diag([-1.0, 1, 1, 1]))
     return scene
 
 

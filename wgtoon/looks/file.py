@@ -23,6 +23,11 @@ def preset_names() -> tuple[str, ...]:
     return tuple(sorted(entry.name.removesuffix(".toml") for entry in _PRESETS.iterdir()))
 
 
+def preset_summary(name: str) -> str:
+    """The comment that its file opens with."""
+    return _preset_text(name).partition("\n")[0].removeprefix("# ")
+
+
 def load_look(name_or_path: PathLike) -> Look:
     if isinstance(name_or_path, str) and name_or_path.lower() in preset_names():
         return _preset(name_or_path.lower())
@@ -55,7 +60,11 @@ def save_look(look: Look, destination: PathLike) -> None:
 
 @cache
 def _preset(name: str) -> Look:
-    return look_from_table(tomllib.loads((_PRESETS / f"{name}.toml").read_text(encoding="utf-8")))
+    return look_from_table(tomllib.loads(_preset_text(name)))
+
+
+def _preset_text(name: str) -> str:
+    return (_PRESETS / f"{name}.toml").read_text(encoding="utf-8")
 
 
 def _read_text(path: Path) -> str:

@@ -15,7 +15,6 @@ from wgtoon.scene.scene import Scene
 
 # A light lower than this sine would throw a shadow too long to hold.
 _LOWEST_LIGHT = 0.02
-_LONGEST_FRAMED = 1.5
 
 
 class Shadow(NamedTuple):
@@ -31,11 +30,11 @@ def shadow_of(scene: Scene, look: Look | None) -> Shadow | None:
     return Shadow(_height(scene, look.ground), slant) if slant else None
 
 
-def with_shadow(points: Floats, shadow: Shadow | None) -> Floats:
-    """The points, and where their shadows fall. A very long shadow is cut short."""
+def with_shadow(points: Floats, shadow: Shadow | None, longest: float = math.inf) -> Floats:
+    """The points, and where their shadows fall. `longest` cuts a shadow short, in heights."""
     if shadow is None:
         return points
-    x, z = np.array(shadow.slant) / max(math.hypot(*shadow.slant) / _LONGEST_FRAMED, 1)
+    x, z = np.array(shadow.slant) / max(math.hypot(*shadow.slant) / longest, 1)
     heights = np.maximum(points[:, 1:2] - shadow.height, 0)
     return np.concatenate([points, points - heights * (x, 1, z)])
 

@@ -10,6 +10,7 @@ from wgsl.errors import InvalidValueError
 from wgsl.outline import Outline
 from wgtoon.arrays import Floats
 from wgtoon.camera import Axes, Camera
+from wgtoon.scene.ground import Shadow, with_shadow
 from wgtoon.turntable import spin
 
 # Clear pixels round each sprite, so that filtering never picks up a neighbour.
@@ -31,14 +32,17 @@ def fit_cells(
     cell: tuple[int, int],
     outlines: Iterable[Outline],
     pixels_per_unit: float | None,
+    shadow: Shadow | None,
 ) -> Fit:
     """`clouds` holds the vertices of each frame; `turns` is the model's angle in each direction."""
     right, up, back = np.array(axes)
-    ways = np.concatenate([np.array([-right, right, up, -up]) @ spin(turn) for turn in turns])
+    ways = np.array([-right, right, up, -up])
+    spins = np.array([spin(turn) for turn in turns])
     reach, radius = np.zeros(4), 0.0
     for points in clouds:
-        offsets = (points - pivot).T
-        reach = np.maximum(reach, (ways @ offsets).max(axis=1).reshape(-1, 4).max(axis=0))
+        for each in spins:
+            offsets = (with_shadow((points - pivot) @ each.T + pivot, shadow) - pivot).T
+            reach = np.maximum(reach, (ways @ offsets).max(axis=1))
         radius = max(radius, 2 * float(np.abs(offsets).max()))
 
     widths = {"pixels": 0.0, "world": 0.0, "screen": 0.0}

@@ -20,6 +20,7 @@ from wgtoon.images import as_image_path, as_size, encode_image
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.progress import Progress, reporting
 from wgtoon.renderer.renderer import Renderer, Shot
+from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.sheets import aseprite
@@ -117,6 +118,7 @@ def sheet(
         size,
         [outline for each in looks for outline in each.outlines],
         None if pixels_per_unit is None else as_positive(pixels_per_unit, "pixels_per_unit"),
+        shadow_of(scene, chosen),
     )
 
     def shots() -> Iterator[Shot]:
@@ -188,6 +190,6 @@ def _crisp(look: Look) -> Look:
         outline = outline.replace(
             width=width, crease_width=round(outline.crease_width * width) / width
         )
-    return Look(
-        look.material, outline, {glob: _crisp(each) for glob, each in look.overrides.items()}
+    return look.replace(
+        outline=outline, overrides={glob: _crisp(each) for glob, each in look.overrides.items()}
     )

@@ -1,0 +1,49 @@
+"""`wgtoon looks`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import wgtoon as wt
+from wgtoon.cli.info import print_table
+from wgtoon.cli.options import CameraOptions, ImageOptions, SceneOptions, parse_size
+
+
+def looks(
+    model: Path | None = None,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    size: str = "512x512",
+    clip: str | None = None,
+    time: float = 0.0,
+    scene: SceneOptions | None = None,
+    camera: CameraOptions | None = None,
+    image: ImageOptions | None = None,
+) -> None:
+    """List the presets, or draw a model in all of them.
+
+    Args:
+        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+        output: The gallery's image file. Without it, the presets are listed.
+        size: WIDTHxHEIGHT of each picture.
+        clip: The animation to pose the model with.
+        time: Seconds into that animation.
+    """
+    from wgtoon.images import as_image_path
+    from wgtoon.looks.file import preset_names, preset_summary
+
+    if output is None:
+        rows = [
+            (name, wt.Look.load(name).material.model, preset_summary(name))
+            for name in preset_names()
+        ]
+        print_table(("Preset", "Model", "Style"), rows)
+        return
+    path, options = (
+        as_image_path(output),
+        (camera or CameraOptions()).build() | (image or ImageOptions()).build(),
+    )
+    built = (scene or SceneOptions()).build(model)
+    wt.save(wt.gallery(built, size=parse_size(size), clip=clip, time=time, **options), path)
