@@ -1,10 +1,12 @@
 """OBJ, STL and PLY."""
 
+import numpy as np
 import pytest
 import trimesh
 from PIL import Image
 
 import wgtoon as wt
+from loading import samples
 from support import shapes
 from support.pixels import centre
 
@@ -115,3 +117,74 @@ def test_a_missing_file_is_a_file_not_found_error(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"gone\.stl") as raised:
         wt.load(tmp_path / "gone.stl")
     assert isinstance(raised.value, wt.WgtoonError)
+
+
+def signed_areas(mesh):
+    a, b, c = mesh.positions[mesh.faces].transpose(1, 0, 2)
+    return np.cross(b - a, c - a)[:, 2] / 2
+
+
+@pytest.mark.parametrize("winding", [1, -1])
+@pytest.mark.parametrize(
+    ("outline", "area"),
+    [
+        ([(0, 0), (2, 1), (4, 0), (2, 3)], 4),
+        ([(0, 0), (2, 1), (4, 0), (4, 3), (2, 2), (0, 3)], 8),
+        ([(0, 0), (1, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)], 7),
+    ],
+)
+def test_a_concave_polygon_is_covered_once(tmp_path, outline, area, winding):
+    text = "".join(f"v {x} {y} 0\n" for x, y in outline[::winding])
+    (tmp_path / "a.obj").write_text(text + "f " + " ".join(map(str, range(-len(outline), 0))))
+    areas = winding * signed_areas(wt.load(tmp_path / "a.obj").nodes[0].mesh)
+    assert (len(areas), areas.sum(), areas.min() >= 0) == (len(outline) - 2, area, True)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "binary_little_endian", "binary_big_endian"])
+def test_ply_mixes_polygons_and_colours_each(tmp_path, encoding):
+    points = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (2, 0, 0)]
+    (tmp_path / "a.ply").write_bytes(samples.ply(encoding, points, [(1, 4, 2), (0, 1, 2, 3)]))
+    mesh = wt.load(tmp_path / "a.ply").nodes[0].mesh
+    assert signed_areas(mesh).tolist() == [0.5] * 3
+    reds = mesh.geometry.colors[mesh.faces[:, 0], 0]
+    assert reds == pytest.approx([0, 0.0212, 0.0212], abs=1e-4)  # 40 of 255, in linear light.
+
+
+@pytest.mark.parametrize("libraries", ["mtllib a.mtl\nmtllib b.mtl", "mtllib a.mtl b.mtl"])
+def test_objects_take_materials_from_several_libraries(tmp_path, libraries):
+    (tmp_path / "a.mtl").write_text("newmtl Red#1\nKd 1 0 0\n")
+    (tmp_path / "b.mtl").write_text("newmtl Thin glass\nKd 0 0 1\nTr 0.25\n")
+    faces = "usemtl Red#1\no One\nf 1 2 3\no Two\nf 1/1 3/3 \\\n4/4\nusemtl Thin glass\n"
+    (tmp_path / "a.obj").write_text(OBJ.format(f"{libraries}\n{faces}"))
+    colors = {
+        node.name: [(part.face_count, part.paint.color) for part in node.mesh.parts]
+        for node in wt.load(tmp_path / "a.obj").nodes
+    }
+    assert colors == {"One": [(1, (1, 0, 0, 1))], "Two": [(1, (1, 0, 0, 1)), (2, (0, 0, 1, 0.75))]}
+
+
+@pytest.mark.parametrize(("second", "names"), [("4 5 6", ["Arm", "Leg"]), ("1 3 4", ["a"])])
+def test_groups_become_nodes_unless_they_share_a_surface(tmp_path, second, names):
+    vertices = "".join(f"v {n} {n * n} 0\n" for n in range(6))
+    (tmp_path / "a.obj").write_text(f"{vertices}g Arm\nf 1 2 3\ng Leg\nf {second}\n")
+    assert [node.name for node in wt.load(tmp_path / "a.obj").nodes] == names
+
+
+def test_relative_indices_count_back_from_their_own_line_in_a_long_file(tmp_path):
+    count = 13_001
+    rows = (f"v {n} 0 0\nv {n} 1 0\nv {n} 0 1\nf -3 -2 -1\n" for n in range(count))
+    (tmp_path / "a.obj").write_text("\no A\n" + "".join(rows))
+    mesh = wt.load(tmp_path / "a.obj").nodes[0].mesh
+    assert (mesh.positions[mesh.faces][..., 0] == np.arange(count)[:, None]).all()
+
+
+def test_lines_are_reported_and_the_triangles_beside_them_kept(tmp_path):
+    with pytest.warns(wt.WgtoonWarning, match="points and lines"):
+        assert centre(drawn(tmp_path / "quad.obj", OBJ.format("l 1 2\n"))) == PEACH
+
+
+def test_a_padded_binary_stl_with_z_up(tmp_path):
+    (tmp_path / "a.stl").write_bytes(trimesh.creation.box().export(file_type="stl") + bytes(9))
+    scene = wt.load(tmp_path / "a.stl", up="z")
+    assert scene.triangle_count == 12
+    assert (scene.nodes[0].transform @ (1, 2, 3, 1)).tolist() == [1, 3, -2, 1]

@@ -6,7 +6,7 @@ from wgsl.errors import InvalidValueError
 
 GEOMETRY_BYTES = 256 * 1024**2
 TEXTURE_BYTES = 1024**3
-EXPANSION = 100
+EXPANSION = 300
 MOST_BYTES = 16 * 1024**3
 
 

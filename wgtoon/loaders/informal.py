@@ -64,10 +64,17 @@ def check_indices(indices: Integers, count: int, what: str, first: int = 0) -> N
 def linear_colors(srgb: NDArray[Any]) -> Floats:
     """Files run their channels up to 1, 255 or 65535 without saying which."""
     table = as_table(srgb, "The colours", (3, 4))
-    if table.dtype == np.uint8:
-        return linear_rgba(table)
-    full = next((each for each in (1, 255) if table.max(initial=0) <= each * 1.001), 65535)
-    return linear_rgba((table / full).clip(0, 1))
+    colors = linear_rgba(_as_fractions(table[:, :3]))
+    # Some scanners leave every alpha at 0; nobody means a model to be invisible.
+    if table[:, 3:].any():
+        colors[:, 3:] = _as_fractions(table[:, 3:])
+    return colors
+
+
+def _as_fractions(levels: NDArray[Any]) -> Floats:
+    highest = 255 if levels.dtype == np.uint8 else levels.max(initial=0)
+    full = next((each for each in (1, 255) if highest <= each * 1.001), 65535)
+    return (levels.astype(np.float32) / full).clip(0, 1)
 
 
 def finite_or_zero(values: Floats) -> Floats:

@@ -12,15 +12,16 @@ from wgsl.textures import Picture
 from wgtoon.loaders.informal import optional_pictures
 from wgtoon.loaders.obj_text import statements
 from wgtoon.loaders.source import Source, lines_of
+from wgtoon.scene.mesh import informal_paint
+from wgtoon.scene.paint import Paint
 
 # Options such as "-s 1 1 1" may stand before the file's name in a map statement.
 _MAP_OPTION = re.compile(r"-(\w+)((?:\s+(?:on|off|[rgbmlz]|[-+]?[.\d]+)(?=\s))+)\s+")
 
 
 class ObjMaterial(NamedTuple):
-    name: str = ""
-    color: Color = Color.linear(1, 1, 1)
-    picture: Picture | None = None
+    paint: Paint = Paint(double_sided=True)
+    paint_without_uvs: Paint = Paint(double_sided=True)
     uv_scale: tuple[float, ...] = (1, 1)
     uv_offset: tuple[float, ...] = (0, 0)
 
@@ -74,8 +75,8 @@ def _material(
 ) -> ObjMaterial:
     # Exporters write any Kd beside a map, black included, and modelling programs ignore it.
     words = fields.get("kd", "").split()
-    plain = picture is None and words and words[0] not in ("spectral", "xyz")
-    srgb = np.resize(np.array(words[:3], float).clip(0, 1), 3).tolist() if plain else [1, 1, 1]
+    tinted = picture is None and words and words[0] not in ("spectral", "xyz")
+    srgb = np.resize(np.array(words[:3], float).clip(0, 1), 3).tolist() if tinted else [1, 1, 1]
     opacity = 1 - float(fields.get("tr") or 0)
     if fields.get("d"):
         opacity = float(fields["d"].split()[-1])
@@ -83,4 +84,5 @@ def _material(
     color = Color((*srgb, opacity if 0 < opacity < 1 else 1))
     scale = tuple(map(float, [*options.get("s", "1"), "1"][:2]))
     offset = tuple(map(float, [*options.get("o", "0"), "0"][:2]))
-    return ObjMaterial(name, color, picture, scale, offset)
+    textured, plain = (informal_paint(name, color, each, {}, True) for each in (picture, None))
+    return ObjMaterial(textured, plain, scale, offset)

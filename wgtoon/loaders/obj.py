@@ -12,7 +12,7 @@ from wgtoon.loaders.mtl import ObjMaterial, read_materials
 from wgtoon.loaders.obj_text import Label, ObjText
 from wgtoon.loaders.polygons import triangulate
 from wgtoon.loaders.source import POINTS_AND_LINES, Options, Source, lines_of, reporting_damage
-from wgtoon.scene.mesh import Piece, informal_paint
+from wgtoon.scene.mesh import Piece
 from wgtoon.scene.scene import Scene
 
 
@@ -23,7 +23,7 @@ def load_obj(source: Source, options: Options) -> Scene:
 
 
 def _objects(source: Source) -> list[tuple[str, list[Piece]]]:
-    text = ObjText(lines_of(source.data))
+    text = ObjText(lines_of(source.take()))
     if not len(text.vertices):
         raise InvalidValueError("It has no vertices. Is it OBJ, saved as UTF-8 text?")
     if text.has_lines or not len(text.sizes) or (text.sizes < 3).any():
@@ -98,13 +98,11 @@ def _piece(text: ObjText, runs: list[_Run], colors: Floats | None, material: Obj
         attributes["colors"] = colors[vertices]
     if (normals >= 0).any():
         attributes["normals"] = _looked_up(text.normals, normals)
-    picture = None
     if (uvs >= 0).any():
         upwards = _looked_up(text.uvs, uvs) * material.uv_scale + material.uv_offset
         attributes["uvs"] = np.tile((upwards * (1, -1) + (0, 1)).astype(np.float32), 2)
-        picture = material.picture
-    paint = informal_paint(material.name, material.color, picture, attributes, True)
-    return Piece(vertex_of[triangles], attributes, paint)
+        return Piece(vertex_of[triangles], attributes, material.paint)
+    return Piece(vertex_of[triangles], attributes, material.paint_without_uvs)
 
 
 def _distinct_rows(corners: Integers) -> tuple[Integers, Integers]:

@@ -12,8 +12,8 @@ from wgsl.errors import InvalidValueError
 from wgtoon.arrays import Floats, Integers
 
 _LINES_AT_ONCE = 50_000
-# Padding fills the optional columns: a vertex's colour, and the v of a UV.
-_TABLES = {"v": (6, " nan nan nan"), "vt": (2, " 0"), "vn": (3, "")}
+# Padding fills the optional columns, and keeps NumPy from skipping a row that is empty.
+_TABLES = {"v": (6, " nan nan nan"), "vt": (2, " 0"), "vn": (3, " nan")}
 
 
 class Label(NamedTuple):
@@ -124,6 +124,4 @@ def _table(
     except ValueError as error:
         cause = str(error).partition(" at row")[0]
         raise InvalidValueError(f'A "{keyword}" line is damaged or cut short: {cause}.') from None
-    if len(table) != text.count("\n"):
-        raise InvalidValueError(f'A "{keyword}" line is empty.')
     return table

@@ -38,7 +38,7 @@ def load_ply(source: Source, options: Options) -> Scene:
 
 
 def _piece(source: Source) -> Piece | None:
-    elements, comments = read_tables(source.data)
+    elements, comments = read_tables(source.take())
     if "tristrips" in elements:
         raise InvalidValueError("It holds triangle strips. Export it again with faces.")
     attributes = _vertex_attributes(elements["vertex"])
@@ -48,7 +48,7 @@ def _piece(source: Source) -> Piece | None:
     if not face:
         return None
     stored, sizes = face.get("vertex_index") or face["vertex_indices"]
-    vertices = stored.astype(np.int64)
+    vertices = stored.astype(np.int32)
     if sizes is None or (vertices != stored).any():
         raise InvalidValueError("Its faces are not lists of whole numbers.")
     check_indices(vertices, len(attributes["positions"]), "vertex")

@@ -33,13 +33,18 @@ class Source:
             raise InvalidValueError(f"{path}: The file is empty.")
         if data.startswith(b"version https://git-lfs"):
             raise InvalidValueError(f'{path}: It is only a Git LFS pointer. Run "git lfs pull".')
-        self.path, self.data = path, data
+        self.path, self._data = path, data
         self.notices: dict[str, None] = {}
         self.geometry = Allowance("geometry", GEOMETRY_BYTES)
         self.textures = Allowance("textures", TEXTURE_BYTES)
         self._folder = path.parent.resolve()
         self._neighbours: dict[Path, bytes] = {}
         self._earn(data)
+
+    def take(self) -> bytes:
+        """The model file's content, once, so that it is freed as soon as it has been parsed."""
+        data, self._data = self._data, b""
+        return data
 
     def notice(self, text: str) -> None:
         full = len(self.notices) >= _MOST_NOTICES

@@ -48,7 +48,7 @@ def unused_name(name: str, index: int, taken: dict[str, Any]) -> str:
 
 class Document:
     def __init__(self, source: Source) -> None:
-        data = source.data
+        data = source.take()
         text, self._embedded = _split_glb(data) if data[:4] == b"glTF" else (data, None)
         try:
             self.json: Json = json.loads(text)

@@ -74,7 +74,7 @@ def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:
 def _outline(fields: Json, textures: TextureReader) -> Outline | None:
     units = _OUTLINE_UNITS[fields.get("outlineWidthMode", "none")]
     width = _number(fields, "outlineWidthFactor", 0, 0)
-    if not (units and width and "multiply" in Outline.parameters):
+    if not (units and width):
         return None
     return Outline(
         width=width,
