@@ -15,6 +15,7 @@ from wgtoon.cli.info import print_table
 from wgtoon.cli.options import parse_size
 from wgtoon.validation.bevy_app import BevyApp
 
+# In the order of bevy_materials.rs.
 _KINDS = {
     "standard": "StandardMaterial",
     "toon": "ToonMaterial",
@@ -22,28 +23,19 @@ _KINDS = {
 }
 
 
-def main(
-    *, bevy: str = DEFAULT_VERSION, size: str = "1280x720", frames: int = 20, rounds: int = 5
-) -> None:
+def main(*, bevy: str = DEFAULT_VERSION, size: str = "1280x720", frames: int = 30) -> None:
     """Build Bevy with optimisation, which takes minutes the first time, and time whole frames.
 
     Args:
         bevy: The version of Bevy.
         size: WIDTHxHEIGHT in pixels.
-        frames: Timed frames in each round.
-        rounds: The kinds take turns this many times, so that a busy machine slows them alike.
+        frames: Timed frames of each kind.
     """
     source = Path(__file__).with_suffix(".rs").read_text(encoding="utf-8")
     app = BevyApp([wt.Look.load("toon")], {"materials": source}, bevy, release=True)
     app.build(show_progress=True)
-
-    arguments = [str(each) for each in (*parse_size(size), frames)]
-    seconds: dict[str, list[float]] = {kind: [] for kind in _KINDS}
-    adapter = ""
-    for kind in list(_KINDS) * rounds:
-        result = json.loads(app.run("materials", kind, *arguments))
-        seconds[kind] += result["seconds"]
-        adapter = result["adapter"]
+    result = json.loads(app.run("materials", *map(str, (*parse_size(size), max(frames, 1)))))
+    adapter, seconds = result["adapter"], dict(zip(_KINDS, result["seconds"], strict=True))
 
     medians = {kind: statistics.median(times) for kind, times in seconds.items()}
     print(f"Bevy {app.version.name} on {adapter}, {size}")

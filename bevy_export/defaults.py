@@ -15,7 +15,12 @@ from wgsl.outline import Outline
 from wgsl.parameters import Parameters
 
 _STEP = "    "
-_UNPAINTED = ("base_texture: None", "normal_texture: None", "paint: default()")
+_UNPAINTED = (
+    "base_texture: None",
+    "normal_texture: None",
+    "emission_texture: None",
+    "paint: default()",
+)
 
 
 def defaults_module(

@@ -2,28 +2,30 @@
 
 from bevy_export.template import template_file
 from bevy_export.versions import BevyVersion
-from wgsl.bindings import bindings_of, texture_switches
+from wgsl.bindings import bindings_of, texture_switches, wgsl_accessors
 from wgsl.material import Material
 from wgsl.outline import Outline
+from wgsl.parameters import Parameters
 from wgsl.shader import Shader, Source, constants, library, material_shader
 from wgsl.uniforms import wgsl_struct
 
+_GROUP = "#{MATERIAL_BIND_GROUP}"
+
 
 def surface_shader(model: type[Material], version: BevyVersion) -> Shader:
-    switches = [binding.switch for binding in bindings_of(model) if binding.sampler]
-    declared = "".join(f"const {switch} = #{{{switch}}};\n" for switch in switches)
     host = (
         *_hosts("shaders", "surface", "view", "paint", "varyings", "lights"),
         *_hosts(version.name, "lights", "fog"),
-        Source("generated constants", declared),
+        _switches(model),
     )
-    return material_shader(model, host, "#{MATERIAL_BIND_GROUP}")
+    return material_shader(model, host, _GROUP)
 
 
 def outline_shader(version: BevyVersion) -> Shader:
     host = (*_hosts("shaders", "outline", "view", "paint"), *_hosts(version.name, "morphs", "fog"))
-    parameters = Source("generated parameters", wgsl_struct(Outline, "OutlineParameters"))
-    return Shader((*host, parameters, *library()))
+    declarations = wgsl_struct(Outline, "OutlineParameters") + wgsl_accessors(Outline, _GROUP)
+    parameters = Source("generated parameters", declarations)
+    return Shader((*host, _switches(Outline), parameters, *library()))
 
 
 def prepass_shader() -> Shader:
@@ -34,6 +36,14 @@ def stand_in_shader(material: Material) -> Shader:
     """The surface shader with a host that is plain WGSL, which naga can check."""
     host = (*_hosts("shaders", "stand_in"), constants(**dict(texture_switches(material))))
     return material_shader(type(material), host, "3")
+
+
+def _switches(owner: type[Parameters]) -> Source:
+    """Bevy's shader composer fills these in from the pipeline's key."""
+    names = [binding.switch for binding in bindings_of(owner) if binding.sampler]
+    return Source(
+        "generated constants", "".join(f"const {name} = #{{{name}}};\n" for name in names)
+    )
 
 
 def _hosts(folder: str, *names: str) -> tuple[Source, ...]:

@@ -13,7 +13,8 @@ from wgsl.outline import Outline
 from wgsl.parameters import Parameters
 
 # These follow templates/material.rs.
-_OWN_FIELDS = ("base_texture", "normal_texture", "paint")
+_OWN_FIELDS = ("base_texture", "normal_texture", "emission_texture", "paint")
+_RUSTFMT_CALL_WIDTH = 60
 
 
 def shader_file(struct: str) -> str:
@@ -30,11 +31,14 @@ def materials_module(structs: Mapping[type[Material], str]) -> str:
         f"app.add_plugins(restyle::model::<{struct}>);\n"
         for struct in structs.values()
     )
+    uniforms = [each for each in Outline.parameters.values() if each.kind.in_uniform]
     values = {
         "REGISTRATIONS": "".join(registrations),
         "MATERIALS": "\n".join(_material(*each) for each in structs.items()),
         "OUTLINE_FIELDS": "".join(_field(each) for each in Outline.parameters.values()),
         "OUTLINE_CHOICES": _choices(Outline, "Outline"),
+        "UNIFORM_FIELDS": "".join(f"{each.name}: {each.kind.rust_type},\n" for each in uniforms),
+        "UNIFORM_VALUES": "".join(f"{each.name}: outline.{each.name},\n" for each in uniforms),
     }
     return fill("crate/src/materials.rs", values)
 
@@ -52,7 +56,7 @@ def _material(model: type[Material], struct: str) -> str:
         name = binding.parameter.name
         if binding.sampler:
             attributes = f"#[texture({binding.texture})]\n#[sampler({binding.sampler})]\n"
-            switches.append(f'("{binding.switch}", material.{name}.is_some()),\n')
+            switches.append(_pair(f'"{binding.switch}"', f"material.{name}.is_some()"))
         else:
             attributes = f"#[texture({binding.texture}, filterable = false)]\n"
         fields.append(_field(binding.parameter, attributes))
@@ -65,6 +69,13 @@ def _material(model: type[Material], struct: str) -> str:
         "SWITCHES": "".join(switches),
     }
     return fill("material.rs", values)
+
+
+def _pair(first: str, second: str) -> str:
+    """An item of a list, laid out as rustfmt would."""
+    if len(f"{first}, {second}") <= _RUSTFMT_CALL_WIDTH:
+        return f"({first}, {second}),\n"
+    return f"(\n    {first},\n    {second},\n),\n"
 
 
 def _field(parameter: Parameter, attributes: str = "") -> str:

@@ -17,6 +17,9 @@ from wgsl.files import PathLike, as_path
 from wgsl.shader import Shader
 from wgtoon.looks.look import LookLike, as_look
 
+EFFECTS_LEFT_OUT = ("lines", "bloom", "ground")
+"""The parts of a look that are passes of our renderer, not of a material."""
+
 
 @dataclass(frozen=True)
 class BevyExport:
@@ -29,6 +32,8 @@ class BevyExport:
     """The Rust structs, the look's own first."""
     checked_by: str | None
     """Which naga accepted the shaders. None if there was neither naga-cli nor an adapter."""
+    left_out: tuple[str, ...]
+    """What the look has, and the crate does not draw."""
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -52,7 +57,11 @@ def export_bevy(
     files = crate_files(look, crate, version)
     checked_by = _check([stand_in_shader(each) for each in first_uses(look).values()], version)
     write_folder(path, files, force)
-    return BevyExport(path, crate, version.name, tuple(struct_names(look).values()), checked_by)
+    left_out = [effect for effect in EFFECTS_LEFT_OUT if getattr(look, effect)]
+    if look.measures_occlusion:
+        left_out += ["occlusion", "measured thickness"]
+    materials = tuple(struct_names(look).values())
+    return BevyExport(path, crate, version.name, materials, checked_by, tuple(left_out))
 
 
 def _check(shaders: Sequence[Shader], version: BevyVersion) -> str | None:

@@ -13,6 +13,10 @@ pub struct __MATERIAL__ {
     #[texture(3)]
     #[sampler(4)]
     pub normal_texture: Option<Handle<Image>>,
+    /// Multiplies the emission of `paint`.
+    #[texture(6)]
+    #[sampler(7)]
+    pub emission_texture: Option<Handle<Image>>,
     /// Alpha mode, sidedness and the like.
     pub paint: Paint,
 }
@@ -51,6 +55,7 @@ impl Model for __MATERIAL__ {
         Self {
             base_texture: coat.base_texture,
             normal_texture: coat.normal_texture,
+            emission_texture: coat.emission_texture,
             paint: coat.paint,
             ..self.clone()
         }
@@ -62,6 +67,7 @@ impl Painted for __MATERIAL__ {
         Coat {
             base_texture: self.base_texture.clone(),
             normal_texture: self.normal_texture.clone(),
+            emission_texture: self.emission_texture.clone(),
             paint: self.paint.tinted(self.base_color),
         }
     }
@@ -81,6 +87,8 @@ impl From<&__MATERIAL__> for PipelineKey {
                 ("SMOOTH_EDGES", material.paint.smooth_edges),
                 ("TEXTURED", material.base_texture.is_some()),
                 ("NORMAL_MAPPED", material.normal_texture.is_some()),
+                ("EMISSION_MAPPED", material.emission_texture.is_some()),
+                ("UNLIT", material.paint.unlit),
                 __SWITCHES__
             ],
         }

@@ -67,11 +67,17 @@ def looks(own_model):
     rows, columns = np.mgrid[:32, :32]
     decal = np.dstack([8 * rows, 8 * columns, 255 * (rows // 8 % 2)]).astype(np.uint8)
     ink = wt.Outline(3, "#1c1226", surface_mix=0.4, darken=0.9, crease_width=0.6)
-    wide = wt.Outline(0.05, "maroon", "world", 0.1, 0.5, 0.5, 30)
+    wide = wt.Outline(0.05, "maroon", "world", crease_width=0.5, crease_angle=30)
+    varied = wt.Outline(0.02, "orange", "screen", multiply=1, width_map=decal)
+    # Bevy does not measure thickness, so Layered is given a map of it.
+    layered = wt.Layered(thickness_map=decal)
+    others = [wt.DualTone(), wt.MultiTone(), wt.Ramp(), layered, wt.MToon(), wt.Hatch()]
     mixed = wt.Look(
         wt.TwoBand(shadow_tint="#b5a1d1"),
         ink,
         {
+            **{each.model: each for each in others},
+            "Varied": wt.Look(wt.TwoBand(), varied),
             "Ramp*": own_model(),
             "Deca?": own_model(decal=decal, source="decal", tones=wt.ColorRamp(["grey", "white"])),
             "Absent": own_model(source="decal"),

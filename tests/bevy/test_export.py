@@ -214,3 +214,10 @@ def test_a_file_in_place_of_the_folder_and_an_unknown_version_are_refused(cli_er
     message = cli_error("export", "bevy", "-o", tmp_path / "new", "--bevy", "0.20")
     assert "0.20 is not supported" in message
     assert "0.18, 0.19" in message
+
+
+def test_the_user_is_told_what_is_left_out(cli, tmp_path):
+    wt.Look(wt.Layered(), bloom=wt.Bloom()).save(tmp_path / "look.toml")
+    output = cli("export", "bevy", "--look", tmp_path / "look.toml", "-o", tmp_path / "crate").out
+    assert "bloom, occlusion, measured thickness" in output
+    assert wt.export_bevy("toon", tmp_path / "crate").left_out == ()

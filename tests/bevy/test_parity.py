@@ -21,7 +21,7 @@ SIZE = (320, 240)
 BALL = shapes.sphere(0.8, rings=16)
 BARE_BALL = shapes.without(BALL, "uvs")
 UNTEXTURED = ["perspective", "orthographic", "mirrored", "unpainted", "deforming", "overrides"]
-TEXTURED = ["painted", "antialiased"]
+TEXTURED = ["painted", "antialiased", "models"]
 CHARACTERS = ["knight", "two foxes", "robot"]
 
 
@@ -95,7 +95,8 @@ def painted():
         np.dstack([128 + 90 * np.sin(columns / 3), 128 + 0 * rows, 220 + 0 * rows])
     )
     tangents = {"TANGENT": gltf.accessor([(1, 0, 0, 1)] * 4)}
-    tile = shapes.quad(0.8)
+    tile, unlit = shapes.quad(0.8), {"KHR_materials_unlit": {}}
+    glowing = {"emissiveFactor": [1, 0.5, 0.2], "emissiveTexture": texture}
     meshes = [
         gltf.mesh(**BALL, material=gltf.material((1, 0.8, 0.8, 0.3), texture)),
         gltf.mesh(**BALL, material=gltf.material(texture=texture, alphaMode="BLEND")),
@@ -103,6 +104,8 @@ def painted():
         gltf.mesh(**tile, material=gltf.material(texture=moved)),
         gltf.mesh(**tile, attributes=tangents, material=gltf.material(normalTexture=bumps)),
         gltf.mesh(**BALL, material=gltf.material((0.2, 0.4, 1, 0.5), alphaMode="BLEND")),
+        gltf.mesh(**tile, material=gltf.material((0, 0, 0, 1), **glowing)),
+        gltf.mesh(**BALL, material=gltf.material((0, 1, 0, 1), extensions=unlit)),
     ]
     return row(gltf, meshes)
 
@@ -131,6 +134,7 @@ def cases(looks, odd_name, tmp_path_factory):
         dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
     ]
     names = ["Ramp 1", "Decal", "Absent", "A Ghost", odd_name, "Other"]
+    models = ["dual_tone", "multi_tone", "ramp", "layered", "mtoon", "hatch", "Varied"]
     suns = [wt.Sun((1, 0, 0.3), "skyblue", 0.3), wt.Sun((-1, 1, 1), "#ffe8c8", 0.9)]
     flat = wt.Camera.orthographic((5, 2, 8), (2, -1, 0), 5)
     return {
@@ -140,6 +144,7 @@ def cases(looks, odd_name, tmp_path_factory):
         "unpainted": Case([actor("unpainted", unpainted())], toon, size=SIZE),
         "deforming": Case(deforming, toon, size=SIZE),
         "overrides": Case([actor("named", named(names))], mixed, size=SIZE),
+        "models": Case([actor("models", named(models))], mixed, size=SIZE),
         "painted": Case([actor("painted", painted())], mixed, size=SIZE),
         "antialiased": Case([actor("mirrored", mirrored())], toon, size=SIZE, antialias=True),
     }

@@ -15,14 +15,16 @@ from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.color import Color, ColorLike
 from wgsl.errors import InvalidValueError
 from wgsl.files import PathLike, as_path
-from wgtoon.arrays import Image
+from wgtoon.arrays import Image, box_of
 from wgtoon.camera import Camera
+from wgtoon.export import EFFECTS_LEFT_OUT
 from wgtoon.images import as_size
 from wgtoon.loaders import load
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.lights import Sun
 from wgtoon.scene.node import as_transform
+from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.bevy_app import BevyApp, BevyError
 
@@ -60,7 +62,10 @@ class Actor:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One picture to draw in both. Suns cast no shadows: the two fit their maps differently."""
+    """One picture to draw in both. Suns cast no shadows: the two fit their maps differently.
+
+    Effects that are not exported are left out of both.
+    """
 
     actors: Sequence[Actor]
     look: LookLike = None
@@ -136,7 +141,7 @@ def parity_program(bevy: str) -> dict[str, str]:
 def draw_in_python(case: Case) -> Image:
     return render(
         case.scene,
-        case.look,
+        as_look(case.look).replace(**dict.fromkeys(EFFECTS_LEFT_OUT)),
         case.view,
         size=case.size,
         antialias=case.antialias,
@@ -192,10 +197,11 @@ def _job(case: Case) -> dict[str, object]:
 
 
 def _lens(case: Case) -> dict[str, object]:
-    camera, pose, (width, height) = case.view, case.scene.pose(), case.size
+    camera, (width, height) = case.view, case.size
+    low, high = box_of(np.concatenate([np.zeros((1, 3)), *posed_points(case.scene.pose())]))
     axes = camera.axes()
-    distance = float(np.subtract(camera.position, pose.center) @ axes.back)
-    reach = 2 * float(pose.radius)
+    distance = float(np.subtract(camera.position, (low + high) / 2) @ axes.back)
+    reach = float(np.linalg.norm(high - low)) or 1.0
     return {
         "position": camera.position,
         "axes": axes,

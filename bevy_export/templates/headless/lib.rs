@@ -1,6 +1,9 @@
 //! Bevy without a window, stepped by hand, with the exported looks `look_0`, `look_1` and so on.
 
-use std::sync::mpsc;
+use std::sync::{
+    atomic::{AtomicBool, Ordering},
+    mpsc,
+};
 
 use bevy::{
     asset::UnapprovedPathMode,
@@ -13,6 +16,7 @@ use bevy::{
         render_resource::{CachedPipelineState, PipelineCache, TextureFormat},
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
+    time::TimeUpdateStrategy,
     window::ExitCondition,
 };
 
@@ -21,7 +25,7 @@ const MOST_FRAMES: usize = 2000;
 const QUIET_FRAMES: usize = 3;
 
 pub fn app() -> App {
-    let plugins = DefaultPlugins
+    let mut plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
@@ -35,8 +39,15 @@ pub fn app() -> App {
             level: Level::WARN,
             ..default()
         });
+    // A process can have many apps, but only one logger.
+    static LOGGING: AtomicBool = AtomicBool::new(false);
+    if LOGGING.swap(true, Ordering::Relaxed) {
+        plugins = plugins.disable::<LogPlugin>();
+    }
     let mut app = App::new();
-    app.add_plugins(plugins);
+    // Time stands still, so that every frame of a scene is the same.
+    app.add_plugins(plugins)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(default()));
     __PLUGINS__
     app.finish();
     app.cleanup();

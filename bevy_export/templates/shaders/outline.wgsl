@@ -32,8 +32,8 @@ struct Vertex {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> outline: OutlineParameters;
 @group(#{MATERIAL_BIND_GROUP}) @binding(6) var<uniform> cap_steps: u32;
-@group(#{MATERIAL_BIND_GROUP}) @binding(7) var<storage> half_edges: array<HalfEdge>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(8) var<storage> vertices: array<Vertex>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage> half_edges: array<HalfEdge>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var<storage> vertices: array<Vertex>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -101,22 +101,26 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     }
     let at_end = (number & 1u) == 1u;
     let clockwise = own.facing * front < 0.0;
+    let here = select(face.x, face.y, at_end);
+    let uv = bevy_paint_uv(vertices[here].uvs, paint.channels.x);
+    let width = outline.width
+        * select(1.0, lens.viewport.y, outline.units == UNITS_SCREEN)
+        * channel_of(vertices[here].color, outline.width_channel, 1.0)
+        * width_map_at(Uv(uv, vec2f(0.0), vec2f(0.0))).g;
     out.position = select(start, end, at_end);
     out.clip = hull_position(lens, HullCorner(
         out.position,
         select(end, start, at_end),
         select(1.0, -1.0, clockwise != at_end),
         f32(number % corners / 2u) / f32(cap_steps),
-        stroke_width(kind, outline.width, outline.crease_width),
+        stroke_width(kind, width, outline.crease_width),
         outline.units == UNITS_WORLD,
         kind,
     ));
 
-    let here = select(face.x, face.y, at_end);
     let middle = (vertices[face.x].uvs + vertices[face.y].uvs + vertices[face.z].uvs) / 3.0;
-    let channel = paint.channels.x;
     out.color = paint.color * vertices[here].color;
-    out.uv = ink_uv(bevy_paint_uv(vertices[here].uvs, channel), bevy_paint_uv(middle, channel));
+    out.uv = ink_uv(uv, bevy_paint_uv(middle, paint.channels.x));
     return out;
 }
 
@@ -129,6 +133,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if CUT_OUT && color.a < paint.cutoff {
         discard;
     }
-    let ink = ink_color(outline.color.rgb, color.rgb, outline.surface_mix, outline.darken);
+    let own = tinted_ink(outline.color.rgb, color.rgb, outline.multiply);
+    let ink = ink_color(own, color.rgb, outline.surface_mix, outline.darken);
     return bevy_fogged(vec4f(ink, 1.0), in.position, in.clip.xy);
 }

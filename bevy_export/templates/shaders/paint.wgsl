@@ -3,8 +3,9 @@
 struct Paint {
     color: vec4f,
     uv_transform: mat3x3f,
-    /// The UV set of the base texture, and of the normal map.
-    channels: vec2u,
+    emission: vec4f,
+    /// The UV sets of the base texture, the normal map and the emission map.
+    channels: vec3u,
     /// Below this alpha the surface is not solid.
     cutoff: f32,
     /// 1 if the file's alpha is opacity, 0 if it only cuts holes.

@@ -13,7 +13,9 @@ fn bevy_cut_out(in: bevy_io::VertexOutput) {
     bevy_pbr::pbr_functions::visibility_range_dither(in.position, in.visibility_range_dither);
 #endif
 #ifdef MAY_DISCARD
-    if bevy_paint_color(in).a < mix(paint.cutoff, FAINTEST_CASTING_ALPHA, paint.blended) {
+    let texel = bevy_base_texel(bevy_paint_uv(bevy_uvs(in), paint.channels.x));
+    let alpha = paint.color.a * texel.a * bevy_vertex_color(in).a;
+    if alpha < mix(paint.cutoff, FAINTEST_CASTING_ALPHA, paint.blended) {
         discard;
     }
 #endif

@@ -11,15 +11,17 @@ fn bevy_uvs(in: bevy_io::VertexOutput) -> vec4f {
     return both;
 }
 
-/// The file's colour factor, vertex colour and texture.
-fn bevy_paint_color(in: bevy_io::VertexOutput) -> vec4f {
-    var color = paint.color;
+fn bevy_vertex_color(in: bevy_io::VertexOutput) -> vec4f {
 #ifdef VERTEX_COLORS
-    color *= in.color;
+    return in.color;
+#else
+    return vec4f(1.0);
 #endif
+}
+
+fn bevy_base_texel(uv: vec2f) -> vec4f {
     if TEXTURED {
-        let uv = bevy_paint_uv(bevy_uvs(in), paint.channels.x);
-        color *= textureSampleBias(base_texture, base_sampler, uv, bevy_view::view.mip_bias);
+        return textureSampleBias(base_texture, base_sampler, uv, bevy_view::view.mip_bias);
     }
-    return color;
+    return vec4f(1.0);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use glob::Pattern;
 
-use crate::{Outline, restyle::AnyModel};
+use crate::{Outline, restyle::AnyModel, tree::Names};
 
 /// Restyles every `StandardMaterial` at or below its entity, now or whenever one is spawned there.
 ///
@@ -14,11 +14,11 @@ use crate::{Outline, restyle::AnyModel};
 #[derive(Component, Reflect, Debug, Clone)]
 #[reflect(Component, Default, Debug, Clone)]
 pub struct Look {
-    /// Its `paint`, `base_texture` and `normal_texture` give way to each mesh's own.
+    /// Its `paint`, and the three textures beside that, give way to each mesh's own.
     pub material: crate::__MATERIAL__,
     /// The ink line, if any.
     pub outline: Option<Outline>,
-    /// Exceptions by name. The first that matches applies.
+    /// Exceptions by name. One that names a glTF material exactly wins, else the first match.
     #[reflect(ignore)]
     pub overrides: Vec<Override>,
     /// Sets [`Paint::smooth_edges`](crate::Paint::smooth_edges) on every mesh.
@@ -26,9 +26,12 @@ pub struct Look {
 }
 
 impl Look {
-    /// The material and outline for a mesh that goes by any of these names.
-    pub(crate) fn style_for(&self, names: &[&str]) -> (Arc<dyn AnyModel>, Option<Outline>) {
-        match self.overrides.iter().find(|each| each.matches(names)) {
+    /// The material and outline for a mesh that goes by these names.
+    pub(crate) fn style_for(&self, names: &Names) -> (Arc<dyn AnyModel>, Option<Outline>) {
+        let mut overrides = self.overrides.iter();
+        let is_exact = |each: &&Override| names.material == Some(each.name.as_str());
+        let exact = overrides.clone().find(is_exact);
+        match exact.or_else(|| overrides.find(|each| each.matches(&names.all))) {
             Some(found) => (found.material.clone(), found.outline.clone()),
             None => (Arc::new(self.material.clone()), self.outline.clone()),
         }

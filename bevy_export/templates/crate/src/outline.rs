@@ -20,6 +20,7 @@ use crate::{
     cache::{Derived, Pool},
     edges,
     followers::Follower,
+    materials::OutlineUniform,
     paint::{Coat, PaintUniform, Painted, PipelineKey},
     shader,
     topology::Topology,
@@ -181,11 +182,13 @@ impl InkAssets<'_> {
             coat.paint.alpha_mode = AlphaMode::Mask(FAINTEST_INKED_ALPHA);
         }
         let cut_out = coat.paint.cutoff().is_some();
-        if !cut_out && outline.surface_mix == 0.0 {
+        let tinted = outline.surface_mix > 0.0 || outline.multiply > 0.0;
+        if !cut_out && !tinted && outline.width_map.is_none() {
             coat = default(); // Plain ink is one material, whatever it surrounds.
         }
         let ink = Ink {
-            outline: outline.clone(),
+            outline: outline.into(),
+            width_map: outline.width_map.clone(),
             base_texture: coat.base_texture,
             paint: (&coat.paint).into(),
             cap_steps,
@@ -203,7 +206,7 @@ impl InkAssets<'_> {
 
 /// Enough straight pieces for a quarter disc to look round.
 fn cap_steps(outline: &Outline) -> u32 {
-    if outline.units == Outline::UNITS_WORLD {
+    if outline.units != Outline::UNITS_PIXELS {
         return MOST_CAP_STEPS / 2;
     }
     let half_step = (1.0 - CAP_ERROR_PIXELS / outline.width).max(0.0).acos();
@@ -214,7 +217,10 @@ fn cap_steps(outline: &Outline) -> u32 {
 #[bind_group_data(PipelineKey)]
 struct Ink {
     #[uniform(0)]
-    outline: Outline,
+    outline: OutlineUniform,
+    #[texture(8)]
+    #[sampler(9)]
+    width_map: Option<Handle<Image>>,
     #[texture(1)]
     #[sampler(2)]
     base_texture: Option<Handle<Image>>,
@@ -222,9 +228,9 @@ struct Ink {
     paint: PaintUniform,
     #[uniform(6)]
     cap_steps: u32,
-    #[storage(7, read_only, visibility(vertex))]
+    #[storage(3, read_only, visibility(vertex))]
     half_edges: Handle<ShaderBuffer>,
-    #[storage(8, read_only, visibility(vertex))]
+    #[storage(4, read_only, visibility(vertex))]
     vertices: Handle<ShaderBuffer>,
     double_sided: bool,
     cut_out: bool,
@@ -236,6 +242,7 @@ impl From<&Ink> for PipelineKey {
             cull_mode: None,
             switches: vec![
                 ("TEXTURED", ink.base_texture.is_some()),
+                ("HAS_WIDTH_MAP", ink.width_map.is_some()),
                 ("DOUBLE_SIDED", ink.double_sided),
                 ("CUT_OUT", ink.cut_out),
             ],

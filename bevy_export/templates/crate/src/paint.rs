@@ -15,6 +15,10 @@ use crate::version::UvChannel;
 pub struct Paint {
     /// The file's colour factor. The material's `base_color` multiplies it.
     pub color: LinearRgba,
+    /// Light that is added after shading.
+    pub emission: LinearRgba,
+    /// Shows the colours as they are, without the model.
+    pub unlit: bool,
     /// What the alpha of `color`, the base texture and the vertex colours means.
     pub alpha_mode: AlphaMode,
     /// `None` draws both sides. A mirrored mesh needs `Face::Front`.
@@ -26,6 +30,8 @@ pub struct Paint {
     pub base_channel: UvChannel,
     /// The UVs of the normal map.
     pub normal_channel: UvChannel,
+    /// The UVs of the emission map.
+    pub emission_channel: UvChannel,
     /// Moves a blended surface forward in the order of drawing.
     pub depth_bias: f32,
     /// Anti-aliases the edges of bands, highlights and rims, which `Msaa` does not reach.
@@ -36,11 +42,14 @@ impl Default for Paint {
     fn default() -> Self {
         Self {
             color: LinearRgba::WHITE,
+            emission: LinearRgba::BLACK,
+            unlit: false,
             alpha_mode: AlphaMode::Opaque,
             cull_mode: Some(Face::Back),
             uv_transform: Affine2::IDENTITY,
             base_channel: UvChannel::Uv0,
             normal_channel: UvChannel::Uv0,
+            emission_channel: UvChannel::Uv0,
             depth_bias: 0.0,
             smooth_edges: true,
         }
@@ -86,6 +95,7 @@ pub struct Coat {
     pub paint: Paint,
     pub base_texture: Option<Handle<Image>>,
     pub normal_texture: Option<Handle<Image>>,
+    pub emission_texture: Option<Handle<Image>>,
 }
 
 /// A material whose colours can be read.
@@ -98,16 +108,20 @@ impl Painted for StandardMaterial {
         Coat {
             paint: Paint {
                 color: self.base_color.into(),
+                emission: self.emissive,
+                unlit: self.unlit,
                 alpha_mode: self.alpha_mode,
                 cull_mode: self.cull_mode,
                 uv_transform: self.uv_transform,
                 base_channel: self.base_color_channel.clone(),
                 normal_channel: self.normal_map_channel.clone(),
+                emission_channel: self.emissive_channel.clone(),
                 depth_bias: self.depth_bias,
                 ..default()
             },
             base_texture: self.base_color_texture.clone(),
             normal_texture: self.normal_map_texture.clone(),
+            emission_texture: self.emissive_texture.clone(),
         }
     }
 }
@@ -117,7 +131,8 @@ impl Painted for StandardMaterial {
 pub struct PaintUniform {
     color: LinearRgba,
     uv_transform: Mat3,
-    channels: UVec2,
+    emission: LinearRgba,
+    channels: UVec3,
     cutoff: f32,
     blended: f32,
     additive: u32,
@@ -129,7 +144,12 @@ impl From<&Paint> for PaintUniform {
         Self {
             color: paint.color,
             uv_transform: paint.uv_transform.into(),
-            channels: uvec2(number(&paint.base_channel), number(&paint.normal_channel)),
+            emission: paint.emission,
+            channels: uvec3(
+                number(&paint.base_channel),
+                number(&paint.normal_channel),
+                number(&paint.emission_channel),
+            ),
             cutoff: paint.cutoff().unwrap_or(-1.0),
             blended: paint.is_blended().into(),
             additive: (paint.alpha_mode == AlphaMode::Add).into(),

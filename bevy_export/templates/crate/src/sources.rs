@@ -36,7 +36,12 @@ impl SourceAssets<'_> {
     /// `None` until the material and its textures have loaded.
     pub fn coat(&mut self, material: &Handle<StandardMaterial>) -> Option<Coat> {
         let mut coat = self.materials.get(material)?.coat();
-        let textures = coat.base_texture.iter_mut().chain(&mut coat.normal_texture);
+        let slots = [
+            &mut coat.base_texture,
+            &mut coat.normal_texture,
+            &mut coat.emission_texture,
+        ];
+        let textures = slots.into_iter().flatten();
         // An image that came from no file may be redrawn, and a copy would go stale.
         for texture in textures.filter(|texture| texture.path().is_some()) {
             if !self.mipmapped.contains_key(&texture.id()) {

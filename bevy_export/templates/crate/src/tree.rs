@@ -10,6 +10,12 @@ use bevy::{
 
 use crate::Look;
 
+pub struct Names<'a> {
+    pub material: Option<&'a str>,
+    /// Of the material and the mesh, and of the nodes above them.
+    pub all: Vec<&'a str>,
+}
+
 #[derive(SystemParam)]
 pub struct Tree<'w, 's> {
     looks: Query<'w, 's, (Entity, &'static Look)>,
@@ -32,16 +38,16 @@ impl Tree<'_, '_> {
         self.looks.iter_many(self.above(entity)).next()
     }
 
-    /// Of an entity's material and mesh, and of the nodes from it up to `root`.
-    pub fn names(&self, entity: Entity, root: Entity) -> Vec<&str> {
+    /// Nodes count as far up as `root`.
+    pub fn names(&self, entity: Entity, root: Entity) -> Names<'_> {
         let (material, mesh) = self.gltf_names.get(entity).unwrap_or_default();
-        let mut names = Vec::new();
-        names.extend(material.map(|name| name.0.as_str()));
-        names.extend(mesh.map(|name| name.0.as_str()));
+        let material = material.map(|name| name.0.as_str());
+        let mut all = Vec::from_iter(material);
+        all.extend(mesh.map(|name| name.0.as_str()));
         // A primitive's own `Name` is those two joined, which the file never says.
         let nodes = self.above(entity).take_while(|&node| node != root);
-        let nodes = nodes.chain([root]).skip(names.len().min(1));
-        names.extend(self.names.iter_many(nodes).map(Name::as_str));
-        names
+        let nodes = nodes.chain([root]).skip(all.len().min(1));
+        all.extend(self.names.iter_many(nodes).map(Name::as_str));
+        Names { material, all }
     }
 }
