@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 
 from bevy_export.cache import cache_folder
+from wgtoon.renderer.adapters import adapters
+from wgtoon.validation import suite
 
 MODELS = """
 from pathlib import Path
@@ -15,7 +17,9 @@ class Chalk(wt.Material):
 """
 
 
-def test_a_look_is_checked_and_its_translations_kept(cli, tmp_path):
+def test_a_look_is_checked_and_its_translations_kept(cli, monkeypatch, tmp_path):
+    # test_routes.py compares the adapters; here one saves half the time.
+    monkeypatch.setattr(suite, "adapters", lambda: adapters()[:1])
     (tmp_path / "notes.txt").write_text("mine")
     report = json.loads(cli("validate", "--look", "sprite", "--json", "--emit", tmp_path).out)
     assert report["passed"]
