@@ -43,6 +43,8 @@ class Kind:
     """From the stored value to the numbers the GPU sees."""
     rust_literal: str
     """A format string over those numbers."""
+    schema: Callable[[Parameter], dict[str, object]]
+    """What a look file may hold for it, as JSON Schema."""
     to_plain: Callable[[Any], object] = lambda value: value
     """From the stored value to TOML data."""
 
@@ -70,29 +72,38 @@ def _check_choice(value: object, parameter: Parameter) -> str:
     return value
 
 
+def _bounded(json_type: str, parameter: Parameter) -> dict[str, object]:
+    limits = zip(("minimum", "maximum"), parameter.limits, strict=True)
+    return {"type": json_type} | {key: each for key, each in limits if abs(each) < LARGEST_NUMBER}
+
+
 FLOAT = Kind(
     "float", "f32", "f32", "f", 4,
     check=lambda value, parameter: as_number(value, parameter.name, *parameter.limits),
     scalars=lambda value, _: (value,),
     rust_literal="{}",
+    schema=lambda parameter: _bounded("number", parameter),
 )  # fmt: skip
 COUNT = Kind(
     "count", "u32", "u32", "I", 4,
     check=_check_count,
     scalars=lambda value, _: (value,),
     rust_literal="{}",
+    schema=lambda parameter: _bounded("integer", parameter),
 )  # fmt: skip
 SWITCH = Kind(
     "switch", "u32", "u32", "I", 4,
     check=_check_switch,
     scalars=lambda value, _: (int(value),),
     rust_literal="{}",
+    schema=lambda _: {"type": "boolean"},
 )  # fmt: skip
 CHOICE = Kind(
     "choice", "u32", "u32", "I", 4,
     check=_check_choice,
     scalars=lambda value, parameter: (parameter.choices.index(value),),
     rust_literal="{}",
+    schema=lambda parameter: {"enum": list(parameter.choices)},
 )  # fmt: skip
 COLOR = Kind(
     "colour", "vec4f", "LinearRgba", "4f", 16,
@@ -100,6 +111,7 @@ COLOR = Kind(
     scalars=lambda value, _: value.rgba,
     rust_literal="LinearRgba::new({}, {}, {}, {})",
     to_plain=Color.to_plain,
+    schema=lambda _: {"$ref": "#/$defs/color"},
 )  # fmt: skip
 VECTOR = Kind(
     "vector", "vec3f", "Vec3", "3f", 16,
@@ -107,6 +119,7 @@ VECTOR = Kind(
     scalars=lambda value, _: value,
     rust_literal="Vec3::new({}, {}, {})",
     to_plain=list,
+    schema=lambda _: {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3},
 )  # fmt: skip
 RAMP = Kind(
     "ramp", "texture_2d<f32>", "Handle<Image>", "", 1,
@@ -114,6 +127,7 @@ RAMP = Kind(
     scalars=lambda *_: (),
     rust_literal="",
     to_plain=ColorRamp.to_plain,
+    schema=lambda _: {"$ref": "#/$defs/ramp"},
 )  # fmt: skip
 TEXTURE = Kind(
     "texture", "texture_2d<f32>", "Option<Handle<Image>>", "", 1,
@@ -121,6 +135,7 @@ TEXTURE = Kind(
     scalars=lambda *_: (),
     rust_literal="",
     to_plain=texture_to_plain,
+    schema=lambda _: {"anyOf": [{"type": "string"}, {"const": False}]},
 )  # fmt: skip
 
 _BY_ANNOTATION: dict[object, Kind] = {

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wgsl.bindings import wgsl_accessors
 from wgsl.errors import ShaderError
+from wgsl.guard import check_size
 from wgsl.material import Material
 from wgsl.uniforms import wgsl_struct
 
@@ -93,6 +94,8 @@ def _model_source(model: type[Material]) -> Source:
         raise ShaderError(f"{model.__name__} needs `shader`: the path of a file with `fn shade`.")
     file = Path(model.shader) if isinstance(model.shader, str) else model.shader
     try:
-        return Source(file.name, file.read_text(encoding="utf-8-sig"))
+        source = Source(file.name, file.read_text(encoding="utf-8-sig"))
     except (OSError, UnicodeDecodeError) as error:
         raise ShaderError(f"Cannot read the shader of {model.__name__}: {error}") from None
+    check_size(source.name, source.text)
+    return source

@@ -71,6 +71,7 @@ def test_every_control_changes_the_picture(name):
         wt.Mesh(**shapes.sphere(0.5, 12), texture=CHECKS | np.uint8([64, 64, 64, 255])),
         shapes.translation(0.7, -0.5, 0.7),
     )
+    scene.lights.append(wt.Sun((0.3, 0, -1), intensity=0.5, shadows=False))
     renderer, shot = (
         wt.Renderer((64, 64), antialias=False),
         wt.Shot(shapes.front_camera(), time=1.3),

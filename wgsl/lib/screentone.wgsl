@@ -8,8 +8,23 @@ fn within(away: f32, reach: f32, smoothing: f32) -> f32 {
 }
 
 fn turned(pixel: vec2f, degrees: f32) -> vec2f {
-    let angle = radians(degrees % 360.0);
-    return mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle)) * pixel;
+    let turn = cos_sin(degrees);
+    return mat2x2f(turn.x, turn.y, -turn.y, turn.x) * pixel;
+}
+
+/// A GPU's own may be off by 5e-4, which moves a pattern half a pixel across a picture.
+fn cos_sin(degrees: f32) -> vec2f {
+    // Taylor series of an eighth of the angle, which is then doubled three times.
+    let x = radians(degrees - 360.0 * round(degrees / 360.0)) / 8.0;
+    let xx = x * x;
+    var turn = vec2f(
+        1.0 - xx / 2.0 * (1.0 - xx / 12.0 * (1.0 - xx / 30.0)),
+        x * (1.0 - xx / 6.0 * (1.0 - xx / 20.0 * (1.0 - xx / 42.0))),
+    );
+    for (var doubling = 0; doubling < 3; doubling++) {
+        turn = vec2f(turn.x * turn.x - turn.y * turn.y, 2.0 * turn.x * turn.y);
+    }
+    return turn;
 }
 
 fn hatching(across: f32, spacing: f32, cover: f32, smoothing: f32) -> f32 {

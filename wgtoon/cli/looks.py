@@ -1,5 +1,6 @@
 """`wgtoon looks`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,7 @@ def looks(
     size: str = "512x512",
     clip: str | None = None,
     time: float = 0.0,
+    schema: bool = False,
     scene: SceneOptions | None = None,
     camera: CameraOptions | None = None,
     image: ImageOptions | None = None,
@@ -30,10 +32,15 @@ def looks(
         size: WIDTHxHEIGHT of each picture.
         clip: The animation to pose the model with.
         time: Seconds into that animation.
+        schema: Prints the JSON Schema of look files instead.
     """
     from wgtoon.images import as_image_path
     from wgtoon.looks.file import preset_names, preset_summary
+    from wgtoon.looks.schema import look_schema
 
+    if schema:
+        print(json.dumps(look_schema(), indent=1))
+        return
     if output is None:
         rows = [
             (name, wt.Look.load(name).material.model, preset_summary(name))

@@ -26,18 +26,20 @@ class Gpu:
             self.device = adapter.handle.request_device_sync(label="wgtoon")
         except RuntimeError as error:
             raise GpuError(f"{adapter.name} could not be started: {error}") from None
+        self.is_lost = False
         self._lock = threading.RLock()
         self._made: dict[Hashable, object] = {}
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Held from a frame's first upload to its submission, since frames share buffers."""
-        _refuse_forked()
+        refuse_forked()
         with self._lock:
             try:
                 yield
             except wgpu.GPUError as error:
                 reason = " ".join(str(error).split())
+                self.is_lost = self.is_lost or "device is lost" in reason
                 raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
 
     def once(self, make: Callable[..., _Made], *arguments: object) -> _Made:
@@ -79,17 +81,21 @@ def shared_gpu(backend: str | Gpu | None) -> Gpu:
     global _process
     if isinstance(backend, Gpu):
         return backend
-    _refuse_forked()
+    refuse_forked()
     with _opening:
         _process = os.getpid()
         adapter = choose_adapter(backend)
-        if adapter not in _gpus:
+        if adapter not in _gpus or _gpus[adapter].is_lost:
             _gpus[adapter] = Gpu(adapter)
         return _gpus[adapter]
 
 
-def _refuse_forked() -> None:
-    if _process not in (None, os.getpid()):
+def is_forked() -> bool:
+    return _process not in (None, os.getpid())
+
+
+def refuse_forked() -> None:
+    if is_forked():
         raise GpuError(
             "This process was forked from one that had used the GPU, and would hang. "
             'Start workers with multiprocessing.get_context("spawn").'

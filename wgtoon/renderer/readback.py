@@ -1,15 +1,18 @@
 """Brings frames back from the GPU without waiting on the one just submitted."""
 
+import atexit
+from contextlib import suppress
+
 import numpy as np
 import wgpu
 
 from wgsl.errors import GpuError
 from wgtoon.arrays import Image
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu import Gpu, is_forked, refuse_forked
 
 _ROW_ALIGNMENT = 256
 # Between the request and its answer wgpu calls back into these, so they must outlive their owners.
-_awaited: set["Readback"] = set()
+_awaited: dict["Readback", wgpu.GPUPromise] = {}
 
 
 class Readback:
@@ -33,16 +36,17 @@ class Readback:
 
     def request(self, count: int) -> None:
         self._count = count
-        _awaited.add(self)
         # Plain "READ" would first submit an empty command buffer; ours has just been submitted.
         self._mapping = self._buffer.map_async("READ_NOSYNC", 0, count * self._frame_bytes)
+        _awaited[self] = self._mapping
 
     def collect(self) -> list[Image]:
+        refuse_forked()
         try:
             self._mapping.sync_wait()
         except RuntimeError as error:
             raise GpuError(f"{self._gpu.adapter.name} was lost while drawing: {error}") from None
-        _awaited.discard(self)
+        del _awaited[self]
         mapped = np.frombuffer(self._buffer.read_mapped(copy=False), np.uint8)
         frames = mapped.reshape(self._count, self._height, -1, self._texel_bytes)[
             :, :, : self._width
@@ -52,3 +56,11 @@ class Readback:
         finally:
             del mapped, frames
             self._buffer.unmap()
+
+
+@atexit.register
+def _wait_for_all() -> None:
+    """Once Python starts to shut down, wgpu's thread can no longer answer."""
+    for mapping in [] if is_forked() else list(_awaited.values()):
+        with suppress(RuntimeError):
+            mapping.sync_wait()

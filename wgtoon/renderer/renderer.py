@@ -17,7 +17,7 @@ from wgtoon.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.frame import Moment
-from wgtoon.renderer.gpu import Gpu, shared_gpu
+from wgtoon.renderer.gpu import Gpu, is_forked, shared_gpu
 from wgtoon.renderer.lens import Window
 from wgtoon.renderer.moments import Shot as Shot
 from wgtoon.renderer.moments import moment_of
@@ -131,7 +131,7 @@ class Renderer:
             while in_flight:
                 yield from self._collect(in_flight.popleft())
         finally:
-            for abandoned in in_flight:
+            for abandoned in () if is_forked() else in_flight:
                 self._collect(abandoned)
 
     def _tiles(self, scene: Scene, look: Look | None, moment: Moment) -> Iterator[Image]:
@@ -193,16 +193,16 @@ def render(
         as_size(size),
         bool(antialias),
         _as_background(background),
-        backend and str(backend),
+        shared_gpu(backend),
     )
     return _recent_renderer(*settings).render(scene, look, camera, clip, time)
 
 
 @lru_cache(maxsize=2)
 def _recent_renderer(
-    size: tuple[int, int], antialias: bool, background: Color, backend: str | None
+    size: tuple[int, int], antialias: bool, background: Color, gpu: Gpu
 ) -> Renderer:
-    return Renderer(size, antialias=antialias, background=background, backend=backend)
+    return Renderer(size, antialias=antialias, background=background, backend=gpu)
 
 
 def _as_optional_look(look: LookLike) -> Look | None:
