@@ -228,6 +228,19 @@ def test_primitives_may_share_one_long_vertex_list(tmp_path):
     assert mesh.positions[mesh.faces].tolist() == points[faces].tolist()
 
 
+def test_a_primitive_without_joints_follows_its_node_beside_a_skinned_one(tmp_path):
+    gltf = Gltf()
+    skinning = {
+        "JOINTS_0": gltf.accessor(np.zeros((4, 4)), "uint8"),
+        "WEIGHTS_0": gltf.accessor([(1, 0, 0, 0)] * 4),
+    }
+    parts = [gltf.primitive(**shapes.quad(), attributes=each) for each in (skinning, None)]
+    skin = gltf.add("skins", joints=[gltf.node(translation=[0, 5, 0])])
+    gltf.node(mesh=gltf.add("meshes", primitives=parts), skin=skin, translation=[7, 0, 0])
+    (points,) = posed_points(gltf.load(tmp_path).pose())
+    assert points.reshape(2, 4, 3).mean(axis=1).tolist() == [[0, 5, 0], [7, 0, 0]]
+
+
 def test_a_pickled_scene_still_plays_its_clips(tmp_path):
     scene = pickle.loads(pickle.dumps(samples.animated().load(tmp_path)))
     assert scene.pose("Blink", 1).morph_weights[0].tolist() == [1]

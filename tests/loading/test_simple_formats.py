@@ -178,6 +178,13 @@ def test_relative_indices_count_back_from_their_own_line_in_a_long_file(tmp_path
     assert (mesh.positions[mesh.faces][..., 0] == np.arange(count)[:, None]).all()
 
 
+def test_a_vertex_with_two_uvs_is_split(tmp_path):
+    (tmp_path / "a.obj").write_text(OBJ.format("f 1/3 3/1 4/2\n"))
+    geometry = wt.load(tmp_path / "a.obj").nodes[0].mesh.geometry
+    uvs = geometry.uvs[geometry.faces[:2], :2].tolist()
+    assert uvs == [[[1, 0], [0, 1], [1, 1]], [[0, 1], [1, 1], [1, 0]]]
+
+
 def test_lines_are_reported_and_the_triangles_beside_them_kept(tmp_path):
     with pytest.warns(wt.WgtoonWarning, match="points and lines"):
         assert centre(drawn(tmp_path / "quad.obj", OBJ.format("l 1 2\n"))) == PEACH

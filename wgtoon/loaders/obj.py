@@ -88,12 +88,12 @@ def _vertex_colors(srgb: Floats) -> Floats | None:
 
 def _piece(text: ObjText, runs: list[_Run], colors: Floats | None, material: ObjMaterial) -> Piece:
     sizes = np.concatenate([sizes for _, sizes, _ in runs])
-    corners = np.concatenate([corners for _, _, corners in runs])
+    corners = np.concatenate([each for *_, each in runs]) if len(runs) > 1 else runs[0][2]
     triangles = triangulate(text.vertices[:, :3], corners[:, 0] - 1, sizes)
     distinct, vertex_of = _distinct_rows(corners)
     vertices, uvs, normals = (distinct - 1).T
 
-    attributes = {"positions": text.vertices[vertices, :3].astype(np.float32)}
+    attributes = {"positions": text.vertices[vertices, :3]}
     if colors is not None:
         attributes["colors"] = colors[vertices]
     if (normals >= 0).any():
@@ -107,9 +107,18 @@ def _piece(text: ObjText, runs: list[_Run], colors: Floats | None, material: Obj
 
 def _distinct_rows(corners: Integers) -> tuple[Integers, Integers]:
     """The different combinations of vertex, UV and normal, and which one each corner is."""
-    keys = corners[:, 0].astype(np.int64)
+    lowest = corners[:, 0].min()
+    vertices = corners[:, 0] - lowest
+    # Where each vertex has one UV and one normal, as in a scan, nothing needs sorting.
+    if vertices.max() < len(corners):
+        by_vertex = np.zeros((vertices.max() + 1, 3), np.int32)
+        by_vertex[vertices] = corners
+        if all(np.array_equal(by_vertex[vertices, at], corners[:, at]) for at in (1, 2)):
+            used = by_vertex[:, 0] > 0
+            return by_vertex[used], (np.cumsum(used, dtype=np.int32) - 1)[vertices]
+    keys = vertices.astype(np.int64)
     for column in corners.T[1:]:
-        if column.any() and not np.array_equal(column, corners[:, 0]):
+        if column.any():
             keys = np.unique(keys, return_inverse=True)[1] * (int(column.max()) + 1) + column
     different, vertex_of = np.unique(keys, return_inverse=True)
     distinct = np.empty((len(different), 3), np.int32)
@@ -119,4 +128,4 @@ def _distinct_rows(corners: Integers) -> tuple[Integers, Integers]:
 
 def _looked_up(table: Floats, indices: Integers) -> Floats:
     """Zero where the index is negative."""
-    return finite_or_zero(table[indices].astype(np.float32)) * (indices >= 0)[:, None]
+    return finite_or_zero(table[indices]) * (indices >= 0)[:, None]

@@ -73,13 +73,13 @@ class ObjText:
         self._add_faces(faces, read_before)
         for key, (width, padding) in _TABLES.items():
             text = "".join(f"{row}{padding}\n" for row in rows[key])
-            self._arrays[key].append(_table(text, key, width, np.float64))
+            self._arrays[key].append(_table(text, key, width, np.float32))
         for key, added in rows.items():
             self._counts[key] += len(added)
         return keyword is not None
 
     def _add_faces(self, faces: list[str], read_before: list[tuple[int, int, int]]) -> None:
-        sizes = np.array([len(face.split()) for face in faces], np.int64)
+        sizes = np.array([len(face.split()) for face in faces], np.int32)
         text = "/0/0\n".join([*" ".join(faces).split(), ""])
         corners = _table(text.replace("//", "/0/").replace("//", "/0/"), "f", 3, np.int32, "/")
         if (relative := corners < 0).any():

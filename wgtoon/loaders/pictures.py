@@ -37,7 +37,7 @@ def _size(data: bytes) -> tuple[int, int]:
         return width, height
     with (
         warnings.catch_warnings(action="ignore"),
-        suppress(OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError),
+        suppress(Exception),
     ):
         return PIL.Image.open(io.BytesIO(data), formats=_FORMATS).size
     return 0, 0

@@ -81,6 +81,7 @@ def reporting_damage(kind: str) -> Iterator[None]:
     except KeyError as error:
         raise InvalidValueError(f"It is not valid {kind}: {error} is missing or unknown.") from None
     except (
-        ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError,
+        ArithmeticError, AttributeError, IndexError, NotImplementedError, RecursionError,
+        TypeError, ValueError,
     ) as error:  # fmt: skip
         raise InvalidValueError(f"It is not valid {kind} ({error}).") from None

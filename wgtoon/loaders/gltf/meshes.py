@@ -29,6 +29,8 @@ class MeshReader:
         self._document = document
         self._crease_angle = options.crease_angle
         self._meshes: dict[tuple[int, bool], Mesh | None] = {}
+        self.partly_skinned: set[Mesh] = set()
+        """Their joints count from 1, and joint 0 stands for the mesh's own node."""
         primitives = [
             primitive
             for index in dict.fromkeys(used)
@@ -46,10 +48,21 @@ class MeshReader:
             read = (self._piece(primitive, with_morphs) for primitive in entry["primitives"])
             mesh = None
             if pieces := [piece for piece in read if piece]:
-                self._document.allowance.spend(_joined_bytes(pieces))
-                mesh = Mesh.join(str(entry.get("name", "")), pieces, self._crease_angle)
+                mesh = self._join(str(entry.get("name", "")), pieces)
             self._meshes[index, with_morphs] = mesh
         return self._meshes[index, with_morphs]
+
+    def _join(self, name: str, pieces: list[Piece]) -> Mesh:
+        self._document.allowance.spend(_joined_bytes(pieces))
+        if mixed := len({"joints" in piece.attributes for piece in pieces}) > 1:
+            for _, attributes, _ in pieces:
+                count = len(attributes["positions"])
+                attributes["joints"] = attributes.get("joints", np.full((count, 4), -1)) + 1.0
+                attributes.setdefault("weights", np.tile(np.eye(1, 4), (count, 1)))
+        mesh = Mesh.join(name, pieces, self._crease_angle)
+        if mixed:
+            self.partly_skinned.add(mesh)
+        return mesh
 
     def _piece(self, entry: Json, with_morphs: bool) -> Piece | None:
         if entry.get("mode", TRIANGLES) not in (TRIANGLES, STRIP, FAN):
@@ -64,7 +77,7 @@ class MeshReader:
         if "NORMAL" in primitive.sources:
             attributes["normals"] = _finite(primitive.attribute("NORMAL", 3))
         if "COLOR_0" in primitive.sources:
-            attributes["colors"] = as_fractions(primitive.attribute("COLOR_0", 3, 4))
+            attributes["colors"] = as_fractions(primitive.attribute("COLOR_0", 3, 4)).clip(0, 1)
         if "JOINTS_0" in primitive.sources:
             attributes |= _influences(primitive)
         if with_morphs and entry.get("targets"):
@@ -114,7 +127,7 @@ def _influences(primitive: Primitive) -> Attributes:
     )
     # Exporters leave any joint beside a weight of zero, and weights that do not sum to 1.
     joints = np.where(weights != 0, joints, 0)
-    weights = weights.astype(np.float32, copy=False)
+    weights = weights.astype(np.float32).clip(min=0)
     weights[weights.sum(axis=1) == 0, 0] = 1
     return {"joints": joints, "weights": weights / weights.sum(axis=1, keepdims=True)}
 

@@ -48,7 +48,7 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
     morphed = morphed_nodes(document)
     for source, (node, entry) in with_meshes.items():
         _attach_mesh(document, node, entry, meshes, source in morphed)
-        node.skin = _skin(document, node, entry, places)
+        node.skin = _skin(document, node, entry, places, node.mesh in meshes.partly_skinned)
     _spread_instances(document, scene, with_meshes.values())
 
     counts = {
@@ -92,7 +92,9 @@ def _attach_mesh(
         _check_finite(node.morph_weights, "A mesh's morph weights")
 
 
-def _skin(document: Document, node: Node, entry: Json, places: Mapping[int, int]) -> Skin | None:
+def _skin(
+    document: Document, node: Node, entry: Json, places: Mapping[int, int], partly: bool
+) -> Skin | None:
     if "skin" not in entry or not node.mesh or (used := node.mesh.geometry.joints) is None:
         return None
     skin = document.entry("skins", entry["skin"])
@@ -103,6 +105,8 @@ def _skin(document: Document, node: Node, entry: Json, places: Mapping[int, int]
         stored = read_accessor(document, skin["inverseBindMatrices"], 16)[: len(joints)]
         inverse_binds = stored.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
         _check_finite(inverse_binds, "A skin's matrices")
+    if partly:
+        joints, inverse_binds = np.append(0, joints), np.concatenate([[np.eye(4)], inverse_binds])
     if not 0 <= used.min() <= used.max() < len(joints) == len(inverse_binds):
         raise InvalidValueError("A mesh uses a joint that its skin does not have.")
     return Skin(joints, inverse_binds)
