@@ -15,7 +15,7 @@ from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.color import Color, ColorLike
 from wgsl.errors import InvalidValueError
 from wgsl.files import PathLike, as_path
-from wgtoon.arrays import Image, box_of
+from wgtoon.arrays import Image
 from wgtoon.camera import Camera
 from wgtoon.export import EFFECTS_LEFT_OUT
 from wgtoon.images import as_size
@@ -24,7 +24,6 @@ from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.lights import Sun
 from wgtoon.scene.node import as_transform
-from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.bevy_app import BevyApp, BevyError
 
@@ -198,10 +197,10 @@ def _job(case: Case) -> dict[str, object]:
 
 def _lens(case: Case) -> dict[str, object]:
     camera, (width, height) = case.view, case.size
-    low, high = box_of(np.concatenate([np.zeros((1, 3)), *posed_points(case.scene.pose())]))
+    center, radius = case.scene.pose().sphere
     axes = camera.axes()
-    distance = float(np.subtract(camera.position, (low + high) / 2) @ axes.back)
-    reach = float(np.linalg.norm(high - low)) or 1.0
+    distance = float(np.subtract(camera.position, center) @ axes.back)
+    reach = 2 * radius or 1.0
     return {
         "position": camera.position,
         "axes": axes,
