@@ -15,7 +15,7 @@ from rich.text import Text
 from benchmarks.contenders import Contender
 from benchmarks.results import Result
 
-TITLES = {"panda3d": "Panda3D", "limit": "bare wgpu"}
+TITLES = {"panda3d": "Panda3D", "pygfx_tuned": "pygfx tuned", "limit": "bare wgpu"}
 _PACKAGES = ("wgtoon", "wgpu", "panda3d", "pygfx", "pyrender")
 
 

@@ -55,8 +55,12 @@ except wgtoon.GpuError:
 
 rust_toolchain() {
     export PATH="$PATH:$HOME/.cargo/bin"
-    # Debian 12's plain cargo is too old for naga; its "web" build is kept current.
-    command -v cargo >/dev/null || system_packages build-essential ca-certificates cargo-web
+    # Debian 12's plain Rust is too old for naga and Bevy; its "web" build is kept current.
+    command -v cargo >/dev/null ||
+        system_packages build-essential ca-certificates cargo-web rust-web-clippy rustfmt-web
+    if ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+        rustup component add clippy rustfmt
+    fi
 }
 
 # Builds one major version of naga-cli where wgtoon looks for it.

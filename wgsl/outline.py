@@ -1,5 +1,6 @@
 """The ink line round a model."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from wgsl.color import ColorLike
@@ -45,3 +46,11 @@ class Outline(Parameters):
         limits=(0, 180),
         doc="The least bend, in degrees, of a hard edge that is inked.",
     )
+
+
+def widest(outlines: Iterable[Outline]) -> dict[str, float]:
+    """How far any of them reaches, in each of the units."""
+    reach = dict.fromkeys(Outline.parameters["units"].choices, 0.0)
+    for each in outlines:
+        reach[each.units] = max(reach[each.units], each.width * max(each.crease_width / 2, 1))
+    return reach

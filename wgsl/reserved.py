@@ -22,7 +22,7 @@ _WGSL = """
 """
 _RUST = "box dyn gen in"
 # The exported Rust struct has these fields beside the parameters.
-_EXPORTED_FIELDS = "alpha_mode base_texture cull_mode double_sided"
+_EXPORTED_FIELDS = "base_texture emission_texture normal_texture paint"
 _RESERVED = frozenset(f"{_WGSL} {_RUST} {_EXPORTED_FIELDS}".split())
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 16384
 _MOST_FILE_BYTES = 2 * 1024**3
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
 
 Wrap: TypeAlias = Literal["repeat", "clamp-to-edge", "mirror-repeat"]
 Filter: TypeAlias = Literal["nearest", "linear"]
@@ -43,10 +43,16 @@ class Picture:
             with warnings.catch_warnings(
                 action="ignore", category=PIL.Image.DecompressionBombWarning
             ):
-                return cls.from_pillow(PIL.Image.open(io.BytesIO(data), formats=_FORMATS))
+                return cls.from_pillow(PIL.Image.open(io.BytesIO(data), formats=FORMATS))
         except PIL.UnidentifiedImageError:
             raise InvalidValueError(f"The texture {name} is not an image we can read.") from None
-        except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
+        except (
+            OSError,
+            ValueError,
+            SyntaxError,
+            NotImplementedError,
+            PIL.Image.DecompressionBombError,
+        ) as error:
             raise InvalidValueError(f"The texture {name} cannot be read: {error}") from None
 
     @classmethod

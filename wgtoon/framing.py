@@ -133,7 +133,7 @@ def _lathe(clouds: _Clouds, center: Floats | None = None) -> tuple[Floats, Float
 
 
 def _view_of(clouds: _Clouds, center: Floats, axes: Floats, orthographic: bool) -> View:
-    radius = max(float(lengths(points - center).max()) for points in clouds())
+    radius = max(float(lengths(points - center).max()) for points in clouds()) or 1.0
     distance = _DISTANCE_IN_RADII * radius
     unit = 1.0 if orthographic else distance
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Contender = Literal["wgtoon", "panda3d", "pygfx", "pyrender", "limit"]
+Contender = Literal["wgtoon", "panda3d", "pygfx", "pygfx_tuned", "pyrender", "limit"]
 Image = NDArray[np.uint8]
 
 

@@ -9,6 +9,7 @@ import pygfx as gfx
 import wgpu
 from pygfx.renderers.wgpu import register_wgpu_render_function
 from pygfx.renderers.wgpu.shaders.meshshader import MeshShader
+from rendercanvas.offscreen import RenderCanvas
 
 from benchmarks.contenders import Image
 from benchmarks.scenes import OUTLINE_PIXELS, SUN
@@ -64,6 +65,20 @@ def load_character(path: Path, clip: str, outlined: bool) -> tuple[Any, Callable
     mixer = gfx.AnimationMixer()
     mixer.clip_action(animation).play()
     return file.scene, mixer.set_time, animation.duration
+
+
+class Canvas:
+    """The way that pygfx's own documentation renders off screen."""
+
+    def __init__(self, size: tuple[int, int], antialias: bool) -> None:
+        self._canvas = RenderCanvas(size=size, pixel_ratio=1)
+        self.renderer = gfx.WgpuRenderer(
+            self._canvas, pixel_ratio=1, ppaa="fxaa" if antialias else "none"
+        )
+
+    def take(self, scene: Any, camera: Any) -> Image:
+        self._canvas.request_draw(lambda: self.renderer.render(scene, camera))
+        return np.asarray(self._canvas.draw())
 
 
 class Snapshots:

@@ -10,7 +10,12 @@ from benchmarks.contenders import pygfx_toon as toon
 from benchmarks.scenes import Character, NotRunError, Spheres, Stage
 
 
-def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
+def prepare(
+    stage: Stage,
+    full: bool,
+    backend: str | None,
+    reader: type[toon.Canvas | toon.Snapshots] = toon.Canvas,
+) -> Prepared:
     if backend == "gl":
         raise NotRunError("it needs features that wgpu's OpenGL back end lacks")
     scene, content = toon.lit_scene(), stage.content
@@ -20,7 +25,7 @@ def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
         pose = _add_spheres(scene, content, full)
     # pygfx's fov spans the mean of the view's width and height; with an aspect of 1, the height.
     camera = gfx.PerspectiveCamera(stage.fov, aspect=1, depth_range=stage.depth_range)
-    snapshots, views = toon.Snapshots(stage.size, full), stage.camera_matrices()
+    snapshots, views = reader(stage.size, full), stage.camera_matrices()
 
     def frames(numbers: Iterable[int]) -> Iterator[Image]:
         for number in numbers:

@@ -11,8 +11,6 @@ import wgtoon as wt
 from support import rigs, shapes
 from support.gltf import Gltf
 from support.pixels import share_within
-from wgtoon.cli.options import LookOptions
-from wgtoon.cli.validate import validate
 from wgtoon.validation import bevy_parity
 from wgtoon.validation.bevy_app import BevyError
 from wgtoon.validation.bevy_parity import Actor, Case, draw_in_bevy, draw_in_python
@@ -210,21 +208,20 @@ def test_a_blank_frame_fails(app, looks, cases):
         draw_in_bevy(app, looks, [dataclasses.replace(cases["perspective"], camera=away)])
 
 
-def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_path, capsys):
+def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_path, cli):
     # The workspace that is already built holds this look too.
     monkeypatch.setattr(bevy_parity, "BevyApp", lambda *_: app)
     monkeypatch.setattr(app, "build", lambda **_: None)
     looks[0].save(tmp_path / "look.toml")
-    options = LookOptions(look=str(tmp_path / "look.toml"))
-    validate(bevy=[bevy], output=tmp_path / "both.png", size="200x150", json=True, look=options)
+    options = ["--look", tmp_path / "look.toml", "--size", "200x150", "--json"]
+    report = cli("validate", "--bevy", bevy, "-o", tmp_path / "both.png", *options).out
 
-    assert json.loads(capsys.readouterr().out)["bevy"]["within_2"] >= 0.995
+    assert json.loads(report)["bevy"]["within_2"] >= 0.995
     ours, theirs, difference = np.hsplit(np.asarray(Image.open(tmp_path / "both.png")), 3)
     assert ours.shape == (150, 200, 4)
     assert len(np.unique(theirs.reshape(-1, 4), axis=0)) > 20
     assert np.array_equal(difference[..., 0] > 0, (ours != theirs).any(axis=-1))
 
 
-def test_a_model_that_bevy_cannot_load_is_refused_before_any_build(tmp_path):
-    with pytest.raises(wt.WgtoonError, match=r"\.glb or \.gltf"):
-        validate(tmp_path / "part.stl", bevy=[])
+def test_a_model_that_bevy_cannot_load_is_refused_before_any_build(cli_error, tmp_path):
+    assert ".glb or .gltf" in cli_error("validate", "--bevy", tmp_path / "part.stl")

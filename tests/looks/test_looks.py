@@ -151,6 +151,7 @@ def test_a_file_saved_on_windows(tmp_path):
         ("threshold = 1", "belongs under material"),
         ('[overrides."A*".outline]\nwidth = -1', r'override "A\*": width must be at least 0'),
         ("[material", "not valid TOML"),
+        ("# Nothing yet.", "is empty"),
         ("version = 2", "Upgrade"),
         ("[outline]".encode("utf-16"), "not UTF-8"),
     ],

@@ -18,6 +18,7 @@ BUSY = {
     wt.Hatch: {"ink_color": "navy"},
     wt.Layered: {
         "metalness": 0.3,
+        "rim_width": 0.7,
         "occlusion_contrast": 5,
         "emission_strength": 0.1,
         "line_threshold": 0.15,

@@ -71,13 +71,22 @@ def test_textures_switches_and_choices_reach_the_shader(striped):
 
 
 def test_image_paths_in_a_look_file_are_relative_to_it(striped, tmp_path, monkeypatch):
-    (tmp_path / "art").mkdir()
-    Image.new("RGB", (4, 1), "red").save(tmp_path / "art/red.png")
-    look = wt.Look(striped(tones=tmp_path / "art/red.png", decal=tmp_path / "art/red.png"))
+    (tmp_path / "textures").mkdir()
+    Image.new("RGB", (4, 1), "red").save(tmp_path / "textures/red.png")
+    look = wt.Look(
+        striped(tones=tmp_path / "textures/red.png", decal=tmp_path / "textures/red.png")
+    )
     look.save(tmp_path / "looks/mine.toml")
-    assert '"../art/red.png"' in (tmp_path / "looks/mine.toml").read_text()
-    monkeypatch.chdir(tmp_path / "art")
+    assert '"../textures/red.png"' in (tmp_path / "looks/mine.toml").read_text()
+    monkeypatch.chdir(tmp_path / "textures")
     assert wt.Look.load("../looks/mine.toml") == look
+
+
+def test_a_look_names_any_image_that_it_takes_from_elsewhere(striped, tmp_path):
+    Image.new("RGB", (4, 1), "red").save(tmp_path / "private.png")
+    wt.Look(striped(decal=tmp_path / "private.png")).save(tmp_path / "downloads/gift.toml")
+    with pytest.warns(wt.WgtoonWarning, match=r"outside its folder: .*private\.png"):
+        wt.Look.load(tmp_path / "downloads/gift.toml")
 
 
 def test_a_compile_error_names_the_users_file_and_line(tmp_path):

@@ -13,7 +13,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let position = frame.ground.xyz + corner * frame.ground.w;
     // Just behind its true depth, so that it never fights a floor or a sole that rests on it.
     let clip = clip_position(position);
-    return Varyings(vec4f(clip.xy, clip.z * (1.0 - 2e-5), clip.w), position);
+    return Varyings(vec4f(clip.xy, clip.z * (1.0 - 2e-4), clip.w), position);
 }
 
 @fragment

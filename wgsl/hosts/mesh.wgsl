@@ -18,7 +18,13 @@ struct Painted {
     vertex_color: vec4f,
     emission: vec3f,
     uv: Uv,
-    facts: vec4f,
+    /// The mesh's typical facet length and radius of curvature.
+    shape: vec2f,
+}
+
+/// Geometry layers have no use for a colour, and carry the IDs in its place.
+fn tint_of(instance: Instance) -> vec4f {
+    return select(instance.tint, vec4f(instance.facts.xy, 0.0, instance.tint.a), DRAWS_GEOMETRY);
 }
 
 fn alpha_of(painted: Painted) -> f32 {
@@ -65,7 +71,7 @@ fn shaded(painted: Painted, front: bool) -> vec4f {
     }
     let across = direction_of(cross(direction_of(surface.position_dy), direction_of(surface.position_dx)));
     let facet = across * sign(dot(across, surface.to_eye));
-    look_up_shadows(surface.position, mat2x3f(painted.smooth_normal * side, facet), painted.facts.zw);
+    look_up_shadows(surface.position, mat2x3f(painted.smooth_normal * side, facet), painted.shape);
     var color = surface.albedo;
     if !UNLIT {
         color = shade(surface) + emit(painted.emission);
@@ -128,6 +134,6 @@ fn geometry(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
     let axes = view_from_world(frame.lens);
     let depth = (axes * (frame.origin - painted.position)).z;
     let normal = vec3u(round(511.0 * (axes * select(-painted.normal, painted.normal, front)) + 511.0));
-    let last = select(u32(painted.facts.y), bitcast<u32>(paint.occlusion_distance), DRAWS_FRONTS);
-    return vec4u(bitcast<u32>(depth), dot(normal, vec3u(1u, 1u << 10u, 1u << 20u)), u32(painted.facts.x), last);
+    let last = select(u32(painted.tint.y), bitcast<u32>(paint.occlusion_distance), DRAWS_FRONTS);
+    return vec4u(bitcast<u32>(depth), dot(normal, vec3u(1u, 1u << 10u, 1u << 20u)), u32(painted.tint.x), last);
 }

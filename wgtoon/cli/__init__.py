@@ -15,6 +15,7 @@ from wgtoon.cli.info import info
 from wgtoon.cli.looks import looks
 from wgtoon.cli.render import render
 from wgtoon.cli.sheet import sheet
+from wgtoon.cli.validate import validate
 from wgtoon.cli.view import view
 
 _INTERRUPTED = 130
@@ -29,7 +30,7 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     app.command(export)
-    for command in (render, animate, sheet, view, looks, info, doctor):
+    for command in (render, animate, sheet, view, looks, validate, info, doctor):
         app.command(command)
     return app
 

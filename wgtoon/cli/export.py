@@ -7,9 +7,11 @@ from cyclopts import App, Parameter
 
 import wgtoon as wt
 from bevy_export.versions import DEFAULT_VERSION
+from wgtoon.cli.export_glsl import glsl
 from wgtoon.cli.options import LookOptions
 
 export = App(name="export", help="Write a look for another engine.")
+export.command(glsl)
 
 
 @export.command

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import re
+import runpy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.errors import InvalidValueError
+from wgsl.errors import InvalidValueError, MissingFileError
 
 if TYPE_CHECKING:
     from wgtoon import Look, Scene
@@ -23,12 +24,16 @@ class LookOptions:
         default_factory=list
     )
     """Changes one value, as in material.threshold=0.2. Repeatable."""
+    models: Annotated[list[Path], Parameter(show_default=False)] = field(default_factory=list)
+    """A Python file to run first, which defines material models of your own. Repeatable."""
 
     def build(self, default: str | None = None) -> "Look | None":
         """None leaves the choice to the model: a VRM has materials of its own."""
         from wgtoon.looks.look import as_look
         from wgtoon.looks.settings import with_settings
 
+        for path in self.models:
+            _run_models(path)
         if not (self.look or self.settings or default):
             return None
         return with_settings(as_look(self.look or default), self.settings)
@@ -114,6 +119,15 @@ class ImageOptions:
             "antialias": not self.no_antialias,
             "backend": self.backend,
         }
+
+
+def _run_models(path: Path) -> None:
+    if not path.is_file():
+        raise MissingFileError(f"{path} is not a file. Check the path.")
+    try:
+        runpy.run_path(str(path.absolute()))
+    except Exception as error:
+        raise InvalidValueError(f"{path} failed: {type(error).__name__}: {error}") from None
 
 
 def parse_size(text: str, option: str = "--size") -> tuple[int, int]:

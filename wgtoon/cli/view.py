@@ -29,10 +29,11 @@ def view(
     from wgtoon.viewer.studio import Model, Studio
 
     look, scene = look or LookOptions(), scene or SceneOptions()
+    chosen = look.build()
     arguments = ([str(model.absolute())] if model else []) + scene.arguments()
     name = model.name if model else "Demo scene"
     studio = Studio(Model(scene.build(model), name, arguments), look.look)
-    studio.look = look.build() or studio.look
+    studio.look = chosen or studio.look
     launch(
         studio,
         size=parse_size(size) if size else None,

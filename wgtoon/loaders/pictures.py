@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from wgsl.errors import InvalidValueError, MissingToolError
-from wgsl.textures import _FORMATS, LONGEST_SIDE, Picture
+from wgsl.textures import FORMATS, LONGEST_SIDE, Picture
 from wgtoon.loaders.allowance import Allowance
 
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
@@ -39,7 +39,7 @@ def _size(data: bytes) -> tuple[int, int]:
         warnings.catch_warnings(action="ignore"),
         suppress(Exception),
     ):
-        return PIL.Image.open(io.BytesIO(data), formats=_FORMATS).size
+        return PIL.Image.open(io.BytesIO(data), formats=FORMATS).size
     return 0, 0
 
 

@@ -13,7 +13,7 @@ from wgsl.files import read_file
 from wgtoon import limits
 from wgtoon.arrays import Floats
 from wgtoon.loaders.allowance import GEOMETRY_BYTES, TEXTURE_BYTES, Allowance
-from wgtoon.loaders.references import find_reference, is_expected_place
+from wgtoon.references import find_reference, is_expected_place
 
 POINTS_AND_LINES = "Its points and lines are not drawn."
 _MOST_NOTICES = 100

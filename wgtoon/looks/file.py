@@ -2,18 +2,20 @@
 
 import os
 import tomllib
+import warnings
 from collections.abc import MutableMapping
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError, suggest
+from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError, WgtoonWarning, suggest
 from wgsl.files import PathLike, as_path, read_file, replacing
 from wgsl.textures import Texture
 from wgtoon import limits
 from wgtoon.looks.look import SECTIONS, Look
 from wgtoon.looks.tables import Table, look_from_table, table_from_look
+from wgtoon.references import is_expected_place
 
 _PRESETS = files("wgtoon.looks") / "presets"
 
@@ -36,8 +38,10 @@ def load_look(name_or_path: PathLike) -> Look:
         hint = suggest(name_or_path, preset_names())
         raise MissingFileError(f'"{name_or_path}" is neither a preset nor a file. {hint}')
     table = _parse(_read_text(path), path)
+    if not table:
+        raise InvalidValueError(f"{path} is empty. A look needs at least a [material] section.")
     try:
-        return look_from_table(table, path.parent)
+        return look_from_table(table, partial(_locate, path))
     except WgtoonError as error:
         raise type(error)(f"{path}: {error}") from None
 
@@ -65,6 +69,16 @@ def _preset(name: str) -> Look:
 
 def _preset_text(name: str) -> str:
     return (_PRESETS / f"{name}.toml").read_text(encoding="utf-8")
+
+
+def _locate(look_file: Path, reference: str) -> Path:
+    """Somebody else's look must not slip a private image into a picture or a crate unnoticed."""
+    folder = look_file.parent.resolve()
+    path = Path(os.path.realpath(look_file.parent / as_path(reference.replace("\\", "/"))))
+    if not is_expected_place(folder, path):
+        notice = f"{look_file} uses an image from outside its folder: {path}"
+        warnings.warn(notice, WgtoonWarning, stacklevel=2)
+    return path
 
 
 def _read_text(path: Path) -> str:

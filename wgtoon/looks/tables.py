@@ -1,6 +1,6 @@
 """Looks to and from the nested tables of a look file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,10 +14,11 @@ FORMAT_VERSION = 1
 _DEFAULT_MODEL = wgsl.models.TwoBand
 
 Table: TypeAlias = dict[str, Any]
+Locate: TypeAlias = Callable[[str], Path]
 
 
-def look_from_table(table: Table, folder: Path = Path()) -> Look:
-    """The paths of images are relative to `folder`."""
+def look_from_table(table: Table, locate: Locate = Path) -> Look:
+    """`locate` finds the images that it names."""
     version = table.get("version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise InvalidValueError(
@@ -25,12 +26,12 @@ def look_from_table(table: Table, folder: Path = Path()) -> Look:
             "Upgrade wgtoon."
         )
     _check_keys(table, ("version", "material", *SECTIONS, "overrides"))
-    base = _derive(Look(_DEFAULT_MODEL()), table, folder)
+    base = _derive(Look(_DEFAULT_MODEL()), table, locate)
     overrides = {}
     for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
         try:
             _check_keys(_as_table(changes, "It"), ("material", "outline"))
-            overrides[pattern] = _derive(base, changes, folder)
+            overrides[pattern] = _derive(base, changes, locate)
         except WgtoonError as error:
             raise type(error)(f'override "{pattern}": {error}') from None
     return base.replace(overrides=overrides)
@@ -53,11 +54,11 @@ def model_named(name: object) -> type[Material]:
     return MODELS[name]
 
 
-def _derive(base: Look, table: Table, folder: Path) -> Look:
+def _derive(base: Look, table: Table, locate: Locate) -> Look:
     """`base` with what a table changes. Another model starts from its own defaults."""
     values = dict(_as_table(table.get("material", {}), "material"))
     model = model_named(values.pop("model")) if "model" in values else type(base.material)
-    values = _checked(model, values, folder)
+    values = _checked(model, values, locate)
     material = base.material.replace(**values) if model is type(base.material) else model(**values)
 
     sections = {}
@@ -66,7 +67,7 @@ def _derive(base: Look, table: Table, folder: Path) -> Look:
             values = (
                 {}
                 if isinstance(changes, bool)
-                else _checked(owner, _as_table(changes, name), folder)
+                else _checked(owner, _as_table(changes, name), locate)
             )
             sections[name] = (
                 None if changes is False else (getattr(base, name) or owner()).replace(**values)
@@ -74,13 +75,13 @@ def _derive(base: Look, table: Table, folder: Path) -> Look:
     return base.replace(material=material, **sections)
 
 
-def _checked(owner: type[Parameters], values: Table, folder: Path) -> Table:
+def _checked(owner: type[Parameters], values: Table, locate: Locate) -> Table:
     owner.check_names(values)
 
     def anchored(value: object) -> object:
         if isinstance(value, dict) and "image" in value:
             return value | {"image": anchored(value["image"])}
-        return folder / value.replace("\\", "/") if isinstance(value, str) else value
+        return locate(value) if isinstance(value, str) else value
 
     return {
         name: value if owner.parameters[name].kind.in_uniform else anchored(value)

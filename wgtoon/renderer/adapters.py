@@ -9,6 +9,7 @@ from functools import cache
 import wgpu
 
 from wgsl.errors import GpuError, InvalidValueError, list_choices
+from wgtoon.renderer.startup import resolve_c_types
 
 # In order of preference.
 _BACKENDS = {
@@ -79,6 +80,7 @@ def how_to_get(backend: str | None) -> str:
 
 
 def _enumerate() -> list[wgpu.GPUAdapter]:
+    resolve_c_types()
     # Without this variable Mesa prints a line that starts with "error:" and then works anyway.
     quieten = sys.platform == "linux" and not os.environ.get("XDG_RUNTIME_DIR")
     if not quieten:

@@ -1,11 +1,13 @@
 """The textures that the scene is drawn in."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import wgpu
 
 from wgsl.color import Rgba
 from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.screen import ScreenPass
 from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target
 
@@ -22,6 +24,7 @@ class Canvas:
         self._gpu, self._size, self.target = gpu, size, target
         self.image = gpu.texture(size, target.texel_format, IMAGE_USAGE)
         *light, self._background_alpha = background
+        self._background = background if self._background_alpha else (0, 0, 0, 0)
         clear = (*(each * self._background_alpha for each in light), self._background_alpha)
         color = {"view": self.image.create_view(), "load_op": "clear", "store_op": "store"}
 
@@ -50,11 +53,18 @@ class Canvas:
             self._resolving.encode(encoder)
 
     def finish(
-        self, encoder: wgpu.GPUCommandEncoder, resolved: bool, blended: bool
+        self,
+        encoder: wgpu.GPUCommandEncoder,
+        resolved: bool,
+        blended: bool,
+        covered: Callable[[], Rectangle | None],
     ) -> wgpu.GPUTexture:
-        """The texture that holds the frame with straight alpha."""
+        """The texture that holds the frame with straight alpha.
+
+        `covered` gives a rectangle outside which there is only background, if one is known.
+        """
         if self._samples and not resolved:
-            self._resolving_straight.encode(encoder)
+            self._resolving_straight.encode(encoder, covered())
             return self.image
         alpha = self._background_alpha
         if alpha == 1 or (alpha == 0 and not self.target.antialias and not blended):
@@ -70,7 +80,12 @@ class Canvas:
     @cached_property
     def _resolving_straight(self) -> ScreenPass:
         return ScreenPass(
-            self._gpu, "resolve", "resolve_and_straighten", self.image, [("samples", self._samples)]
+            self._gpu,
+            "resolve",
+            "resolve_and_straighten",
+            self.image,
+            [("samples", self._samples)],
+            clear=self._background,
         )
 
     @cached_property

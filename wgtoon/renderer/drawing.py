@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
+from wgsl.outline import widest
 from wgsl.uniforms import pack
 from wgtoon.arrays import dot
 from wgtoon.looks.look import Look
@@ -56,6 +57,7 @@ class Drawing:
         self._posers = [Poser(gpu, pose, members) for members in deforming.values()]
         inked = surfaces.items if target.texel_format == COLOR_FORMAT else []
         self._strokes = stroke_lists(gpu, inked, self._instances.buffer, target)
+        self.ink_reach = widest({item.look.outline for item in inked if item.look.outline})
 
         self._ground = None
         if look and look.ground and lighting.view_counts[0]:

@@ -11,6 +11,10 @@ from wgtoon.scene.pose import Sphere
 _NEAREST = 1e-3
 
 
+Rectangle = tuple[int, int, int, int]
+"""Left, top, width and height."""
+
+
 class Window(NamedTuple):
     """The part of an image that is being drawn, in pixels."""
 
@@ -80,3 +84,27 @@ def lens_of(camera: Camera, window: Window, spheres: Sequence[Sphere]) -> list[f
             )
     columns = [row[at] for at in range(4) for row in rows]
     return [*columns, *eye, *window.size, 2 * half_height / window.image_size[1]]
+
+
+def covered_by(camera: Camera, window: Window, sphere: Sphere, margin: float) -> Rectangle | None:
+    """The pixels of a window within `margin` of a sphere. None if it reaches behind the camera."""
+    offset = [a - b for a, b in zip(sphere.center, camera.position, strict=True)]
+    x, y, back = (sum(a * b for a, b in zip(offset, axis, strict=True)) for axis in camera.axes())
+    scale, radius = window.image_size[1] / 2 / camera.half_height(window.aspect), sphere.radius
+    if camera.fov is not None and -back <= 1.05 * radius:
+        return None
+
+    def span(across: float, axis: int) -> tuple[int, int]:
+        ends = [across - radius, across + radius]
+        if camera.fov is not None:  # Where the two tangents from the eye cross the image.
+            reach = radius * math.sqrt(across**2 + back**2 - radius**2)
+            ends = [(sign * reach - across * back) / (back**2 - radius**2) for sign in (-1, 1)]
+        middle = window.image_size[axis] / 2 - window.corner[axis]
+        low, high = (
+            int(min(max(middle + end * scale + sign * (margin + 2), 0), window.size[axis]))
+            for end, sign in zip(ends, (-1, 1), strict=True)
+        )
+        return low, high - low
+
+    (left, width), (top, height) = span(x, 0), span(-y, 1)
+    return left, top, width, height

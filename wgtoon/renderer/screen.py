@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import wgpu
 
+from wgsl.color import Rgba
 from wgsl.parameters import Parameters
 from wgtoon.renderer import layouts, shaders
 from wgtoon.renderer.frame import blank_surroundings
 from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.pipelines import OVER
 from wgtoon.renderer.shaders import Switches
 
@@ -27,6 +29,7 @@ class ScreenPass:
         parameters: type[Parameters] | None = None,
         switches: Switches = (),
         blend: str | None = None,
+        clear: Rgba = (0, 0, 0, 0),
     ) -> None:
         """`files` are in wgsl/passes. `inputs` are kinds of binding, each with its resource."""
         layout = ("FRAGMENT", " ".join(kind for kind, _ in inputs))
@@ -36,11 +39,17 @@ class ScreenPass:
             each.create_view() if isinstance(each, wgpu.GPUTexture) else each for _, each in inputs
         )
         self._groups = (gpu.once(blank_surroundings), layouts.bind(gpu, layout, *resources))
-        operations = {"load_op": "load" if blend else "clear", "store_op": "store"}
+        operations = {
+            "load_op": "load" if blend else "clear",
+            "store_op": "store",
+            "clear_value": clear,
+        }
         self._attachments = [{"view": target.create_view(), **operations}]
 
-    def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
+    def encode(self, encoder: wgpu.GPUCommandEncoder, within: Rectangle | None = None) -> None:
         render_pass = encoder.begin_render_pass(color_attachments=self._attachments)
+        if within:
+            render_pass.set_scissor_rect(*within)
         render_pass.set_pipeline(self._pipeline)
         for index, group in enumerate(self._groups):
             render_pass.set_bind_group(index, group)

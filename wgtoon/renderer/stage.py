@@ -11,7 +11,7 @@ from wgtoon.renderer.drawing import Drawing, drawing_for
 from wgtoon.renderer.effects import Enclosure, Glow, InteriorLines
 from wgtoon.renderer.frame import Moment, kind_of, pack_lights, pack_view, surroundings
 from wgtoon.renderer.gpu import Gpu
-from wgtoon.renderer.lens import Window
+from wgtoon.renderer.lens import Rectangle, Window, covered_by
 from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.shadows import Shadows
@@ -76,8 +76,17 @@ class Stage:
         if bloom:
             recorder.set_frame(pack_view(moment, window))
             self._glow.add(recorder)
+
+        def covered() -> Rectangle | None:
+            if moment.ground:
+                return None
+            reach = main.ink_reach
+            grown = pose.sphere._replace(radius=pose.sphere.radius + 1.5 * reach["world"])
+            margin = max(reach["pixels"], reach["screen"] * window.image_size[1])
+            return covered_by(moment.camera, window, grown, margin)
+
         overlaid = bool(bloom or lines)
-        return canvas.finish(recorder.encoder, overlaid, overlaid or main.has_blending)
+        return canvas.finish(recorder.encoder, overlaid, overlaid or main.has_blending, covered)
 
     def _surroundings(self, enclosure: wgpu.GPUTexture | None) -> wgpu.GPUBindGroup:
         textures = (self.shadows.texture, enclosure)

@@ -49,4 +49,4 @@ class Target(NamedTuple):
     @property
     def switches(self) -> dict[str, bool]:
         layers = {f"DRAWS_{each.upper()}": each == self.layer for each in _FORMATS}
-        return {"ANTIALIAS": self.antialias, **layers}
+        return {"ANTIALIAS": self.antialias, "DRAWS_GEOMETRY": self.is_geometry, **layers}

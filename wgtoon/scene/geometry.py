@@ -13,7 +13,7 @@ from wgsl.values import LARGEST_NUMBER
 from wgtoon import limits
 from wgtoon.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
 from wgtoon.scene.normals import Smoothing, tangents_from_uvs
-from wgtoon.scene.topology import find_twins
+from wgtoon.scene.topology import batches, find_twins
 
 Attributes: TypeAlias = dict[str, NDArray[Any]]
 """Arrays with a row per vertex, named as the fields of `Geometry`."""
@@ -117,21 +117,26 @@ def build_geometry(
     *,
     crease_angle: float | None = None,
     needs_tangents: bool = False,
+    copy: bool | None = True,
 ) -> Geometry:
-    """Copies the arrays and fills in the normals and tangents that are absent or zero."""
+    """Copies the arrays and fills in the normals and tangents that are absent or zero.
+
+    With `copy=None` it takes them over instead.
+    """
     limits.enforce(len(faces), limits.MESH_TRIANGLES, "triangles in one mesh")
     faces, attributes = without_unused(faces, attributes)
     for name, array in attributes.items():
         if array.size and not max(array.max(), -array.min()) <= LARGEST_NUMBER:
             raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
     attributes = {
-        name: np.array(array, np.float32, order="C") for name, array in attributes.items()
+        name: np.array(array, np.float32, order="C", copy=copy)
+        for name, array in attributes.items()
     }
 
     twins = None
-    normals = normalized(attributes.get("normals", np.zeros_like(attributes["positions"])))
-    attributes["normals"] = normals
-    if (lengths(normals) < 0.5).any():
+    if "normals" in attributes:
+        attributes["normals"] = normalized(attributes["normals"])
+    if "normals" not in attributes or (lengths(attributes["normals"]) < 0.5).any():
         twins = find_twins(attributes["positions"], faces)
         faces, attributes = _with_normals(faces, attributes, twins, crease_angle)
     limits.enforce(len(attributes["positions"]), limits.MESH_VERTICES, "vertices in one mesh")
@@ -139,7 +144,7 @@ def build_geometry(
         attributes["tangents"] = _tangents(faces, attributes)
 
     arrays = {name: frozen(array) for name, array in attributes.items()}
-    geometry = Geometry(frozen(np.array(faces, np.uint32, order="C")), **arrays)
+    geometry = Geometry(frozen(np.array(faces, np.uint32, order="C", copy=copy)), **arrays)
     if twins is not None:
         vars(geometry)["twins"] = twins
     return geometry
@@ -154,7 +159,8 @@ def without_unused(faces: Integers, attributes: Attributes) -> tuple[Integers, A
         wrong = faces.min() if faces.min() < 0 else faces.max()
         raise InvalidValueError(f"A face uses vertex {wrong}, but there are only {count}.")
     used = np.zeros(count, bool)
-    used[faces] = True
+    for rows in batches(len(faces)):
+        used[faces[rows]] = True
     if used.all():
         return faces, attributes
     return (np.cumsum(used) - 1)[faces], {name: array[used] for name, array in attributes.items()}
@@ -167,17 +173,20 @@ def _with_normals(
     smoothing = Smoothing(positions, faces, twins, crease_angle)
     made, fans = smoothing.normals, smoothing.fans
     vertices = faces.ravel()
-    given = attributes["normals"]
     # A fan becomes one vertex, which also welds an STL's loose triangles, unless a seam crosses it.
-    vertex_of, fan_of, corners = np.empty(len(made), np.int64), np.arange(len(made)), fans
+    vertex_of, fan_of, corners = np.empty(len(made), np.int32), np.arange(len(made)), fans
     vertex_of[fans] = vertices
-    has_data = given.any() or set(attributes) != {"positions", "normals"}
+    has_data = any(
+        name != "normals" or attributes[name].any() for name in attributes.keys() - {"positions"}
+    )
     if has_data and not np.array_equal(vertex_of[fans], vertices):
-        pairs, corners = np.unique(fans * len(given) + vertices, return_inverse=True)
-        fan_of, vertex_of = np.divmod(pairs, len(given))
+        pairs, corners = np.unique(fans * np.int64(len(positions)) + vertices, return_inverse=True)
+        fan_of, vertex_of = np.divmod(pairs, len(positions))
 
     attributes = {name: array.take(vertex_of, axis=0) for name, array in attributes.items()}
-    missing = lengths(attributes["normals"]) < 0.5
+    missing = (
+        lengths(attributes.setdefault("normals", np.zeros_like(attributes["positions"]))) < 0.5
+    )
     attributes["normals"][missing] = made[fan_of[missing]]
     for target in range(0 if morphs is None else morphs.shape[1]):
         moved = smoothing.normals_at(positions + np.asarray(morphs)[:, target, :3])

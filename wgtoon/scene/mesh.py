@@ -92,7 +92,12 @@ class Mesh:
         limits.enforce(total, limits.MESH_TRIANGLES, "triangles in one mesh")
         compact = [without_unused(piece.faces, piece.attributes) for piece in pieces]
         starts = np.cumsum([0] + [len(attributes["positions"]) for _, attributes in compact])
-        faces = np.concatenate([faces + starts[index] for index, (faces, _) in enumerate(compact)])
+        faces = np.concatenate(
+            [
+                np.add(faces, starts[at], dtype=np.uint32, casting="unsafe")
+                for at, (faces, _) in enumerate(compact)
+            ]
+        )
 
         joined: Attributes = {}
         for key in dict.fromkeys(key for _, attributes in compact for key in attributes):
@@ -107,7 +112,7 @@ class Mesh:
         mesh.name = name
         bumpy = any(piece.paint.normal_map for piece in pieces)
         mesh.geometry = build_geometry(
-            faces, joined, crease_angle=crease_angle, needs_tangents=bumpy
+            faces, joined, crease_angle=crease_angle, needs_tangents=bumpy, copy=None
         )
         firsts = np.cumsum([0] + [len(piece.faces) for piece in pieces]).tolist()
         mesh.parts = tuple(

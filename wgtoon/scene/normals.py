@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wgtoon.arrays import Floats, Integers, dot, lengths, normalized, sum_by
-from wgtoon.scene.topology import NO_TWIN, next_half_edge
+from wgtoon.scene.topology import NO_TWIN, batches, next_half_edge
 
 # A machined part keeps its chamfers; a sculpted one is smooth however few its triangles.
 _MACHINED_CREASE_DEGREES = 31
@@ -28,25 +28,39 @@ class Smoothing:
         self, positions: Floats, faces: Integers, twins: Integers, crease_angle: float | None
     ) -> None:
         self._faces = faces
-        face_normals, areas, angles = _measure(positions, faces)
-        across = face_normals.take(twins // 3, axis=0).reshape(-1, 3, 3)
-        bends = np.where(twins == NO_TWIN, -2, dot(face_normals[:, None], across).ravel())
+        bends, areas = _bends(positions, faces, twins)
         self._machined = _is_machined(bends, areas)
         if crease_angle is None:
             crease_angle = _MACHINED_CREASE_DEGREES if self._machined else _SCULPTED_CREASE_DEGREES
         smooth = bends >= math.cos(math.radians(crease_angle))
+        del bends, areas
         self.fans, self._count = _fans(np.where(smooth, twins, NO_TWIN))
-        self.normals = self._average(face_normals, areas, angles)
+        self.normals = self.normals_at(positions)
 
     def normals_at(self, positions: Floats) -> Floats:
         """The same fans' normals once the vertices have moved."""
-        return self._average(*_measure(positions, self._faces))
+        sums = np.zeros((3, self._count))
+        for rows in batches(len(self._faces)):
+            face_normals, areas, angles = _measure(positions, self._faces[rows])
+            # Weighting by area keeps a flat face flat right up to the fillet that it runs into.
+            weights = angles * areas[:, None] if self._machined else angles
+            fans = self.fans.reshape(-1, 3)[rows].ravel()
+            for total, column in zip(sums, face_normals.T, strict=True):
+                np.add.at(total, fans, (column[:, None] * weights).ravel())
+        return normalized(sums.T).astype(np.float32, order="C")
 
-    def _average(self, face_normals: Floats, areas: Floats, angles: Floats) -> Floats:
-        # Weighting by area keeps a flat face flat right up to the fillet that it runs into.
-        weights = angles * areas[:, None] if self._machined else angles
-        weighted = (face_normals[:, None] * weights[..., None]).reshape(-1, 3)
-        return normalized(sum_by(self.fans, weighted, self._count)).astype(np.float32)
+
+def _bends(positions: Floats, faces: Integers, twins: Integers) -> tuple[Floats, Floats]:
+    """The cosine of the bend across each half-edge, or -2 at a border; and the faces' areas."""
+    normals, bends = np.empty((2, *faces.shape), np.float32)
+    areas = np.empty(len(faces))
+    for rows in batches(len(faces)):
+        normals[rows], areas[rows], _ = _measure(positions, faces[rows])
+    for rows in batches(len(faces)):
+        across = twins.reshape(-1, 3)[rows]
+        cosines = dot(normals[rows, None], normals.take(across // 3, axis=0))
+        bends[rows] = np.where(across == NO_TWIN, -2, cosines)
+    return bends.ravel(), areas
 
 
 def _measure(positions: Floats, faces: Integers) -> tuple[Floats, Floats, Floats]:
@@ -72,15 +86,17 @@ def _fans(smooth_twins: Integers) -> tuple[Integers, int]:
     # Crossing a corner's outgoing edge steps round the point; each pass doubles the stride.
     ahead = np.where(smooth_twins == NO_TWIN, corners, next_half_edge(smooth_twins))
     least = corners
+    del corners, smooth_twins
     while True:
         labels = least[ahead]
         following, further = np.minimum(least, labels), ahead[ahead]
         if np.array_equal(following, least) and np.array_equal(least[further], labels):
             break
         least, ahead = following, further
-    used = np.zeros(len(corners), bool)
+    del least, ahead, following, further
+    used = np.zeros(len(labels), bool)
     used[labels] = True
-    return (np.cumsum(used) - 1)[labels], int(used.sum())
+    return (np.cumsum(used, dtype=np.int32) - 1)[labels], int(used.sum())
 
 
 def tangents_from_uvs(positions: Floats, normals: Floats, uvs: Floats, faces: Integers) -> Floats:

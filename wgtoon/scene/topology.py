@@ -3,12 +3,20 @@
 Half-edge `3 * face + corner` runs from that corner to the next one.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wgtoon.arrays import Floats, Integers, box_of, dot
 
 _GRID_BITS = 21
 NO_TWIN = -1
+_ROWS_AT_ONCE = 2**15
+
+
+def batches(count: int) -> Iterator[slice]:
+    """Keeps temporary arrays small, and in the processor's cache."""
+    return (slice(at, at + _ROWS_AT_ONCE) for at in range(0, count, _ROWS_AT_ONCE))
 
 
 def next_half_edge(half_edges: Integers) -> Integers:
@@ -17,25 +25,34 @@ def next_half_edge(half_edges: Integers) -> Integers:
 
 def find_twins(positions: Floats, faces: Integers) -> Integers:
     """For each half-edge, the one that runs back along it in a neighbouring face, or NO_TWIN."""
-    _, place_of = np.unique(_grid_cells(positions), return_inverse=True)
-    corners = place_of[faces]
-    starts, ends = corners.ravel(), np.roll(corners, -1, axis=1).ravel()
-    collapsed = (starts == ends).reshape(-1, 3).any(axis=1)
-    usable = np.flatnonzero(~np.repeat(collapsed, 3))
-    starts, ends = starts[usable], ends[usable]
-
-    keys = (np.minimum(starts, ends) * len(positions) + np.maximum(starts, ends)) * 2
-    keys += starts > ends
-    order = np.argsort(keys)
-    keys, usable = keys[order], usable[order]
+    keys = _edge_keys(positions, faces)
+    order = np.argsort(keys, kind="stable").astype(np.int32)
+    keys.sort()
 
     # Each edge is a run of forward half-edges and then backward ones: pair them from the ends in.
-    run_starts = np.flatnonzero(np.diff(keys >> 1, prepend=-1))
-    run_lengths = np.diff(run_starts, append=len(keys))
-    partners = np.repeat(2 * run_starts + run_lengths - 1, run_lengths) - np.arange(len(keys))
-    twins = np.full(faces.size, NO_TWIN, np.int32)
-    twins[usable] = np.where(keys != keys[partners], usable[partners], NO_TWIN)
+    twins = np.empty(faces.size, np.int32)
+    for rows in batches(len(keys)):
+        own = keys[rows]
+        first, end = keys.searchsorted(own & ~1), keys.searchsorted(own | 1, side="right")
+        partners = first + end - 1 - np.arange(rows.start, rows.start + len(own))
+        twins[order[rows]] = np.where(own != keys[partners], order[partners], NO_TWIN)
     return twins
+
+
+def _edge_keys(positions: Floats, faces: Integers) -> Integers:
+    """Equal along one edge but for the last bit, its direction. All 0 in a collapsed face."""
+    place_of = _grid_cells(positions)
+    places = np.sort(place_of)
+    for rows in batches(len(places)):
+        place_of[rows] = places.searchsorted(place_of[rows])
+    del places
+    keys = np.empty(faces.shape, np.int64)
+    for rows in batches(len(faces)):
+        starts = place_of[faces[rows]]
+        ends = np.roll(starts, -1, axis=1)
+        edges = np.minimum(starts, ends) * len(positions) + np.maximum(starts, ends)
+        keys[rows] = (2 * edges + (starts > ends)) * (starts != ends).all(axis=1, keepdims=True)
+    return keys.ravel()
 
 
 def is_solid(positions: Floats, faces: Integers) -> bool:
@@ -44,11 +61,14 @@ def is_solid(positions: Floats, faces: Integers) -> bool:
         return False
     # Each edge of a closed surface is walked once each way, so an antisymmetric hash sums to zero.
     first = _scrambled(_grid_cells(positions).astype(np.uint64))
-    starts, ends = first[faces], _scrambled(first)[faces]
-    if (starts * np.roll(ends, -1, axis=1) - np.roll(starts, -1, axis=1) * ends).sum():
-        return False
-    a, b, c = ((positions - positions[0]).take(corner, axis=0) for corner in faces.T)
-    return bool(dot(a.astype(np.float64), np.cross(b - a, c - a)).sum() > 0)
+    second, balance, volume = _scrambled(first), 0, 0.0
+    for rows in batches(len(faces)):
+        starts, ends = first[faces[rows]], second[faces[rows]]
+        crossed = starts * np.roll(ends, -1, axis=1) - np.roll(starts, -1, axis=1) * ends
+        balance += int(crossed.sum())
+        a, b, c = (positions.take(corner, axis=0) - positions[0] for corner in faces[rows].T)
+        volume += float(dot(a.astype(np.float64), np.cross(b - a, c - a)).sum())
+    return balance % 2**64 == 0 and volume > 0
 
 
 def _grid_cells(positions: Floats) -> Integers:
@@ -58,8 +78,10 @@ def _grid_cells(positions: Floats) -> Integers:
     low, high = box_of(positions)
     scale = (2**_GRID_BITS - 2) / max(float((high - low).max()), 1e-30)
     # An uneven offset keeps cell borders off the planes of symmetry, where seams usually lie.
-    x, y, z = ((positions - low) * scale + 0.382).astype(np.int64).T
-    cells: Integers = (x << 2 * _GRID_BITS) | (y << _GRID_BITS) | z
+    cells = np.empty(len(positions), np.int64)
+    for rows in batches(len(positions)):
+        x, y, z = ((positions[rows] - low) * scale + 0.382).astype(np.int64).T
+        cells[rows] = (x << 2 * _GRID_BITS) | (y << _GRID_BITS) | z
     return cells
 
 

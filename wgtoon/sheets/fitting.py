@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wgsl.errors import InvalidValueError
-from wgsl.outline import Outline
+from wgsl.outline import Outline, widest
 from wgtoon.arrays import Floats
 from wgtoon.camera import Axes, Camera
 from wgtoon.scene.ground import Shadow, with_shadow
@@ -45,9 +45,7 @@ def fit_cells(
             reach = np.maximum(reach, (ways @ offsets).max(axis=1))
         radius = max(radius, 2 * float(np.abs(offsets).max()))
 
-    widths = {"pixels": 0.0, "world": 0.0, "screen": 0.0}
-    for outline in outlines:
-        widths[outline.units] = max(widths[outline.units], outline.width)
+    widths = widest(outlines)
     # Left and right, then above and below.
     sides = (reach + widths["world"]).reshape(2, 2)
     margin = max(widths["pixels"], widths["screen"] * cell[1]) + _PADDING

@@ -26,12 +26,10 @@ from wgtoon.scene.lights import Sun
 from wgtoon.scene.node import as_transform
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.bevy_app import BevyApp, BevyError
+from wgtoon.validation.comparison import share_within, side_by_side
 
 LEAST_SHARE = 0.995
 """Of the pixels, that must be within two levels."""
-
-# A difference of one level is barely seen in the picture, and one of eight is full red.
-_DIFFERENCE_GAIN = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +92,8 @@ class Comparison:
     python: Image
     bevy: Image
 
-    @property
-    def difference(self) -> Image:
-        """Per pixel, the most levels by which a channel differs."""
-        levels: Image = np.abs(self.python.astype(np.int16) - self.bevy).max(axis=-1).astype("u1")
-        return levels
-
     def share_within(self, levels: int) -> float:
-        return float((self.difference <= levels).mean())
+        return share_within(self.python, self.bevy, levels)
 
     @property
     def agrees(self) -> bool:
@@ -110,10 +102,7 @@ class Comparison:
 
     def picture(self) -> Image:
         """Ours, Bevy's, and their difference in red on black, side by side."""
-        marked = np.zeros_like(self.python)
-        marked[..., 0] = np.minimum(_DIFFERENCE_GAIN * self.difference.astype(np.int16), 255)
-        marked[..., 3] = 255
-        return np.hstack([self.python, self.bevy, marked])
+        return side_by_side(self.python, self.bevy)
 
 
 def compare_with_bevy(

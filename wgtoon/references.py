@@ -1,4 +1,4 @@
-"""Finds the files that a model refers to, and decides which it may have."""
+"""Finds the files that a model or a look refers to, and decides which it may have."""
 
 import posixpath
 import re
