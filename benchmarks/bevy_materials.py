@@ -4,10 +4,10 @@ Run it with `python -m benchmarks.bevy_materials`.
 """
 
 import json
-import statistics
 from pathlib import Path
 
 import cyclopts
+import numpy as np
 
 import wgtoon as wt
 from bevy_export.versions import DEFAULT_VERSION
@@ -16,11 +16,7 @@ from wgtoon.cli.options import parse_size
 from wgtoon.validation.bevy_app import BevyApp
 
 # In the order of bevy_materials.rs.
-_KINDS = {
-    "standard": "StandardMaterial",
-    "toon": "ToonMaterial",
-    "outlined": "ToonMaterial and Outline",
-}
+_KINDS = ("StandardMaterial", "ToonMaterial", "ToonMaterial and Outline")
 
 
 def main(*, bevy: str = DEFAULT_VERSION, size: str = "1280x720", frames: int = 30) -> None:
@@ -35,22 +31,20 @@ def main(*, bevy: str = DEFAULT_VERSION, size: str = "1280x720", frames: int = 3
     app = BevyApp([wt.Look.load("toon")], {"materials": source}, bevy, release=True)
     app.build(show_progress=True)
     result = json.loads(app.run("materials", *map(str, (*parse_size(size), max(frames, 1)))))
-    adapter, seconds = result["adapter"], dict(zip(_KINDS, result["seconds"], strict=True))
+    medians = np.median(result["seconds"], axis=1)
 
-    medians = {kind: statistics.median(times) for kind, times in seconds.items()}
-    print(f"Bevy {app.version.name} on {adapter}, {size}")
+    print(f"Bevy {app.version.name} on {result['adapter']}, {size}, medians of {frames} frames")
     print_table(
-        ("1,000 balls with", "Median frame", "Fastest frame", "Against standard"),
+        ("1,000 balls with", "Frame", "Against standard", "Processor time", "Against standard"),
         (
-            (
-                label,
-                f"{1000 * medians[kind]:.1f} ms",
-                f"{1000 * min(seconds[kind]):.1f} ms",
-                f"{medians[kind] / medians['standard']:.2f}",
-            )
-            for kind, label in _KINDS.items()
+            (label, *_against(frame, medians[0, 0]), *_against(busy, medians[0, 1]))
+            for label, (frame, busy) in zip(_KINDS, medians, strict=True)
         ),
     )
+
+
+def _against(seconds: float, standard: float) -> tuple[str, str]:
+    return f"{1000 * seconds:.1f} ms", f"{seconds / standard:.2f}"
 
 
 if __name__ == "__main__":

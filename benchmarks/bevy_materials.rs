@@ -1,6 +1,6 @@
 //! Times frames of 1,000 balls, each with its own material, under a moving sun and camera.
 
-use std::time::Instant;
+use std::{ffi::c_long, time::Instant};
 
 use bevy::{
     prelude::*,
@@ -12,6 +12,12 @@ use bevy::{
 use look_0::{Outline, ToonMaterial};
 
 const SIDE: usize = 10;
+const CLOCKS_PER_SECOND: f64 = if cfg!(windows) { 1e3 } else { 1e6 };
+
+unsafe extern "C" {
+    /// The processor time of all threads, a software driver's too. On Windows, the time passed.
+    safe fn clock() -> c_long;
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -62,19 +68,20 @@ impl Crowd {
         crowd
     }
 
-    /// In seconds, until the GPU has finished.
-    fn time_frame(&mut self, index: u32) -> f64 {
+    /// The seconds that pass until the GPU has finished, and the processor's seconds in them.
+    fn time_frame(&mut self, index: u32) -> [f64; 2] {
         let orbit = Quat::from_rotation_y(0.02 * index as f32);
         let places = [vec3(6.0, 8.0, 18.0), vec3(-4.0, 8.0, 4.5)];
         for (entity, from) in [self.camera, self.sun].into_iter().zip(places) {
             let place = Transform::from_translation(orbit * from).looking_at(Vec3::ZERO, Vec3::Y);
             self.app.world_mut().entity_mut(entity).insert(place);
         }
-        let start = Instant::now();
+        let (start, clocks) = (Instant::now(), clock());
         self.app.update();
         let device = self.app.world().resource::<RenderDevice>();
         device.poll(PollType::wait_indefinitely()).unwrap();
-        start.elapsed().as_secs_f64()
+        let busy = (clock() - clocks) as f64 / CLOCKS_PER_SECOND;
+        [start.elapsed().as_secs_f64(), busy]
     }
 }
 

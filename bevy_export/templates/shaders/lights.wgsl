@@ -20,6 +20,11 @@ struct BevyFragment {
 
 var<private> bevy_fragment: BevyFragment;
 
+/// How many lights of the list can cast shadows on one fragment.
+const BEVY_SHADOWS = 64u;
+/// The depth of each one's shadow, in a byte.
+var<private> bevy_shadow_bytes: array<u32, 16>;
+
 fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
     let receiver = bevy_mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT;
     var at: BevyFragment;
@@ -52,6 +57,39 @@ fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
         brightest = max(brightest, brightness);
     }
     bevy_fragment = at;
+
+    // Each call of `light_at` is inlined. With Bevy's shadow filters in it, a model would hold
+    // several copies, and a driver that masks branches instead of skipping them would run them all.
+    if at.receives_shadows && at.light_count > 0u {
+        for (var slot = 0u; ; slot++) {
+            let depth = pack4x8unorm(vec4f(1.0 - bevy_visibility(slot, at), 0.0, 0.0, 0.0));
+            bevy_shadow_bytes[slot / 4u] |= depth << (slot % 4u * 8u);
+            // With the test at the top, such a driver would run the body once more, masked.
+            if slot + 1u >= min(at.light_count, BEVY_SHADOWS) {
+                break;
+            }
+        }
+    }
+}
+
+fn bevy_visibility(slot: u32, at: BevyFragment) -> f32 {
+    let suns = bevy_view::lights.n_directional_lights;
+    if slot < suns {
+        let casts = bevy_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT;
+        if (bevy_view::lights.directional_lights[slot].flags & casts) == 0u {
+            return 1.0;
+        }
+        return bevy_sun_shadow(slot, at);
+    }
+    let place = at.first_point + slot - suns;
+    let id = bevy_clusters::get_clusterable_object_id(place);
+    if (bevy_lamp(id).flags & bevy_view_types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
+        return 1.0;
+    }
+    if place >= at.first_spot {
+        return bevy_spot_shadow(id, at);
+    }
+    return bevy_point_shadow(id, at);
 }
 
 fn light_count(surface: Surface) -> u32 {
@@ -64,14 +102,11 @@ fn light_at(surface: Surface, index: u32) -> Light {
     let suns = bevy_view::lights.n_directional_lights;
     var light: Light;
     light.direction = vec3f(0.0, 1.0, 0.0);
-    light.visibility = 1.0;
+    let shadows = unpack4x8unorm(bevy_shadow_bytes[slot % BEVY_SHADOWS / 4u]);
+    light.visibility = select(1.0, 1.0 - shadows[slot % 4u], slot < BEVY_SHADOWS);
     if slot < suns {
         light.direction = bevy_view::lights.directional_lights[slot].direction_to_light;
         light.color = bevy_view::lights.directional_lights[slot].color.rgb;
-        let casts = bevy_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT;
-        if at.receives_shadows && (bevy_view::lights.directional_lights[slot].flags & casts) != 0u {
-            light.visibility = bevy_sun_shadow(slot, at);
-        }
     } else if slot < at.light_count {
         let place = at.first_point + slot - suns;
         let id = bevy_clusters::get_clusterable_object_id(place);
@@ -81,15 +116,8 @@ fn light_at(surface: Surface, index: u32) -> Light {
         light.direction = direction_of(offset);
         light.color = lamp.color_inverse_square_range.rgb
             * bevy_lighting::getDistanceAttenuation(dot(offset, offset), reach);
-        let casts = bevy_view_types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT;
-        let shadowed = at.receives_shadows && (lamp.flags & casts) != 0u;
         if place >= at.first_spot {
             light.color *= bevy_spot_cone(id, light.direction);
-            if shadowed {
-                light.visibility = bevy_spot_shadow(id, at);
-            }
-        } else if shadowed {
-            light.visibility = bevy_point_shadow(id, at);
         }
     }
     light.color *= bevy_view::view.exposure / BEVY_DAYLIGHT;
