@@ -3,6 +3,7 @@
 import json
 
 from bevy_export import shaders
+from bevy_export.bloom import bloom_module
 from bevy_export.defaults import defaults_module
 from bevy_export.embedded import EmbeddedImages
 from bevy_export.looks import Look, first_uses
@@ -36,14 +37,21 @@ def crate_files(look: Look, name: str, version: BevyVersion) -> dict[str, bytes]
     for model, struct in structs.items():
         texts[f"src/shaders/{shader_file(struct)}"] = shaders.surface_shader(model, version).text
 
-    features = sorted([*_FEATURES, "png"] if "texture" in images.loaders else _FEATURES)
+    features = [*_FEATURES, "png"] if "texture" in images.loaders else [*_FEATURES]
+    if look.bloom:
+        texts["src/bloom.rs"] = bloom_module(look.bloom)
+        features.append("bevy_post_process")
     values = {
         **version.placeholders,
         "CRATE": name,
         "MATERIAL": structs[type(look.material)],
-        "FEATURES": "".join(f"{json.dumps(feature)},\n" for feature in features),
+        "FEATURES": "".join(f"{json.dumps(feature)},\n" for feature in sorted(features)),
         "EMBEDDED_MODULE": "#[rustfmt::skip]\nmod embedded;" if images.loaders else "",
         "EMBEDDED_PLUGIN": "app.add_plugins(embedded::plugin);" if images.loaders else "",
+        "BLOOM_MODULE": "mod bloom;" if look.bloom else "",
+        "BLOOM_EXPORT": "pub use bloom::bloom;" if look.bloom else "",
+        "BLOOM_COMPONENT": f"{name}::bloom()," if look.bloom else "",
+        "BLOOM_NOTE": fill("bloom.md", {}) if look.bloom else "",
     }
     modules = sorted(f"src/{entry.name}" for entry in template_file("crate/src").iterdir())
     for path in ("Cargo.toml", "README.md", "examples/demo.rs", *modules):

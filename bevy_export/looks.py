@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
+from wgsl.effects import Bloom
 from wgsl.material import Material
 from wgsl.outline import Outline
 
@@ -13,6 +14,9 @@ class Look(Protocol):
 
     @property
     def outline(self) -> Outline | None: ...
+
+    @property
+    def bloom(self) -> Bloom | None: ...
 
     @property
     def overrides(self) -> Mapping[str, "Look"]:

@@ -14,22 +14,26 @@ _GROUP = "#{MATERIAL_BIND_GROUP}"
 
 def surface_shader(model: type[Material], version: BevyVersion) -> Shader:
     host = (
-        *_hosts("shaders", "surface", "view", "paint", "varyings", "lights"),
-        *_hosts(version.name, "lights", "fog"),
+        *_hosts("shaders", "surface", "view", "mesh", "paint", "varyings", "occlusion", "lights"),
+        *_hosts(version.name, "occlusion", "lights", "fog"),
         _switches(model),
+        constants(OCCLUDED="occlusion_distance" in model.parameters),
     )
     return material_shader(model, host, _GROUP)
 
 
 def outline_shader(version: BevyVersion) -> Shader:
-    host = (*_hosts("shaders", "outline", "view", "paint"), *_hosts(version.name, "morphs", "fog"))
+    host = (
+        *_hosts("shaders", "outline", "view", "mesh", "paint"),
+        *_hosts(version.name, "morphs", "fog"),
+    )
     declarations = wgsl_struct(Outline, "OutlineParameters") + wgsl_accessors(Outline, _GROUP)
     parameters = Source("generated parameters", declarations)
     return Shader((*host, _switches(Outline), parameters, *library()))
 
 
 def prepass_shader() -> Shader:
-    return Shader(_hosts("shaders", "prepass", "paint", "varyings"))
+    return Shader(_hosts("shaders", "prepass", "mesh", "paint", "varyings"))
 
 
 def stand_in_shader(material: Material) -> Shader:

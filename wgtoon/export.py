@@ -1,7 +1,7 @@
 """Exporting a look as a Bevy crate."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +15,16 @@ from bevy_export.versions import DEFAULT_VERSION, BevyVersion, as_version
 from wgsl.errors import GpuError, WgtoonWarning
 from wgsl.files import PathLike, as_path
 from wgsl.shader import Shader
-from wgtoon.looks.look import LookLike, as_look
+from wgtoon.looks.look import Look, LookLike, as_look
 
-EFFECTS_LEFT_OUT = ("lines", "bloom", "ground")
-"""The parts of a look that are passes of our renderer, not of a material."""
+EFFECTS_LEFT_OUT = ("lines", "ground")
+"""Passes of our renderer that Bevy has no counterpart of."""
+
+_DIFFERENCES = {
+    "shadows": "Bevy fits and filters its own maps, so their edges differ.",
+    "occlusion": "Give the camera ScreenSpaceAmbientOcclusion and Msaa::Off. Bevy sets its reach.",
+    "bloom": "Give the camera the crate's bloom(). What glows is what is brighter than white.",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class BevyExport:
     """The Rust structs, the look's own first."""
     checked_by: str | None
     """Which naga accepted the shaders. None if there was neither naga-cli nor an adapter."""
+    differing: Mapping[str, str]
+    """The effects that Bevy draws in its own way, each with a sentence on how."""
     left_out: tuple[str, ...]
     """What the look has, and the crate does not draw."""
 
@@ -57,11 +65,20 @@ def export_bevy(
     files = crate_files(look, crate, version)
     checked_by = _check([stand_in_shader(each) for each in first_uses(look).values()], version)
     write_folder(path, files, force)
-    left_out = [effect for effect in EFFECTS_LEFT_OUT if getattr(look, effect)]
-    if look.measures_occlusion:
-        left_out += ["occlusion", "measured thickness"]
     materials = tuple(struct_names(look).values())
-    return BevyExport(path, crate, version.name, materials, checked_by, tuple(left_out))
+    return BevyExport(
+        path, crate, version.name, materials, checked_by, _differing(look), _left_out(look)
+    )
+
+
+def _differing(look: Look) -> dict[str, str]:
+    used = {"shadows": True, "occlusion": look.measures_occlusion, "bloom": bool(look.bloom)}
+    return {effect: how for effect, how in _DIFFERENCES.items() if used[effect]}
+
+
+def _left_out(look: Look) -> tuple[str, ...]:
+    effects = tuple(effect for effect in EFFECTS_LEFT_OUT if getattr(look, effect))
+    return (*effects, "measured thickness") if look.measures_occlusion else effects
 
 
 def _check(shaders: Sequence[Shader], version: BevyVersion) -> str | None:

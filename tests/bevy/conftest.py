@@ -85,6 +85,7 @@ def looks(own_model):
             "**[GH]host": wt.Look(wt.TwoBand(base_color=(1, 0.5, 0.5, 0.5))),
             ODD_NAME: wt.Look(wt.TwoBand(shadow_tint="red", threshold=0.5), wide),
         },
+        bloom=wt.Bloom(strength=0.5, radius=0.08, threshold=0.3),
     )
     return [wt.Look(wt.Toon(), wt.Outline(width=2)), mixed]
 
@@ -95,7 +96,7 @@ def app(looks, bevy):
     game = Path(__file__).with_name("game.rs").read_text()
     game = game.replace("__SHADOWS__", version.placeholders["SHADOWS"])
     game = game.replace("__HDR__", "render::view::Hdr" if bevy == "0.18" else "camera::Hdr")
-    example = crate_files(looks[0], "look_0", version)["examples/demo.rs"].decode()
+    example = crate_files(looks[1], "look_1", version)["examples/demo.rs"].decode()
     built = BevyApp(looks, parity_program(bevy) | {"game": game, "demo": example}, bevy)
     built.build(environment=CLIPPY)
     return built

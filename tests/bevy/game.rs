@@ -10,10 +10,12 @@ use bevy::{
         tonemapping::Tonemapping,
     },
     light::CascadeShadowConfigBuilder,
+    pbr::ScreenSpaceAmbientOcclusion,
     prelude::*,
+    render::render_resource::Face,
 };
 use look_0::{Look, Outline, ToonMaterial};
-use look_1::{Paint, TwoBandMaterial};
+use look_1::{LayeredMaterial, Paint, TwoBandMaterial};
 
 const ORANGE: Color = Color::srgb_u8(230, 140, 60);
 
@@ -61,11 +63,29 @@ impl Game {
         fs::write(self.folder.join(name).with_extension("rgba"), pixels).unwrap();
     }
 
+    fn replace_camera(&mut self) {
+        self.app.world_mut().despawn(self.camera);
+        self.camera = front_camera(&mut self.app);
+    }
+
     fn clear(&mut self) {
         for entity in self.props.drain(..) {
             self.app.world_mut().try_despawn(entity).ok();
         }
     }
+}
+
+fn front_camera(app: &mut App) -> Entity {
+    let projection = Projection::from(OrthographicProjection {
+        scaling_mode: ScalingMode::FixedVertical {
+            viewport_height: 4.0,
+        },
+        far: 10.0,
+        ..OrthographicProjection::default_3d()
+    });
+    headless::camera(app, UVec2::splat(64))
+        .insert((projection, Transform::from_xyz(0.0, 0.0, 5.0)))
+        .id()
 }
 
 fn main() {
@@ -74,16 +94,7 @@ fn main() {
         .init_resource::<Uploads>()
         .add_systems(Update, sync_materials.run_if(resource_exists::<Syncing>))
         .add_systems(Last, count_uploads);
-    let projection = Projection::from(OrthographicProjection {
-        scaling_mode: ScalingMode::FixedVertical {
-            viewport_height: 4.0,
-        },
-        far: 10.0,
-        ..OrthographicProjection::default_3d()
-    });
-    let camera = headless::camera(&mut app, UVec2::splat(64))
-        .insert((projection, Transform::from_xyz(0.0, 0.0, 5.0)))
-        .id();
+    let camera = front_camera(&mut app);
     app.update();
     let mut game = Game {
         bevys_meshes: app.world().resource::<Assets<Mesh>>().len(),
@@ -93,6 +104,11 @@ fn main() {
         folder: std::env::args_os().nth(1).unwrap().into(),
     };
     for scene in [by_hand, lights, outlines, looks, shadows, post_processing] {
+        scene(&mut game);
+        game.clear();
+    }
+    for scene in [lamp_shadows, bloom, occlusion] {
+        game.replace_camera();
         scene(&mut game);
         game.clear();
     }
@@ -277,6 +293,34 @@ fn shadows(game: &mut Game) {
         .remove::<(DepthPrepass, NormalPrepass, MotionVectorPrepass)>();
 }
 
+/// A caster halfway to each lamp throws a shadow twice its size. Dark suns lengthen the list.
+fn lamp_shadows(game: &mut Game) {
+    game.wall();
+    let caster = TwoBandMaterial::default();
+    game.shape(Rectangle::new(0.5, 0.5), caster, vec3(0.0, 0.0, 2.0));
+    let dark = DirectionalLight {
+        illuminance: 0.0,
+        ..default()
+    };
+    for _ in 0..3 {
+        game.sun(Vec3::Z, dark);
+    }
+    let point = PointLight {
+        color: LinearRgba::RED.into(),
+        __SHADOWS__: true,
+        ..default()
+    };
+    game.spawn((point, Transform::from_xyz(-1.0, 0.0, 4.0)));
+    let spot = SpotLight {
+        color: LinearRgba::GREEN.into(),
+        inner_angle: 0.7,
+        __SHADOWS__: true,
+        ..default()
+    };
+    game.spawn((spot, Transform::from_xyz(1.0, 0.0, 4.0)));
+    game.save("lamp_shadows");
+}
+
 fn post_processing(game: &mut Game) {
     game.wall();
     game.sun(Vec3::Z, default());
@@ -296,4 +340,56 @@ fn post_processing(game: &mut Game) {
         ..default()
     });
     game.save("fog");
+}
+
+fn bloom(game: &mut Game) {
+    game.sun(Vec3::Z, default());
+    let tile = |base_color, emission| TwoBandMaterial {
+        base_color,
+        paint: Paint {
+            emission,
+            ..default()
+        },
+        ..default()
+    };
+    let (black, square) = (LinearRgba::BLACK, Rectangle::new(0.5, 0.5));
+    game.shape(Rectangle::new(2.0, 4.0), tile(black, black), Vec3::NEG_X);
+    game.shape(
+        square,
+        tile(black, LinearRgba::BLUE * 3.0),
+        vec3(-1.0, 0.0, 1.0),
+    );
+    game.shape(square, tile(ORANGE.into(), black), vec3(1.0, 0.0, 1.0));
+    let camera = game.camera;
+    game.entity(camera).insert(Hdr);
+    game.save("no_bloom");
+    game.entity(camera).insert(look_1::bloom());
+    game.save("bloom");
+}
+
+/// A block stands out of a wall, which shows its back.
+fn occlusion(game: &mut Game) {
+    game.sun(Vec3::Z, default());
+    let material = LayeredMaterial {
+        show: LayeredMaterial::SHOW_OCCLUSION,
+        occlusion_color: LinearRgba::RED,
+        open_color: LinearRgba::GREEN,
+        ..default()
+    };
+    let mut inside_out = material.clone();
+    inside_out.paint.cull_mode = Some(Face::Front);
+    let wall = Plane3d::new(Vec3::NEG_Z, Vec2::splat(4.0));
+    game.shape(wall, inside_out, Vec3::ZERO);
+    game.shape(Cuboid::new(1.0, 2.0, 0.8), material.clone(), Vec3::ZERO);
+    let camera = game.camera;
+    game.entity(camera).insert(Projection::default());
+    game.save("no_occlusion");
+    game.entity(camera)
+        .insert(ScreenSpaceAmbientOcclusion::default());
+    game.save("occlusion");
+
+    let mut glass = material;
+    glass.paint.alpha_mode = AlphaMode::Blend;
+    game.shape(Rectangle::new(1.0, 2.0), glass, vec3(0.5, 0.0, 2.0));
+    game.save("behind_glass");
 }

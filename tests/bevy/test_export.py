@@ -216,8 +216,18 @@ def test_a_file_in_place_of_the_folder_and_an_unknown_version_are_refused(cli_er
     assert "0.18, 0.19" in message
 
 
-def test_the_user_is_told_what_is_left_out(cli, tmp_path):
-    wt.Look(wt.Layered(), bloom=wt.Bloom()).save(tmp_path / "look.toml")
+def test_the_user_is_told_what_differs_and_what_is_left_out(cli, tmp_path):
+    look = wt.Look(wt.Layered(), lines=wt.Lines(), bloom=wt.Bloom(), ground=wt.Ground())
+    look.save(tmp_path / "look.toml")
     output = cli("export", "bevy", "--look", tmp_path / "look.toml", "-o", tmp_path / "crate").out
-    assert "bloom, occlusion, measured thickness" in output
-    assert wt.export_bevy("toon", tmp_path / "crate").left_out == ()
+    assert re.findall(r"(?m)^  (\w+): ", output) == ["shadows", "occlusion", "bloom"]
+    assert re.search(r"Left out.*: lines, ground, measured thickness\.", output)
+    plain = wt.export_bevy("toon", tmp_path / "crate")
+    assert (list(plain.differing), plain.left_out) == (["shadows"], ())
+
+
+@pytest.mark.parametrize("bloom", [None, wt.Bloom(), wt.Bloom(strength=0, radius=0)])
+def test_only_a_look_with_bloom_needs_bevys_and_shows_it_in_the_example(tmp_path, bloom):
+    folder = wt.export_bevy(wt.Look(wt.Toon(), bloom=bloom), tmp_path / "hero").folder
+    assert ("bevy_post_process" in (folder / "Cargo.toml").read_text()) == bool(bloom)
+    assert ("hero::bloom()," in (folder / "examples/demo.rs").read_text()) == bool(bloom)

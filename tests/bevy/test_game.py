@@ -7,7 +7,7 @@ from support.pixels import colors_in, ink_of, to_levels, to_linear
 
 ORANGE, BLUE = (to_linear(np.divide(each, 255)) for each in ((230, 140, 60), (40, 90, 200)))
 TINT = to_linear(np.divide((0xB5, 0xA1, 0xD1), 255))
-WHITE, RED = (255, 255, 255, 255), (255, 0, 0, 255)
+WHITE, RED, GREEN = (255, 255, 255, 255), (255, 0, 0, 255), (0, 255, 0, 255)
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +69,44 @@ def test_a_cast_shadow_has_the_shade_colour_and_cut_outs_cast_none(game, name):
     assert_shows(game[name], 1.5, 1, ORANGE)
     assert_shows(game[name], 0, -1, ORANGE)
     assert_shows(game[name], -1, -1, ORANGE)
+
+
+def test_each_lamp_casts_its_own_shadow(game):
+    red, green, _ = lamp_intensity(4) * ORANGE
+    assert_shows(game["lamp_shadows"], -1, 0, (red, 0, 0))
+    assert_shows(game["lamp_shadows"], 1, 0, (0, green, 0))
+    assert_shows(game["lamp_shadows"], 0, 1, lamp_intensity(18**0.5) * ORANGE * (1, 1, 0))
+
+
+def test_occlusion_darkens_a_corner_and_not_a_flat_wall(game):
+    # Layered shows red where it is occluded, else green. The block covers columns 24 to 39.
+    rows = game["occlusion"][20:44]
+    for beside in (23, 40):
+        assert to_linear(rows[:, beside, 0] / 255).mean() > 1 / 3
+    assert colors_in(rows[:, np.r_[2:14, 27:37, 50:62]]) == {GREEN}
+    assert colors_in(game["no_occlusion"]) == {GREEN}
+
+
+def test_a_blended_surface_does_not_show_the_occlusion_behind_it(game):
+    assert colors_in(game["behind_glass"][20:44, 36:46]) == {GREEN}
+    assert np.array_equal(game["behind_glass"][:, :30], game["occlusion"][:, :30])
+
+
+def test_bloom_puts_a_halo_round_emission(game):
+    # The blue emitter covers columns 12 to 19, on black.
+    assert colors_in(game["no_bloom"][32:33, 20:32]) == {(0, 0, 0, 255)}
+    halo = game["bloom"][32, 20:25].astype(int)
+    assert halo[0, 2] > 50
+    assert (np.diff(halo[:, 2]) < 0).all()
+    assert halo[:, :2].max() <= 1
+    assert game["bloom"][32, 11:6:-1] == pytest.approx(halo, abs=1)
+
+
+def test_bloom_leaves_far_pixels_exact_and_neither_paint_nor_sky_glows(game):
+    assert np.array_equal(game["bloom"][:, 32:], game["no_bloom"][:, 32:])
+    assert_shows(game["bloom"], 1, 0, ORANGE)
+    # The black wall meets the white sky at column 32.
+    assert colors_in(game["bloom"][:12, :32]) == {(0, 0, 0, 255)}
 
 
 def test_fog_is_applied(game):

@@ -36,6 +36,9 @@ def bevy(
     print(f"Wrote the crate {done.crate} for Bevy {done.bevy} to {done.folder}, with {materials}.")
     if done.checked_by:
         print(f"Its shaders were checked by {done.checked_by}.")
+    print("Carried over to Bevy's own effects, which differ from wgtoon's:")
+    for effect, how in done.differing.items():
+        print(f"  {effect}: {how}")
     if done.left_out:
         print(f"Left out, as only wgtoon's renderer draws them: {', '.join(done.left_out)}.")
     print("To see it, run `cargo run --example demo` in that folder.")

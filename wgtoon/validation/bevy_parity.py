@@ -61,7 +61,7 @@ class Actor:
 class Case:
     """One picture to draw in both. Suns cast no shadows: the two fit their maps differently.
 
-    Effects that are not exported are left out of both.
+    Bloom, and the effects that are not exported, are left out of both.
     """
 
     actors: Sequence[Actor]
@@ -129,7 +129,7 @@ def parity_program(bevy: str) -> dict[str, str]:
 def draw_in_python(case: Case) -> Image:
     return render(
         case.scene,
-        as_look(case.look).replace(**dict.fromkeys(EFFECTS_LEFT_OUT)),
+        as_look(case.look).replace(**dict.fromkeys((*EFFECTS_LEFT_OUT, "bloom"))),
         case.view,
         size=case.size,
         antialias=case.antialias,

@@ -1,6 +1,8 @@
 // Depth, normals and motion for Bevy's prepasses and shadow maps, with cut-outs left out.
 
 #import bevy_pbr::{
+    mesh_bindings as bevy_meshes,
+    mesh_types as bevy_mesh_types,
     mesh_view_bindings as bevy_view,
     prepass_io as bevy_io,
 }
@@ -23,11 +25,12 @@ fn bevy_cut_out(in: bevy_io::VertexOutput) {
 
 #ifdef PREPASS_FRAGMENT
 @fragment
-fn fragment(in: bevy_io::VertexOutput) -> bevy_io::FragmentOutput {
+fn fragment(in: bevy_io::VertexOutput, @builtin(front_facing) front: bool) -> bevy_io::FragmentOutput {
     bevy_cut_out(in);
     var out: bevy_io::FragmentOutput;
 #ifdef NORMAL_PREPASS
-    out.normal = vec4f(0.5 * normalize(in.world_normal) + 0.5, 1.0);
+    let side = select(-1.0, 1.0, front != bevy_is_mirrored(in.instance_index));
+    out.normal = vec4f(0.5 * side * normalize(in.world_normal) + 0.5, 1.0);
 #endif
 #ifdef MOTION_VECTOR_PREPASS
     out.motion_vector = bevy_pbr::pbr_prepass_functions::calculate_motion_vector(

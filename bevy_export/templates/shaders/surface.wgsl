@@ -48,7 +48,8 @@ fn fragment(in: bevy_io::VertexOutput, @builtin(front_facing) front: bool) -> @l
     surface.texture_alpha = texel.a;
     surface.uv = uv;
     surface.pixel = in.position.xy - bevy_view::view.viewport.xy;
-    // Neither occlusion nor thickness is measured here, so the mesh is in the open, and solid.
+    surface.occlusion = bevy_occlusion(in.position.xy);
+    // Bevy does not measure thickness, so the mesh is solid.
     surface.thickness = 1.0;
     surface.view_from_world = view_from_world(lens);
 

@@ -1,4 +1,4 @@
-// Bevy's camera and meshes.
+// Bevy's camera.
 
 fn bevy_is_orthographic() -> bool {
     return bevy_view::view.clip_from_view[3].w == 1.0;
@@ -13,9 +13,4 @@ fn bevy_lens() -> Lens {
         viewport,
         2.0 / (bevy_view::view.clip_from_view[1].y * viewport.y),
     );
-}
-
-fn bevy_is_mirrored(instance: u32) -> bool {
-    let upright = bevy_mesh_types::MESH_FLAGS_SIGN_DETERMINANT_MODEL_3X3_BIT;
-    return (bevy_meshes::mesh[instance].flags & upright) == 0u;
 }

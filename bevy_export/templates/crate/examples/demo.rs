@@ -22,6 +22,7 @@ fn spawn_stage(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
         Tonemapping::None,
+        __BLOOM_COMPONENT__
         Transform::from_xyz(0.0, 2.0, 5.0).looking_at(Vec3::Y, Vec3::Y),
     ));
     commands.spawn((

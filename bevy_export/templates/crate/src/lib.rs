@@ -2,6 +2,7 @@
 // Bevy's queries are written as types, so they trip this lint by design.
 #![allow(clippy::type_complexity)]
 
+__BLOOM_MODULE__
 mod cache;
 #[rustfmt::skip]
 mod defaults;
@@ -24,6 +25,7 @@ use bevy::{
     asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, shader::ShaderRef,
 };
 
+__BLOOM_EXPORT__
 pub use look::{Look, Override};
 pub use materials::*;
 pub use paint::Paint;
