@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from bevy_export.versions import DEFAULT_VERSION
 from wgsl.errors import InvalidValueError
-from wgtoon.cli.options import LookOptions
+from wgtoon.cli.options import CameraOptions, LookOptions
 from wgtoon.cli.validate_backends import validate_backends
 from wgtoon.cli.validate_bevy import BevyOptions, validate_bevy
 
@@ -24,6 +24,7 @@ def validate(
     ] = None,
     look: LookOptions | None = None,
     options: BevyOptions | None = None,
+    camera: CameraOptions | None = None,
 ) -> None:
     """Check that a look draws the same on every back end, or in Bevy.
 
@@ -41,7 +42,7 @@ def validate(
     if look.models and chosen is None:
         raise InvalidValueError("--models needs a --look that uses one of them.")
     if bevy is None:
-        if model or options not in (None, BevyOptions()):
+        if model or camera not in (None, CameraOptions()) or options not in (None, BevyOptions()):
             raise InvalidValueError("A model and the options for drawing it need --bevy.")
         validate_backends(chosen, json, emit, differences)
         return
@@ -53,5 +54,10 @@ def validate(
     if bevy and model is None and not bevy[0].replace(".", "").isdigit():
         model, bevy = Path(bevy[0]), []
     validate_bevy(
-        model, bevy[0] if bevy else DEFAULT_VERSION, chosen, options or BevyOptions(), json
+        model,
+        bevy[0] if bevy else DEFAULT_VERSION,
+        chosen,
+        options or BevyOptions(),
+        camera or CameraOptions(),
+        json,
     )

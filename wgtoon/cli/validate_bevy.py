@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @Parameter(name="*", group="With --bevy")
 @dataclass(kw_only=True)
-class BevyOptions(CameraOptions):
+class BevyOptions:
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None
     """An image of the two frames and their difference, side by side."""
     size: str = "512x512"
@@ -34,7 +34,12 @@ class BevyOptions(CameraOptions):
 
 
 def validate_bevy(
-    model: Path | None, bevy: str, look: "Look | None", options: BevyOptions, json: bool
+    model: Path | None,
+    bevy: str,
+    look: "Look | None",
+    options: BevyOptions,
+    camera: CameraOptions,
+    json: bool,
 ) -> None:
     from wgtoon.images import as_image_path
     from wgtoon.validation.bevy_demo import write_demo
@@ -46,7 +51,7 @@ def validate_bevy(
         if model is None:
             write_demo(model := Path(folder, "demo.glb"))
         actors = [Actor(model, clip=options.clip, time=options.time, hide=options.hide or ())]
-        view = wt.Camera.fit(Case(actors).scene, **options.build())
+        view = wt.Camera.fit(Case(actors).scene, **camera.build())
         case = Case(actors, look, view, size=parse_size(options.size))
         _compare_with_bevy(case, version, picture, json)
 
