@@ -83,13 +83,14 @@ def draw_pictures(characters: Path | None) -> None:
     knight = wt.load(characters / "Knight.glb")
     knight.hide("*Offhand", "2H_*", "Badge_*", "Rectangle_*", "Spike_*")
     fox, robot = wt.load(characters / "Fox.glb"), wt.load(characters / "RobotExpressive.glb")
-    poses = [(knight, "Block", 0.5), (demo, None, 0.0), (fox, "Survey", 0.6), (robot, "Wave", 0.9)]
+    poses = [(knight, "Cheer", 0.6), (demo, None, 0.0), (fox, "Survey", 0.6), (robot, "Wave", 0.9)]
     stills = [
         wt.render(scene, size=(440, 520), clip=clip, time=time, background=_PAPER)
         for scene, clip, time in poses
     ]
     _save(np.hstack(stills), "hero")
-    _save(wt.gallery(demo, size=(400, 400), columns=6), "gallery")
+    demo.lights = [wt.Sun((0.1, 0.7, 0.7))]
+    _save(wt.gallery(demo, size=(420, 420)), "gallery")
     _save(wt.sheet(fox, clip="Run", directions=4, yaw=45, background=_PAPER).image, "sheet")
 
 

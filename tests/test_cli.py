@@ -76,6 +76,25 @@ def test_help_imports_neither_numpy_nor_wgpu():
     assert not {line.split()[-1] for line in done.stderr.splitlines()} & {"numpy", "wgpu"}
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render",
+        "animate",
+        "sheet",
+        "view",
+        "looks",
+        "validate",
+        "info",
+        "doctor",
+        "export bevy",
+        "export glsl",
+    ],
+)
+def test_every_command_has_help(cli, command):
+    assert f"wgtoon {command}" in cli(*command.split(), "--help").out
+
+
 def test_options_mean_what_they_mean_in_python(cli, model, tmp_path):
     cli(
         "render",

@@ -33,6 +33,10 @@ def studio(tmp_path, monkeypatch):
     for name in ("hero.glb", "villain.glb"):
         model.save(tmp_path, name)
     wt.Look.load("toon").save(tmp_path / "hero.toml")
+    corners = "vertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1"
+    (tmp_path / "bracket.stl").write_text(
+        f"solid\nfacet normal 0 -1 0\nouter loop\n{corners}\nendloop\nendfacet\nendsolid\n"
+    )
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 from wgsl.errors import InvalidValueError
 
@@ -18,6 +18,8 @@ LARGEST_NUMBER = 1e18
 def as_number(
     value: object, name: str, minimum: float = -LARGEST_NUMBER, maximum: float = LARGEST_NUMBER
 ) -> float:
+    if not isinstance(value, float) and getattr(value, "ndim", None) == 0:
+        value = cast(Any, value).item()  # A NumPy scalar, or an array that holds one.
     if isinstance(value, bool) or not isinstance(value, (float, int, Real)):
         raise InvalidValueError(f"{name} must be a number, not {reprlib.repr(value)}.")
     if value != value or value in (math.inf, -math.inf):

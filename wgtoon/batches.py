@@ -1,5 +1,6 @@
 """The same job over many models, here or on a Dask cluster."""
 
+import inspect
 import os
 import warnings
 from collections import Counter
@@ -18,6 +19,7 @@ from wgsl.errors import (
     WgtoonWarning,
 )
 from wgsl.files import PathLike, as_path
+from wgtoon.films.film import animate
 from wgtoon.loaders import load
 from wgtoon.scene.scene import Scene
 
@@ -38,7 +40,7 @@ def batch(
     models: Iterable[PathLike],
     folder: PathLike,
     *,
-    suffix: str = ".png",
+    suffix: str | None = None,
     skip_existing: bool = False,
     scheduler: str | None = None,
     loader: Callable[[Path], Scene] = load,
@@ -49,7 +51,8 @@ def batch(
 
     Args:
         job: `wt.still`, `wt.animate`, `wt.sheet`, or a function like them.
-        suffix: Of each output, which is named after its model. "" gives folders of frames.
+        suffix: Of each output, which is named after its model. By default ".png", or ".gif" for
+            `wt.animate`, for which "" gives folders of frames.
         skip_existing: Leaves finished outputs alone. An output exists only once it is whole.
         scheduler: A Dask scheduler's address. Its workers need wgtoon, and the same paths.
         report: Called with each outcome as it happens.
@@ -57,6 +60,12 @@ def batch(
     if isinstance(models, (str, os.PathLike)):
         raise InvalidArgumentError("models must be a list of paths.")
     paths = list(dict.fromkeys(Path(os.path.abspath(as_path(each))) for each in models))  # noqa: PTH100
+    if suffix is None:
+        suffix = ".gif" if job is animate else ".png"
+    try:
+        inspect.signature(job).bind(None, None, **options)
+    except TypeError as error:
+        raise InvalidArgumentError(f"The job cannot take these options: {error}.") from None
     ending = f".{suffix.lstrip('.')}" if suffix else ""
     outputs = [
         as_path(folder).absolute() / f"{name}{ending}" for name in _names(paths, bool(ending))
@@ -70,7 +79,7 @@ def batch(
 
     pending = []
     for path, output in zip(paths, outputs, strict=True):
-        if skip_existing and output.exists():
+        if skip_existing and is_finished(output):
             record(Outcome(path, output, "skipped"))
         else:
             pending.append((path, output))
@@ -78,6 +87,10 @@ def batch(
     for outcome in _on_cluster(work, pending, scheduler) if scheduler else map(work, pending):
         record(outcome)
     return [outcomes[path] for path in paths]
+
+
+def is_finished(output: Path) -> bool:
+    return output.is_file() or any(output.glob("frame_*.png"))
 
 
 def _names(paths: Sequence[Path], may_hold_dots: bool) -> list[str]:

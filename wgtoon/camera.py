@@ -1,12 +1,13 @@
 """Perspective and orthographic cameras."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wgsl.errors import InvalidValueError
+from wgsl.outline import widest
 from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
-from wgtoon.framing import frame_scene
+from wgtoon.framing import MARGIN, frame_scene
 from wgtoon.looks.look import LookLike, as_look
 from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
@@ -14,6 +15,8 @@ from wgtoon.scene.scene import Scene, as_scene
 
 DEFAULT_YAW = -28.0
 DEFAULT_PITCH = 12.0
+# Enough for the default look's line, whether or not `fit` is told the look.
+_LEAST_PADDING = 3.5
 
 
 class Axes(NamedTuple):
@@ -36,6 +39,8 @@ class Camera:
     """In world units. None for a perspective camera."""
     least_aspect: float = 0.0
     """An image narrower than this zooms out, so that the sides are not cut off."""
+    padding: float = 0.0
+    """Pixels kept clear for the outline, by zooming out in an image too small to have them."""
 
     def __post_init__(self) -> None:
         if (self.fov is None) == (self.height is None):
@@ -80,7 +85,8 @@ class Camera:
             DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
         )
         measured_from = axes if yaw is None else orbit_axes(0, pitch)
-        shadow = shadow_of(as_scene(scene), None if look is None else as_look(look))
+        chosen = None if look is None else as_look(look)
+        shadow = shadow_of(as_scene(scene), chosen)
         view = frame_scene(
             as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None, shadow
         )
@@ -92,7 +98,15 @@ class Camera:
             fov=None if orthographic else math.degrees(2 * math.atan(view.half_height)),
             height=2 * view.half_height if orthographic else None,
             least_aspect=view.half_width / view.half_height,
+            padding=max(widest(chosen.outlines)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
         )
+
+    def padded_for(self, size: tuple[int, int]) -> "Camera":
+        zoom = 1 / (MARGIN * max(1 - 2 * self.padding / min(size), 0.5))
+        if zoom <= 1:
+            return self
+        fov = self.fov and math.degrees(2 * math.atan(zoom * math.tan(math.radians(self.fov) / 2)))
+        return replace(self, fov=fov, height=self.height and zoom * self.height, padding=0.0)
 
     def axes(self) -> Axes:
         back = _unit(_along(self.position, self.target, -1))

@@ -14,7 +14,7 @@ from wgtoon.scene.ground import Shadow, with_shadow
 from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene
 
-_MARGIN = 1.1
+MARGIN = 1.1
 _DISTANCE_IN_RADII = 4.0
 _RINGS = 128
 _AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
@@ -145,5 +145,5 @@ def _view_of(clouds: _Clouds, center: Floats, axes: Floats, orthographic: bool) 
     # One step centres an orthographic view exactly, and a perspective one well enough.
     shift = np.mean(_box(lambda: on_screen(np.zeros(2))), axis=0) * unit
     halves = np.maximum(np.abs(_box(lambda: on_screen(shift))).max(axis=0), 0.01 * radius / unit)
-    half_width, half_height = (halves * _MARGIN).tolist()
+    half_width, half_height = (halves * MARGIN).tolist()
     return View(tuple(center.tolist()), tuple(shift.tolist()), distance, half_width, half_height)

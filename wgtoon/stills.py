@@ -9,7 +9,7 @@ from wgtoon.images import DEFAULT_SIZE, as_image_path, encode_image
 from wgtoon.layers import as_layer_names, render_layers
 from wgtoon.looks.look import LookLike
 from wgtoon.renderer.renderer import render
-from wgtoon.scene.scene import Scene
+from wgtoon.scene.scene import Scene, as_scene
 
 
 def still(
@@ -29,7 +29,7 @@ def still(
     backend: str | None = None,
 ) -> None:
     """Saves one picture, with any of "depth", "normals", "ids" and "lines" beside it."""
-    path, names = as_image_path(output), as_layer_names(layers)
+    path, names = as_scene(scene).spare(as_image_path(output)), as_layer_names(layers or ())
     camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
     files = {}
     if names:

@@ -98,3 +98,43 @@ def test_a_cluster_finishes_although_it_loses_a_worker(cli, tmp_path):
 def test_a_bad_scheduler_address_is_named(models, tmp_path):
     with pytest.raises(wt.WgtoonError, match="No Dask scheduler answers"):
         wt.batch(wt.still, models, tmp_path, scheduler="nonsense://")
+
+
+def test_an_output_never_replaces_the_models_own_texture(cli_error, capsys, tmp_path):
+    (tmp_path / "crate.obj").write_text(
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl A\nf 1/1 2/1 3/1\n"
+    )
+    (tmp_path / "a.mtl").write_text("newmtl A\nmap_Kd crate.png\n")
+    Image.new("RGB", (2, 2), "red").save(tmp_path / "crate.png")
+    assert "1 failed" in cli_error("render", tmp_path / "crate.obj", "-o", tmp_path)
+    assert "part of the model" in capsys.readouterr().err
+    assert "part of the model" in cli_error(
+        "sheet", tmp_path / "crate.obj", "-o", tmp_path / "crate.png"
+    )
+    assert Image.open(tmp_path / "crate.png").size == (2, 2)
+
+
+def test_an_empty_folder_is_not_a_finished_film(cli, models, tmp_path):
+    (tmp_path / "frames").mkdir()
+    command = (
+        "animate",
+        models[0],
+        "--fps",
+        "1",
+        "--size",
+        "16",
+        "--skip-existing",
+        "-o",
+        tmp_path / "frames",
+    )
+    assert ["Skipped" in cli(*command).out for _ in range(2)] == [False, True]
+
+
+def test_a_batch_of_films_is_gifs_and_a_hidden_node_need_not_be_in_every_model(
+    cli, models, tmp_path
+):
+    [outcome] = wt.batch(wt.animate, models[:1], tmp_path, fps=1, size=(16, 16))
+    assert Image.open(outcome.output).format == "GIF"
+    report = cli("render", *models[::2], "--size", "16", "--hide", "Shield", "-o", tmp_path / "out")
+    assert "2 done" in report.out
+    assert "no node matches" in report.err

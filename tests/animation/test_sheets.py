@@ -185,3 +185,9 @@ def test_the_running_fox_fills_its_cells(cli, corpus, tmp_path):
     cells = cells_of(np.asarray(Image.open(tmp_path / "fox.png")), 128)
     assert cells.shape[:2] == (8, 8)
     assert_full_and_clear_of_borders(cells)
+
+
+def test_a_normal_map_that_no_longer_matches_is_removed(tmp_path):
+    for normals in (True, False):
+        wt.sheet(shapes.scene_of(shapes.cube()), tmp_path / "a.png", cell=16, normals=normals)
+        assert (tmp_path / "a.normals.png").exists() == normals

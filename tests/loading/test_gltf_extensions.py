@@ -165,7 +165,7 @@ def test_a_scene_is_chosen_by_number_or_name(two_scenes):
 
 def test_the_command_line_passes_its_choices_on(two_scenes, tmp_path, cli, cli_error):
     def coverage(*options):
-        view = ("--size=16", "--yaw=0", "--pitch=90", "--ortho", "--set=outline.width=0")
+        view = ("--size=96", "--yaw=0", "--pitch=90", "--ortho", "--set=outline.width=0")
         cli("render", two_scenes, "-o", tmp_path / "a.png", *view, *options)
         return np.asarray(Image.open(tmp_path / "a.png"))[..., 3].mean() / 255
 

@@ -175,7 +175,7 @@ def test_those_that_write_depth_come_first_and_queues_order_each_group(tmp_path)
 
 def test_other_old_shaders(tmp_path):
     plain = old_paint(tmp_path, shader="VRM_USE_GLTFSHADER")
-    assert (plain.look, plain.unlit) == (None, False)
+    assert (plain.look, plain.unlit) == (wt.Look(wt.MToon(shade_multiplies_base=True)), False)
     flat = old_paint(tmp_path, vectors={"_Color": [1, 0, 0, 1]}, shader="VRM/UnlitCutout")
     assert (flat.alpha_mode, flat.look.material.shade_color.rgba) == ("mask", flat.color)
 

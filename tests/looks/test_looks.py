@@ -219,3 +219,11 @@ def test_an_overriding_material_keeps_the_outline_and_an_overriding_look_does_no
     look = wt.Look(wt.TwoBand(), wt.Outline(2), {"Hair": wt.Toon(), "Cloth": wt.Look(wt.Toon())})
     ink = ink_of(wt.render(row_of_parts, look, shapes.front_camera(1), size=(90, 30)))
     assert ink.reshape(30, 3, 30).any(axis=(0, 2)).tolist() == [True, True, False]
+
+
+def test_a_new_outline_reaches_the_overrides_that_shared_the_old_one():
+    look = wt.Look(wt.Toon(), wt.Outline(), {"A": wt.TwoBand(), "B": "comic"}).replace(outline=None)
+    assert [each.outline for each in look.overrides.values()] == [
+        None,
+        wt.Look.load("comic").outline,
+    ]

@@ -101,3 +101,11 @@ def test_fit_follows_the_scene_and_ignores_what_is_hidden(plank):
 def test_bad_cameras_and_lights_are_named(make, named):
     with pytest.raises(wt.WgtoonError, match=named):
         make()
+
+
+@pytest.mark.parametrize(
+    ("side", "look"), [(32, None), (64, None), (128, wt.Look(wt.Toon(), wt.Outline(12)))]
+)
+def test_automatic_framing_leaves_room_for_the_outline(plank, side, look):
+    image = wt.render(plank, look, size=(side, side))
+    assert 0 < image[1:-1, 1:-1].sum() == image.sum()

@@ -126,6 +126,19 @@ def test_occlusion_is_steady_and_ignores_scale(gauge):
     assert np.abs(to_linear(moved / 255) - to_linear(first / 255))[32:96].max() < 0.03
 
 
+def test_a_vast_floor_does_not_change_the_models_size(gauge):
+    scene = corner()
+    alone = drawn(scene, gauge())
+    scene.add(wt.Mesh(**shapes.quad(300, z=-50)))
+    assert_alike(drawn(scene, gauge())[32:96, 32:96], alone[32:96, 32:96])
+
+
+def test_nothing_glows_through_in_the_dark():
+    scene = shapes.scene_of(shapes.quad())
+    scene.lights = []
+    assert centre(drawn(scene, wt.Layered(show="subsurface"))) == [0, 0, 0, 255]
+
+
 def test_thickness_is_the_way_through_the_mesh(gauge):
     thickness = to_linear(drawn(shapes.scene_of(shapes.sphere(0.9)), gauge())[..., 1] / 255)
     radius = np.hypot(*pixel_centres(SIZE, 2)) / 0.9

@@ -175,3 +175,9 @@ def test_bad_options_are_named(options, named):
     with pytest.raises(ValueError, match=named) as raised:
         wt.render(wt.Scene(), **options)
     assert isinstance(raised.value, wt.WgtoonError)
+
+
+def test_tinted_ink_is_the_same_on_every_run(corpus):
+    knight = wt.load(corpus / "characters/Knight.glb")
+    frames = wt.Renderer((128, 128)).frames(knight, None, [wt.Camera.fit(knight)] * 60)
+    assert len({each.tobytes() for each in frames}) == 1

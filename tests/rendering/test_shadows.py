@@ -192,3 +192,51 @@ def test_framing_and_sheets_leave_room_for_the_grounds_shadow():
     ):
         assert (image[..., 3] == 0x55).sum() > 20
         assert image[1:-1, 1:-1].sum() == image.sum()
+
+
+def test_a_shadow_touches_gently_curved_ground():
+    scene = shapes.scene_of(shapes.sphere(60, 48), transform=shapes.translation(z=-60))
+    scene.add(wt.Mesh(**shapes.cube(0.5)), shapes.translation(-1, 0, 0.5))
+    scene.lights = [wt.Sun((-1, 0, 0.45))]
+    # The box's side is at x = -0.5, and its shadow reaches 1 / 0.45 beyond.
+    assert not drawn(scene)[100, 80:160, 0].any()
+
+
+@pytest.mark.parametrize("reach", [0.1, 20])
+@pytest.mark.parametrize("lens", [{"fov": 25}, {"height": 4}])
+def test_shadows_stay_sharp_wherever_along_the_view_the_target_is(reach, lens):
+    scene = ball_before_wall(wt.Sun((-1, 0, 1)), wall=300)
+    scene.add(wt.Mesh(**shapes.cube(0.3)), shapes.translation(0, 1.3, 0.3))
+    make = wt.Camera.perspective if "fov" in lens else wt.Camera.orthographic
+    expected, image = (
+        wt.render(
+            scene, DARK, make((0, 0, 9), (0, 0, 9 - 9 * each), **lens), size=SIZE, antialias=False
+        )
+        for each in (1, reach)
+    )
+    assert_alike(image, expected, share=0.995)
+
+
+@pytest.mark.parametrize(
+    "material", [wt.TwoBand(threshold=-0.3), wt.TwoBand(light_direction=(1, 0, 0.2))]
+)
+def test_a_lone_cube_does_not_shadow_the_faces_that_its_material_lights(material):
+    scene = shapes.scene_of(shapes.cube(), (-1, 0.3, 0.8), shapes.rotation(-40, "y"))
+    without = drawn(scene, material)
+    scene.lights = [wt.Sun((-1, 0.3, 0.8))]
+    assert (drawn(scene, material) == without).all()
+
+
+def test_moving_and_flickering_lamps_build_no_new_pipelines(monkeypatch):
+    scene, built = shapes.scene_of(shapes.cube()), []
+    for step in range(4):
+        flicker = [
+            wt.PointLight((0, 0, 1.5 + 3 * step), intensity=step + 0.5),
+            wt.SpotLight((0, 8 - 2 * step, 0), (0, 1, 0)),
+        ]
+        scene.lights = [wt.Sun(), *flicker]
+        assert drawn(scene).any()
+        monkeypatch.setattr(
+            native.GPUDevice, "create_render_pipeline", lambda *_, **made: built.append(made)
+        )
+    assert not built

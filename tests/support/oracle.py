@@ -162,8 +162,10 @@ def layered(p, normal, eye, position, lights):
     )
     sky = 0.25 + 0.65 * smoothstep(-p["roughness"] / 2, p["roughness"] / 2, normal[..., 1:2])
     specular = specular * (1 - metal + metal * albedo) + metal * albedo * sky
+    power = min(sum(np.max(color) for _, color in lights), 1)
     front, back = (
-        np.clip(1 - each, 0, 1) ** p["subsurface_power"] for each in (value(lambert), behind)
+        power * np.clip(1 - each, 0, 1) ** p["subsurface_power"]
+        for each in (value(lambert), behind)
     )
     passed = (
         through * p["subsurface_scale"]

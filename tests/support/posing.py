@@ -85,8 +85,10 @@ class Reference:
             for child in nodes[index].get("children", ()):
                 visit(child, world[index])
 
+        # VRM 0.x faces -Z, and is turned to face +Z as every other model does.
+        turn = -1 if "VRM" in self.file.get("extensions", ()) else 1
         for root in self.file["scenes"][self.file.get("scene", 0)]["nodes"]:
-            visit(root, np.eye(4))
+            visit(root, np.diag([turn, 1, turn, 1.0]))
         return np.concatenate(
             [
                 self.posed(nodes[index], primitive, world[index], world)

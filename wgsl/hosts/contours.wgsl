@@ -1,18 +1,18 @@
 // Lists the edges that are inked from this point of view.
 
-/// Starts with the arguments of the indirect draw that inks the list.
-struct StrokeList {
-    index_count: u32,
-    group_count: atomic<u32>,
-    unused_arguments: array<u32, 3>,
-    count: atomic<u32>,
-    cap_steps: u32,
-    strokes: array<u32>,
+/// What `find_contours` found in one span.
+struct Marks {
+    stroke_count: atomic<u32>,
+    /// A bit per face that has any.
+    faces: array<atomic<u32>, 2>,
+    /// Per face: two bits of kind for each edge, then whether it winds clockwise.
+    kinds: array<u32, 64>,
 }
 
 @group(2) @binding(0) var<storage, read_write> list: StrokeList;
 /// Per half-edge, the far vertex of the face across it.
 @group(2) @binding(5) var<storage> opposites: array<u32>;
+@group(2) @binding(6) var<storage, read_write> marks: array<Marks>;
 
 const OPEN_BORDER = 0xffffffffu;
 const HARD_EDGE = 0x80000000u;
@@ -37,6 +37,8 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         return;
     }
 
+    var kinds = u32(own.facing * front < 0.0) << 6u;
+    var count = 0u;
     for (var corner = 0u; corner < 3u; corner++) {
         let opposite = opposites[first + corner];
         var kind = STROKE_CONTOUR;
@@ -47,16 +49,62 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
             let inkable = outline.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u;
             kind = stroke_kind(own, neighbour, inkable, outline.crease_angle);
         }
-        if kind != STROKE_NONE {
-            let slot = atomicAdd(&list.count, 1u);
-            list.strokes[slot] = pack_stroke(Stroke(group.x, face, corner, kind, own.facing * front < 0.0));
-            if slot % STROKES_PER_GROUP == 0u {
-                atomicAdd(&list.group_count, 1u);
-            }
-        }
+        kinds |= kind << (2u * corner);
+        count += u32(kind != STROKE_NONE);
         let done = a;
         a = b;
         b = c;
         c = done;
+    }
+    if count > 0u {
+        marks[group.x].kinds[face] = kinds;
+        atomicOr(&marks[group.x].faces[face / 32u], 1u << (face % 32u));
+        atomicAdd(&marks[group.x].stroke_count, count);
+    }
+}
+
+const LISTERS = 128u;
+var<workgroup> totals: array<u32, LISTERS>;
+
+/// Lists the marks in the mesh's order, and clears them. Listing them as they are found would vary
+/// from run to run, and with it the colour of any pixel where two strokes tie in depth.
+@compute @workgroup_size(LISTERS)
+fn list_contours(@builtin(local_invocation_index) lister: u32) {
+    let share = (arrayLength(&spans) + LISTERS - 1u) / LISTERS;
+    let first = lister * share;
+    let end = min(first + share, arrayLength(&spans));
+    var total = 0u;
+    for (var span = first; span < end; span++) {
+        total += atomicExchange(&marks[span].stroke_count, 0u);
+    }
+    totals[lister] = total;
+    workgroupBarrier();
+
+    if lister == 0u {
+        var count = 0u;
+        for (var each = 0u; each < LISTERS; each++) {
+            let own = totals[each];
+            totals[each] = count;
+            count += own;
+        }
+        list.count = count;
+        list.draw_arguments[1] = (count + STROKES_PER_GROUP - 1u) / STROKES_PER_GROUP;
+    }
+    workgroupBarrier();
+
+    var slot = totals[lister];
+    for (var word = 2u * first; word < 2u * end; word++) {
+        let span = word / 2u;
+        for (var faces = atomicExchange(&marks[span].faces[word % 2u], 0u); faces != 0u; faces &= faces - 1u) {
+            let face = 32u * (word % 2u) + firstTrailingBit(faces);
+            let kinds = marks[span].kinds[face];
+            for (var corner = 0u; corner < 3u; corner++) {
+                let kind = (kinds >> (2u * corner)) & 3u;
+                if kind != STROKE_NONE {
+                    list.strokes[slot] = pack_stroke(Stroke(span, face, corner, kind, kinds >= 64u));
+                    slot++;
+                }
+            }
+        }
     }
 }

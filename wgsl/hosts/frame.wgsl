@@ -9,6 +9,9 @@ struct Lamp {
     inner_cosine: f32,
     position: vec3f,
     outer_cosine: f32,
+    /// Its run of `shadow_views`. These change as it moves, so they are not constants.
+    first_view: u32,
+    view_count: u32,
 }
 
 struct Frame {

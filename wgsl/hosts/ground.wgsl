@@ -19,8 +19,10 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 @fragment
 fn shadow(in: Varyings) -> @location(0) vec4f {
     let visibility = visibility_of(0u, in.position, mat2x3f(), vec2f(0.0));
-    if visibility == 1.0 {
+    let fade = 1.0 - smoothstep(0.6, 1.0, distance(in.position, frame.ground.xyz) / frame.ground.w);
+    let alpha = ground.color.a * (1.0 - visibility) * in_cone(0u, towards_lamp(0u, in.position)) * fade;
+    if alpha == 0.0 {
         discard;
     }
-    return vec4f(ground.color.rgb, 1.0) * ground.color.a * (1.0 - visibility);
+    return vec4f(ground.color.rgb, 1.0) * alpha;
 }

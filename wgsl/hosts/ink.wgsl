@@ -1,14 +1,5 @@
 // Draws the listed strokes, STROKES_PER_GROUP to an instance.
 
-/// As in contours.wgsl, where the counts are atomic.
-struct StrokeList {
-    draw_arguments: array<u32, 5>,
-    count: u32,
-    /// How many straight pieces make a quarter disc.
-    cap_steps: u32,
-    strokes: array<u32>,
-}
-
 @group(2) @binding(0) var<storage> list: StrokeList;
 @group(2) @binding(5) var<storage> uvs: array<vec4f>;
 @group(2) @binding(6) var<storage> colors: array<vec2u>;
@@ -53,8 +44,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
         outline.units == UNITS_WORLD,
         stroke.kind,
     ));
-    // The list's order varies from run to run, so ties in depth are settled by the edge's number.
-    out.clip.z *= 1.0 - f32((first + stroke.corner + span.instance) % 13u) * 2.4e-7;
     out.clip = select(out.clip, vec4f(0.0, 0.0, -1.0, 1.0), slot >= list.count);
 
     return out;

@@ -20,11 +20,15 @@ fn light_at(surface: Surface, index: u32) -> Light {
         let offset = frame.lamps[index].position - surface.position;
         color *= distance_falloff(dot(offset, offset), frame.lamps[index].inverse_range);
     }
-    if LAMP_KINDS[index] == SPOT {
-        let cosine = dot(direction, frame.lamps[index].direction);
-        color *= cone_falloff(cosine, frame.lamps[index].inner_cosine, frame.lamps[index].outer_cosine);
+    return Light(direction, color * in_cone(index, direction), visibilities[index]);
+}
+
+fn in_cone(index: u32, to_light: vec3f) -> f32 {
+    if LAMP_KINDS[index] != SPOT {
+        return 1.0;
     }
-    return Light(direction, color, visibilities[index]);
+    let cosine = dot(to_light, frame.lamps[index].direction);
+    return cone_falloff(cosine, frame.lamps[index].inner_cosine, frame.lamps[index].outer_cosine);
 }
 
 fn towards_lamp(index: u32, position: vec3f) -> vec3f {
@@ -44,17 +48,17 @@ fn look_up_shadows(position: vec3f, normals: mat2x3f, shape: vec2f) {
 }
 
 fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f) -> f32 {
-    if LAMP_VIEW_COUNTS[index] == 0u {
+    if LAMP_CASTS[index] == 0u {
         return 1.0;
     }
     let to_light = towards_lamp(index, position);
     let pixel = frame.lens.pixel_size * clip_position(position).w;
     let lifted = position + to_light * shadow_lift(to_light * normals, shape.x, shape.y, pixel);
 
-    var view = LAMP_FIRST_VIEWS[index];
-    if LAMP_VIEW_COUNTS[index] == 6u {
-        view += cube_face(-to_light);
-    } else if LAMP_VIEW_COUNTS[index] == 2u {
+    var view = select(frame.lamps[index].first_view, 0u, index == 0u);
+    if LAMP_KINDS[index] != SUN {
+        view += select(0u, cube_face(-to_light), frame.lamps[index].view_count == 6u);
+    } else if TWO_SUN_VIEWS && frame.lamps[index].view_count == 2u {
         // A sun's first view is sharp round what the camera looks at; its second holds the rest.
         view += u32(any(abs((frame.shadow_views[view] * vec4f(lifted, 1.0)).xy) > vec2f(0.99)));
     }

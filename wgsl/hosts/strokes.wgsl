@@ -21,6 +21,14 @@ struct Stroke {
     clockwise: bool,
 }
 
+struct StrokeList {
+    draw_arguments: array<u32, 5>,
+    count: u32,
+    /// How many straight pieces make a quarter disc.
+    cap_steps: u32,
+    strokes: array<u32>,
+}
+
 @group(1) @binding(0) var<uniform> outline: OutlineParameters;
 
 @group(2) @binding(1) var<storage> spans: array<Span>;

@@ -5,8 +5,12 @@
 /// back, where a low threshold still shows it lit. `towards_light` is N·L for the smooth
 /// normal and for the facet's own.
 fn shadow_lift(towards_light: vec2f, facet: f32, curve_radius: f32, pixel: f32) -> f32 {
-    let grazing = 1.0 - smoothstep(0.1, 0.6, min(towards_light.x, towards_light.y));
-    return 1.5 * pixel + 2.5 * facet * grazing + 2.4 * curve_radius * max(-towards_light.x, 0.0);
+    let least = min(towards_light.x, towards_light.y);
+    let sag = facet * facet / (8.0 * max(curve_radius, 1e-18));
+    let past_facets = min(2.5 * facet, 6.0 * sag / max(least, 1e-3)) * (1.0 - smoothstep(0.1, 0.6, least));
+    // A mesh with no curves gives its whole radius, and a flat face turns away all at once.
+    let behind = select(max(-towards_light.x, 0.0), f32(towards_light.x < 0.0), facet == 0.0);
+    return 1.5 * pixel + past_facets + 2.4 * curve_radius * behind;
 }
 
 /// A filtered shadow cut at its middle, to an edge that is one pixel wide. `slope` is how much

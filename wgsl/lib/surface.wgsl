@@ -58,6 +58,7 @@ fn own_light_or(direction: vec3f, scene_light: Light) -> Light {
     return Light(
         select(scene_light.direction, direction_of(direction), own),
         select(scene_light.color, vec3f(1.0), own),
-        scene_light.visibility,
+        // The scene's shadows are those of its own light, so they hold only if the two agree.
+        select(scene_light.visibility, 1.0, own && dot(direction_of(direction), scene_light.direction) < 0.999),
     );
 }

@@ -8,6 +8,7 @@ struct Gathered {
     highlight_color: vec3f,
     through: Term,
     behind: Term,
+    power: f32,
 }
 
 fn gather(surface: Surface) -> Gathered {
@@ -15,6 +16,7 @@ fn gather(surface: Surface) -> Gathered {
     for (var index = 0u; index < light_count(surface); index++) {
         let light = light_at(surface, index);
         let power = brightest(light.color);
+        sums.power += power;
         let towards_light = facing(surface, light.direction);
 
         let diffuse = shadowed(positive(towards_light), light.visibility);
@@ -70,7 +72,7 @@ fn layered_occlusion(surface: Surface) -> vec3f {
 fn layered_subsurface(surface: Surface, sums: Gathered) -> vec3f {
     let front = scaled(inverse_diffuse(sums.diffuse, material.subsurface_power), material.subsurface_front);
     let back = scaled(inverse_diffuse(sums.behind, material.subsurface_power), material.subsurface_back);
-    let light = added(scaled(sums.through, material.subsurface_scale), added(front, back));
+    let light = added(scaled(sums.through, material.subsurface_scale), scaled(added(front, back), saturate(sums.power)));
     let measured = saturate(surface.thickness / material.subsurface_depth);
     let thickness = select(measured, thickness_map_at(surface.uv).r, HAS_THICKNESS_MAP);
     let passed = scaled(light, (1.0 - thickness) * (1.0 - material.metalness));

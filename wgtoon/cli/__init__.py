@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so `--help` is quick."""
 
+import os
 import signal
 import sys
 import warnings
@@ -46,5 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.exit(f"error: {error}")
         except MemoryError:
             sys.exit("error: There is not enough memory. Try a smaller size or model.")
+        except BrokenPipeError:  # As after `| head`. Python would complain again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.errors import InvalidValueError, WgtoonError
+from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError
 from wgtoon.cli.options import SceneOptions
 
 if TYPE_CHECKING:
@@ -43,17 +44,28 @@ def run_job(
     shows_frames: bool = True,
     **options: object,
 ) -> None:
+    if not output:
+        raise InvalidValueError("-o is empty. Name the output.")
     scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), Path(output)
     names_a_folder = (path.is_dir() or output.endswith(("/", "\\"))) and not writes_folders
     if len(models) < 2 and not (batch.format or batch.scheduler or (models and names_a_folder)):
-        if not (batch.skip_existing and path.exists()):
-            with _progress_bar("Frames") as progress:
-                reports = {"progress": progress} if shows_frames else {}
-                job(scene.build(models[0] if models else None), path, **options, **reports)
+        from wgtoon.batches import is_finished
+
+        if batch.skip_existing and is_finished(path):
+            print(f"Skipped {path}, which is already there.")
+            return
+        with _progress_bar("Frames") as progress:
+            reports = {"progress": progress} if shows_frames else {}
+            job(scene.build(models[0] if models else None), output, **options, **reports)
         return
     if not models:
         raise InvalidValueError("--format and --scheduler need at least one model.")
     if path.suffix and not path.is_dir() and not output.endswith(("/", "\\")):
+        for model in models:
+            if not model.exists():
+                raise MissingFileError(
+                    f"{model} does not exist. An option takes one value: repeat it for more."
+                )
         raise InvalidValueError(
             f"For a batch, -o is a folder, not {path}. Set the type with --format."
         )
@@ -77,7 +89,7 @@ def run_job(
             suffix="" if writes_folders and ending == "png" else ending,
             skip_existing=batch.skip_existing,
             scheduler=batch.scheduler,
-            loader=scene.build,
+            loader=partial(scene.build, in_batch=True),
             report=report,
             **options,
         )

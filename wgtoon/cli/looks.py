@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 import wgtoon as wt
 from wgtoon.cli.info import print_table
-from wgtoon.cli.options import CameraOptions, ImageOptions, SceneOptions, parse_size
+from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
 
 def looks(
@@ -20,11 +20,12 @@ def looks(
     clip: str | None = None,
     time: float = 0.0,
     schema: bool = False,
+    look: LookOptions | None = None,
     scene: SceneOptions | None = None,
     camera: CameraOptions | None = None,
     image: ImageOptions | None = None,
 ) -> None:
-    """List the presets, or draw a model in all of them.
+    """List the presets, or draw a model in all of them, beside any look of your own.
 
     Args:
         model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
@@ -52,5 +53,11 @@ def looks(
         as_image_path(output),
         (camera or CameraOptions()).build() | (image or ImageOptions()).build(),
     )
+    own = (look or LookOptions()).build()
+    labelled: dict[str, wt.Look | str] = {name: name for name in preset_names()}
+    if own:
+        labelled = {"yours": own, **labelled}
     built = (scene or SceneOptions()).build(model)
-    wt.save(wt.gallery(built, size=parse_size(size), clip=clip, time=time, **options), path)
+    wt.save(
+        wt.gallery(built, labelled, size=parse_size(size), clip=clip, time=time, **options), path
+    )

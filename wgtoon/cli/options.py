@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.errors import InvalidValueError, MissingFileError
+from wgsl.errors import InvalidValueError, MissingFileError, WgtoonWarning
 
 if TYPE_CHECKING:
     from wgtoon import Look, Scene
@@ -34,7 +35,7 @@ class LookOptions:
 
         for path in self.models:
             _run_models(path)
-        if not (self.look or self.settings or default):
+        if not (self.look or self.settings):
             return None
         return with_settings(as_look(self.look or default), self.settings)
 
@@ -55,12 +56,16 @@ class SceneOptions:
     shade_unlit: bool = False
     """Shades the materials that the file marks as unlit."""
 
-    def build(self, model: Path | None) -> "Scene":
+    def build(self, model: Path | None, in_batch: bool = False) -> "Scene":
         sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
         scene = wt.demo_scene() if model is None else self._load(model)
         if not scene.triangle_count:
             raise InvalidValueError(f"{model} has no triangles to draw.")
-        scene.hide(*self.hide)
+        for glob in self.hide:
+            if in_batch and not scene.find(glob):
+                warnings.warn(f'{model}: no node matches "{glob}".', WgtoonWarning, stacklevel=2)
+            else:
+                scene.hide(glob)
         if sun:
             scene.lights = [sun]
         return scene

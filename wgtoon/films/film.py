@@ -62,6 +62,7 @@ def animate(
         camera: Replaces the one that `yaw`, `pitch` and `orthographic` would give.
     """
     path, fps, scene = as_film_path(output), _as_fps(fps), as_scene(scene)
+    scene.spare(path)
     if clip is not None:
         check_clip(clip, scene.clips)
     play = scene.playing_seconds(clip)
@@ -91,7 +92,7 @@ def animate(
         size, antialias=antialias, background=background, backend=backend, layer=layer
     ) as renderer:
         frames = renderer.frames(table.scene if table else scene, look, shots())
-        save_film(reporting(frames, count, progress), path, fps)
+        save_film(reporting(frames, count, progress), output, fps)
 
 
 def save_film(frames: Iterable[Image], output: PathLike, fps: float = 30) -> None:
@@ -100,13 +101,17 @@ def save_film(frames: Iterable[Image], output: PathLike, fps: float = 30) -> Non
     MP4 has no alpha, so it is laid on white, and an odd side gains one pixel.
     """
     path = as_film_path(output)
-    write = write_sequence if _is_folder(path) else _WRITERS[path.suffix.lower()]
+    write = write_sequence if path.is_dir() else _WRITERS.get(path.suffix.lower(), write_sequence)
     write(_checked(frames), path, _as_fps(fps))
 
 
 def as_film_path(output: PathLike) -> Path:
     path = as_path(output)
-    if path.suffix.lower() not in _WRITERS and not _is_folder(path):
+    if (
+        path.suffix.lower() not in _WRITERS
+        and not _is_folder(path)
+        and not str(output).endswith(("/", "\\"))
+    ):
         raise InvalidValueError(
             f"Cannot write {path}: a film's name ends in {', '.join(_WRITERS)}, or is a folder's."
         )

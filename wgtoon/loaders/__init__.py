@@ -63,4 +63,5 @@ def load(
         raise InvalidValueError(f"{file}: There is not enough memory to load it.") from None
     for notice in source.notices:
         warnings.warn(f"{file}: {notice}", WgtoonWarning, stacklevel=2)
+    loaded.sources = source.files
     return loaded

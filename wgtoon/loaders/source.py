@@ -46,6 +46,11 @@ class Source:
         data, self._data = self._data, b""
         return data
 
+    @property
+    def files(self) -> set[Path]:
+        """Every file read so far."""
+        return {self.path.absolute(), *self._neighbours}
+
     def notice(self, text: str) -> None:
         full = len(self.notices) >= _MOST_NOTICES
         self.notices["More was left out than is listed here." if full else text] = None

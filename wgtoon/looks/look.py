@@ -45,7 +45,7 @@ class Look:
         self,
         material: Material,
         outline: Outline | None = None,
-        overrides: "Mapping[str, Material | Look] | None" = None,
+        overrides: "Mapping[str, Material | Look | PathLike] | None" = None,
         *,
         lines: Lines | None = None,
         bloom: Bloom | None = None,
@@ -85,11 +85,19 @@ class Look:
         return any("occlusion_distance" in each.material.parameters for each in looks)
 
     def replace(self, **changes: Any) -> "Look":
-        """A copy with another `material`, `outline`, effect or `overrides`."""
+        """A copy with another `material`, `outline`, effect or `overrides`.
+
+        Overrides that shared the old outline get the new one.
+        """
         parts = self._parts()
         for name in changes:
             if name not in parts:
                 raise InvalidArgumentError(f'A look has no "{name}". {suggest(name, parts)}')
+        if "outline" in changes:
+            parts["overrides"] = {
+                pattern: each.material if each.outline == self.outline else each
+                for pattern, each in self._overrides
+            }
         return Look(**parts | changes)
 
     @classmethod
@@ -118,7 +126,9 @@ class Look:
         return f"Look({', '.join(parts)})"
 
 
-def _as_override(pattern: str, value: Look | Material, outline: Outline | None) -> Look:
+def _as_override(pattern: str, value: Look | Material | PathLike, outline: Outline | None) -> Look:
+    if isinstance(value, (str, os.PathLike)):
+        value = Look.load(value)
     if not isinstance(value, Look):
         return Look(value, outline)
     if value.overrides:

@@ -40,7 +40,7 @@ class Drawing:
         self._surfaces = surfaces = Surfaces(
             gpu, list_items(pose, look, self._slots), lighting, target
         )
-        self._instances = Instances(gpu, pose, surfaces.items, any(lighting.view_counts))
+        self._instances = Instances(gpu, pose, surfaces.items, any(lighting.casts))
         self._bundles: WeakKeyDictionary[wgpu.GPUBindGroup, list[wgpu.GPURenderBundle]] = (
             WeakKeyDictionary()
         )
@@ -60,7 +60,7 @@ class Drawing:
         self.ink_reach = widest({item.look.outline for item in inked if item.look.outline})
 
         self._ground = None
-        if look and look.ground and lighting.view_counts[0]:
+        if look and look.ground and lighting.casts[0]:
             parameters = layouts.bind(
                 gpu, pipelines.GROUND_LAYOUT, gpu.upload(pack(look.ground), "UNIFORM")
             )
@@ -98,10 +98,7 @@ class Drawing:
     def _find_strokes(
         self, encoder: wgpu.GPUCommandEncoder, surroundings: wgpu.GPUBindGroup
     ) -> None:
-        for strokes in self._strokes:
-            strokes.clear(encoder)
         compute_pass = encoder.begin_compute_pass()
-        compute_pass.set_pipeline(self._gpu.once(pipelines.contours))
         compute_pass.set_bind_group(0, surroundings)
         for strokes in self._strokes:
             strokes.find(compute_pass)

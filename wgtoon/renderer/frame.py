@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import wgpu
@@ -19,7 +20,7 @@ from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
 from wgtoon.scene.pose import Pose, Sphere
 
 _HEAD = struct.Struct("<23f4x4f4f4ff12x")
-_LAMP = struct.Struct("<12f")
+_LAMP = struct.Struct("<12f2I8x")
 _MATRIX_BYTES = 64
 FRAME_BYTES = _HEAD.size + limits.LIGHTS * _LAMP.size + MOST_SHADOW_VIEWS * _MATRIX_BYTES
 
@@ -55,8 +56,8 @@ def pack_view(moment: Moment, window: Window) -> bytes:
         raise InvalidValueError("The camera's view is too small for its distance.") from None
 
 
-def pack_lights(lights: Sequence[Light], shadow_views: bytes) -> bytes:
-    lamps = b"".join(map(_pack_lamp, lights))
+def pack_lights(lights: Sequence[Light], view_counts: Sequence[int], shadow_views: bytes) -> bytes:
+    lamps = b"".join(map(_pack_lamp, lights, accumulate(view_counts, initial=0), view_counts))
     return lamps.ljust(limits.LIGHTS * _LAMP.size, b"\0") + shadow_views if shadow_views else lamps
 
 
@@ -91,7 +92,7 @@ def _blanks(gpu: Gpu) -> tuple[wgpu.GPUTexture, wgpu.GPUTexture, wgpu.GPUSampler
     )
 
 
-def _pack_lamp(light: Light) -> bytes:
+def _pack_lamp(light: Light, first_view: int, view_count: int) -> bytes:
     direction = light.direction if isinstance(light, (Sun, SpotLight)) else (0, 0, 0)
     position, reach = (
         (light.position, light.range) if isinstance(light, PointLight) else ((0, 0, 0), None)
@@ -99,5 +100,12 @@ def _pack_lamp(light: Light) -> bytes:
     angles = (light.inner_angle, light.outer_angle) if isinstance(light, SpotLight) else (0, 0)
     inner, outer = (math.cos(math.radians(angle)) for angle in angles)
     return _LAMP.pack(
-        *light.radiance, min(1 / reach, 1e18) if reach else 0, *direction, inner, *position, outer
+        *light.radiance,
+        min(1 / reach, 1e18) if reach else 0,
+        *direction,
+        inner,
+        *position,
+        outer,
+        first_view,
+        view_count,
     )

@@ -21,8 +21,7 @@ from wgtoon.renderer.target import Target
 _SPAN_FACES = 64
 _MOST_SPANS = 65535
 _HEADER_WORDS = 7
-_COUNTS = (4, 20)
-"""Offset and size of what is cleared before each frame."""
+_MARKS_BYTES = 4 * (3 + _SPAN_FACES)
 
 # Glass is outlined, but the clear margin of a decal is not.
 _FAINTEST_INKED_ALPHA = 0.1
@@ -45,7 +44,6 @@ class StrokeList:
     ) -> None:
         steps = _cap_steps(outline)
         self._indices = gpu.once(_strip_indices, steps)
-        self._span_count = len(spans)
         self._paint = bind_paint(gpu, binding)
         switches = (
             ("MAPPED", page.mapped),
@@ -68,16 +66,20 @@ class StrokeList:
             page.streams[0],
         )
         colors = page.streams[2:4] if page.mapped else page.streams
-        self._finding = layouts.bind(gpu, layouts.CONTOURS, *shared, page.opposites)
+        marks = gpu.device.create_buffer(size=_MARKS_BYTES * len(spans), usage="STORAGE")
+        self._steps = [
+            (gpu.once(pipelines.contours, "find_contours"), len(spans)),
+            (gpu.once(pipelines.contours, "list_contours"), 1),
+        ]
+        self._finding = layouts.bind(gpu, layouts.CONTOURS, *shared, page.opposites, marks)
         self._drawing = layouts.bind(gpu, layouts.INK, *shared, *colors)
-
-    def clear(self, encoder: wgpu.GPUCommandEncoder) -> None:
-        encoder.clear_buffer(self._list, *_COUNTS)
 
     def find(self, compute_pass: wgpu.GPUComputePassEncoder) -> None:
         compute_pass.set_bind_group(1, self._paint)
         compute_pass.set_bind_group(2, self._finding)
-        compute_pass.dispatch_workgroups(self._span_count)
+        for pipeline, workgroups in self._steps:
+            compute_pass.set_pipeline(pipeline)
+            compute_pass.dispatch_workgroups(workgroups)
 
     def draw(self, encoder: wgpu.GPURenderCommandsMixin) -> None:
         encoder.set_pipeline(self._pipeline)

@@ -24,7 +24,7 @@ _BINDINGS: dict[str, dict[str, Any]] = {
 }
 _ALL_STAGES = "VERTEX|FRAGMENT|COMPUTE"
 FRAME = (_ALL_STAGES, "uniform depths comparison texture")
-CONTOURS = ("COMPUTE", "write read read read read read")
+CONTOURS = ("COMPUTE", "write read read read read read write")
 INK = ("VERTEX", "read read read read read read read")
 POSE = ("COMPUTE", "read read read write write write")
 

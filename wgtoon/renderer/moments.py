@@ -8,7 +8,7 @@ from wgtoon.camera import Camera
 from wgtoon.looks.look import Look
 from wgtoon.renderer.frame import Moment
 from wgtoon.scene.ground import shadow_of
-from wgtoon.scene.lights import key_light_first
+from wgtoon.scene.lights import Sun, key_light_first
 from wgtoon.scene.pose import Sphere
 from wgtoon.scene.scene import Scene
 
@@ -22,20 +22,24 @@ class Shot:
     time: float = 0.0
 
 
-def moment_of(scene: Scene, look: Look | None, shot: Shot | Camera) -> Moment:
+def moment_of(
+    scene: Scene, look: Look | None, shot: Shot | Camera, size: tuple[int, int]
+) -> Moment:
     if not isinstance(shot, Shot):
         shot = Shot(shot)
     camera = Camera.fit(scene, clip=shot.clip, look=look) if shot.camera is None else shot.camera
     if not isinstance(camera, Camera):
         raise InvalidArgumentError(f"Expected a wt.Camera, not {type(camera).__name__}.")
     lights = key_light_first(scene.lights)
-    size = 2 * scene.rest_pose().sphere.radius if scene.layout().measures_occlusion(look) else 0.0
+    model_size = scene.rest_pose().model_size if scene.layout().measures_occlusion(look) else 0.0
     shadow = shadow_of(scene, look)
     pose, ground = scene.pose(shot.clip, shot.time), None
     if shadow:
         height, slant = shadow
         (x, y, z), radius = pose.sphere
         center = (x - slant[0] * (y - height), height, z - slant[1] * (y - height))
-        # A lamp's shadow spreads; a sun's is only stretched.
-        ground = Sphere(center, 4 * radius * math.hypot(1, *slant))
-    return Moment(pose, camera, lights, float(shot.time), size, ground)
+        # A sun's shadow is only stretched; a lamp's spreads, and fades out at this distance.
+        ground = Sphere(
+            center, (2 if isinstance(lights[0], Sun) else 12) * radius * math.hypot(1, *slant)
+        )
+    return Moment(pose, camera.padded_for(size), lights, float(shot.time), model_size, ground)

@@ -76,11 +76,11 @@ def ground(gpu: Gpu, lighting: Lighting, target: Target) -> wgpu.GPURenderPipeli
     )
 
 
-def contours(gpu: Gpu) -> wgpu.GPUComputePipeline:
+def contours(gpu: Gpu, entry_point: str) -> wgpu.GPUComputePipeline:
     groups = (layouts.FRAME, layouts.for_paint(Outline), layouts.CONTOURS)
     return gpu.device.create_compute_pipeline(
         layout=layouts.pipeline_layout(gpu, *groups),
-        compute={"module": gpu.compile(shaders.contours())},
+        compute={"module": gpu.compile(shaders.contours()), "entry_point": entry_point},
     )
 
 

@@ -96,7 +96,7 @@ class Renderer:
     def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
         """A frame left on the GPU, for showing in a window. It holds until the next frame."""
         chosen = _as_optional_look(look)
-        moment = moment_of(as_scene(scene), chosen, shot)
+        moment = moment_of(as_scene(scene), chosen, shot, self._size)
         if len(self._windows) > 1:
             raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
         with self._recording() as (stage, recorder):
@@ -117,7 +117,7 @@ class Renderer:
     def _frames(
         self, scene: Scene, look: Look | None, shots: Iterator[Shot | Camera]
     ) -> Iterator[Image]:
-        moments = (moment_of(scene, look, shot) for shot in shots)
+        moments = (moment_of(scene, look, shot, self._size) for shot in shots)
         if len(self._windows) > 1:
             for moment in moments:
                 yield joined(self._tiles(scene, look, moment), self._windows)

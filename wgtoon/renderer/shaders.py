@@ -23,7 +23,8 @@ class Lighting(NamedTuple):
     """What a shader must know of the lights when it is compiled."""
 
     kinds: tuple[int, ...] = (0,)
-    view_counts: tuple[int, ...] = (0,)
+    casts: tuple[int, ...] = (0,)
+    two_sun_views: bool = False
     key_is_white: bool = False
 
 
@@ -84,12 +85,11 @@ def _frame() -> tuple[Source, ...]:
 
 
 def _lights(lighting: Lighting) -> tuple[Source, ...]:
-    counts = lighting.view_counts
     switches = constants(
-        LAMP_COUNT=len(counts),
+        LAMP_COUNT=len(lighting.kinds),
         LAMP_KINDS=lighting.kinds,
-        LAMP_VIEW_COUNTS=counts,
-        LAMP_FIRST_VIEWS=tuple(sum(counts[:index]) for index in range(len(counts))),
+        LAMP_CASTS=lighting.casts,
+        TWO_SUN_VIEWS=lighting.two_sun_views,
         KEY_IS_WHITE=lighting.key_is_white,
     )
     return (*_files("hosts", "lights"), switches)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from wgsl.values import Vector
 from wgtoon.arrays import Floats
 from wgtoon.camera import Camera
 from wgtoon.scene.lights import Light, PointLight, Sun
@@ -24,16 +25,16 @@ def side_for(image_size: tuple[int, int], view_count: int) -> int:
     return min(max(-(-2 * max(image_size) // 128) * 128, 256), most)
 
 
-def texel_wanted(camera: Camera, image_size: tuple[int, int]) -> float:
+def texel_wanted(camera: Camera, focus: Vector, image_size: tuple[int, int]) -> float:
     """The same all round an orbit, so that a still scene's shadow map is drawn once."""
-    distance = 1 if camera.fov is None else math.dist(camera.position, camera.target)
+    distance = 1 if camera.fov is None else math.dist(camera.position, focus)
     pixel = 2 * camera.half_height(image_size[0] / image_size[1]) * distance / image_size[1]
     return _rounded_up(pixel / _TEXELS_PER_PIXEL / 2**0.25)
 
 
 def views_of(light: Light, pose: Pose, texel: float, side: int, focus: Floats) -> list[Floats]:
     """Matrices from the world to each view's clip space, with reversed depth."""
-    if not (light.shadows and any(light.radiance) and pose.sphere.radius):
+    if not (light.shadows and pose.sphere.radius):
         return []
     if isinstance(light, Sun):
         return _sun_views(np.array(light.direction), pose, texel, side, focus)

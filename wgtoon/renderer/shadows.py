@@ -8,6 +8,7 @@ import wgpu
 
 from wgtoon.renderer.canvas import depth_attachment
 from wgtoon.renderer.drawing import Drawing
+from wgtoon.renderer.focus import focus_of
 from wgtoon.renderer.frame import Moment
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.recorder import Recorder
@@ -49,13 +50,14 @@ class Shadows:
         if not casting:
             self.view_counts, self.views, self._planned = (0,) * len(lights), b"", None
             return
-        texel = texel_wanted(camera, self._image_size)
+        subject = focus_of(camera, pose, self._image_size[0] / self._image_size[1])
+        texel = texel_wanted(camera, subject, self._image_size)
         side = side_for(
             self._image_size, sum(2 if isinstance(each, Sun) else 6 for each in casting)
         )
-        # Rounded, so that the sharp view stays put while the target drifts.
+        # Rounded, so that the sharp view stays put while the subject drifts.
         stride = texel * side / 16
-        focus = tuple(round(each / stride) * stride for each in camera.target)
+        focus = tuple(round(each / stride) * stride for each in subject)
         if self._planned == (key := (pose.serial, lights, texel, focus)):
             return
         views = [views_of(light, pose, texel, side, np.array(focus)) for light in lights]

@@ -53,10 +53,11 @@ class Stage:
         if canvas.target.layer == "color":
             self.shadows.update(recorder, moment, lambda: drawing(Target("shadow")))
             is_white = moment.lights[0].radiance == (1, 1, 1) and not live
+            counts, kinds = self.shadows.view_counts, tuple(map(kind_of, moment.lights))
             lighting = Lighting(
-                tuple(map(kind_of, moment.lights)), self.shadows.view_counts, is_white
+                kinds, tuple(min(each, 1) for each in counts), live or 2 in counts, is_white
             )
-            lights = pack_lights(moment.lights, self.shadows.views)
+            lights = pack_lights(moment.lights, counts, self.shadows.views)
         main = drawing(canvas.target, lighting)
         if main.reads_enclosure:
             self._enclosure.measure(recorder, draw_scene)

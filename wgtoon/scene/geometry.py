@@ -91,7 +91,7 @@ class Geometry:
         )
         bends = lengths(turns)
         if not (curved := bends > 1e-3).any():
-            return 0.0, 0.0
+            return 0.0, self.sphere[1]
         facets = np.abs(dot(steps, turns))[curved] / bends[curved]
         radius = min(float(np.percentile(facets / bends[curved], 75)), self.sphere[1])
         return float(np.percentile(facets, 75)), radius
@@ -126,7 +126,7 @@ def build_geometry(
     limits.enforce(len(faces), limits.MESH_TRIANGLES, "triangles in one mesh")
     faces, attributes = without_unused(faces, attributes)
     for name, array in attributes.items():
-        if array.size and not max(array.max(), -array.min()) <= LARGEST_NUMBER:
+        if array.size and not max(float(array.max()), -float(array.min())) <= LARGEST_NUMBER:
             raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
     attributes = {
         name: np.array(array, np.float32, order="C", copy=copy)

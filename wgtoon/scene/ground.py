@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wgsl.effects import Ground
+from wgsl.values import Vector
 from wgtoon.arrays import Floats
 from wgtoon.looks.look import Look
 from wgtoon.scene.lights import Light, PointLight, Sun, key_light_first
 from wgtoon.scene.points import posed_points
-from wgtoon.scene.pose import Sphere
 from wgtoon.scene.scene import Scene
 
 # A light lower than this sine would throw a shadow too long to hold.
@@ -26,8 +26,9 @@ def shadow_of(scene: Scene, look: Look | None) -> Shadow | None:
     """How the look's ground shows the scene's shadow, if it does."""
     if not (look and look.ground):
         return None
-    slant = _slant(key_light_first(scene.lights)[0], scene.rest_pose().sphere)
-    return Shadow(_height(scene, look.ground), slant) if slant else None
+    height, (x, _, z) = _height(scene, look.ground), scene.rest_pose().sphere.center
+    slant = _slant(key_light_first(scene.lights)[0], (x, height, z))
+    return Shadow(height, slant) if slant else None
 
 
 def with_shadow(points: Floats, shadow: Shadow | None, longest: float = math.inf) -> Floats:
@@ -48,11 +49,11 @@ def _height(scene: Scene, ground: Ground) -> float:
     return pose.lowest + ground.height
 
 
-def _slant(light: Light, sphere: Sphere) -> tuple[float, float] | None:
+def _slant(light: Light, foot: Vector) -> tuple[float, float] | None:
     """How far along x and z the way to the light runs as it rises by 1."""
     if isinstance(light, Sun):
         x, y, z = light.direction
     else:
         assert isinstance(light, PointLight)
-        x, y, z = (a - b for a, b in zip(light.position, sphere.center, strict=True))
+        x, y, z = (a - b for a, b in zip(light.position, foot, strict=True))
     return (x / y, z / y) if light.shadows and y > _LOWEST_LIGHT * (abs(x) + abs(z)) else None

@@ -122,9 +122,11 @@ def key_light_first(lights: object) -> tuple[Light, ...]:
         brightness = sum(a * b for a, b in zip(_LUMINANCE, light.radiance, strict=True))
         return isinstance(light, Sun) and brightness > 0, brightness
 
-    return tuple(sorted(as_lights(lights), key=rank, reverse=True)) or (
-        Sun(intensity=0, shadows=False),
-    )
+    key, *others = sorted(as_lights(lights), key=rank, reverse=True) or [
+        Sun(intensity=0, shadows=False)
+    ]
+    # The rest go by kind, so that flickering lights do not need a shader for every order.
+    return (key, *sorted(others, key=lambda light: (type(light).__name__, light.shadows)))
 
 
 def _as_direction(direction: object) -> Vector:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wgtoon.scene.layout import Layout, Playing
 from wgtoon.scene.node import NO_PARENT
 
 _serials = itertools.count()
+_MOST_BACKDROPS, _DWARFS = 6, 6
 
 
 class Sphere(NamedTuple):
@@ -60,6 +62,16 @@ class Pose:
         self._bound()
         self.lowest: float | None = None
         """The least y of any vertex, once a ground has asked."""
+
+    @cached_property
+    def model_size(self) -> float:
+        """The diameter of what is drawn, less any few floors or walls that dwarf the rest."""
+        order = np.argsort(-self.radii)
+        for count in range(1, min(len(order), _MOST_BACKDROPS + 1)):
+            rest = _enclosing(self.centers[order[count:]], self.radii[order[count:]])[1]
+            if self.radii[order[count - 1]] > _DWARFS * rest > 0:
+                return 2 * rest
+        return 2 * self.sphere.radius
 
     def _bound(self) -> None:
         """Finds spheres that are sure to hold each mesh, and the whole."""

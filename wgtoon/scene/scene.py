@@ -3,6 +3,7 @@
 import dataclasses
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +34,8 @@ class Scene:
         self.lights: list[Light] = [Sun()] if lights is None else as_lights(lights)
         self.cameras: dict[str, Camera] = {}
         """Those that came with the file, by name."""
+        self.sources: set[Path] = set()
+        """The files that it was read from."""
         self._nodes: list[Node] = []
         self._clips: dict[str, float] = {}
         self._store = Store()
@@ -80,18 +83,28 @@ class Scene:
 
     def find(self, pattern: str) -> list[Node]:
         """The nodes whose name, or whose mesh's name, matches a glob."""
+        if not isinstance(pattern, str):
+            raise InvalidArgumentError(f"A glob is a string, not {pattern!r}.")
         return [node for node in self._nodes if matches(pattern, _names_of(node))]
 
     def hide(self, *patterns: str) -> None:
         """Hides the nodes that `find` gives for each glob. One that finds none is an error."""
-        found = {pattern: self.find(pattern) for pattern in patterns}
-        for pattern, nodes in found.items():
+        found = [self.find(pattern) for pattern in patterns]
+        for pattern, nodes in zip(patterns, found, strict=True):
             if not nodes:
                 names = (name for node in self._nodes if node.mesh for name in _names_of(node))
                 raise InvalidValueError(f'No node matches "{pattern}". {suggest(pattern, names)}')
-        for nodes in found.values():
+        for nodes in found:
             for node in nodes:
                 node.visible = False
+
+    def spare(self, output: Path) -> Path:
+        """Refuses an output that would replace one of the model's own files, such as a texture."""
+        if output.exists() and any(
+            each.exists() and each.samefile(output) for each in self.sources
+        ):
+            raise InvalidValueError(f"{output} is part of the model. Choose another output.")
+        return output
 
     def append(self, parent: int, matrix: Floats, **fields: Any) -> Node:
         """For loaders: adds one node below the node whose index is `parent`."""
@@ -136,6 +149,7 @@ class Scene:
 
     def _add_copy(self, other: "Scene", matrix: Floats, name: str) -> Node:
         originals = other.nodes
+        self.sources |= other.sources
         limits.enforce(len(self._nodes) + len(originals) + 1, limits.NODES, "nodes")
         group = self.append(NO_PARENT, matrix, name=name, clips=other.clips)
         # NO_PARENT is -1, so the same offset also hangs the other scene's roots from the group.
@@ -191,6 +205,7 @@ def _as_mesh(what: object) -> Mesh:
         from wgtoon.scene.from_trimesh import mesh_from_trimesh
 
         return mesh_from_trimesh(what)
+    kind = f"{type(what).__module__.partition('.')[0]}.{type(what).__name__}"
     raise InvalidArgumentError(
-        f"A scene takes a Mesh, a trimesh.Trimesh or a Scene, not {type(what).__name__}."
+        f"A scene takes a wt.Mesh, a trimesh.Trimesh or a wt.Scene from wt.load, not a {kind}."
     )

@@ -1,7 +1,8 @@
 """Draws a character from several sides into one image."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,11 +44,18 @@ class Sheet:
     def save(self, output: PathLike) -> None:
         """Writes `NAME.png`, `NAME.json` and, if there is one, `NAME.normals.png`."""
         path = as_sheet_path(output)
-        data = self.data | {"meta": self.data["meta"] | {"image": path.name}}
-        files = {path.with_suffix(".json"): json.dumps(data, indent=1).encode()}
+        normal_map, earlier = path.with_suffix(".normals.png"), _earlier_meta(path)
+        meta = self.data["meta"] | {"image": path.name}
+        files = {}
         if self.normals is not None:
-            files[path.with_suffix(".normals.png")] = encode_image(self.normals, ".png")
+            meta["normalMap"], files[normal_map] = (
+                normal_map.name,
+                encode_image(self.normals, ".png"),
+            )
+        files[path.with_suffix(".json")] = json.dumps(self.data | {"meta": meta}, indent=1).encode()
         write_together(files | {path: encode_image(self.image, path.suffix)})
+        if self.normals is None and earlier.get("normalMap") == normal_map.name:
+            normal_map.unlink(missing_ok=True)  # It would no longer match.
 
 
 class _Moment(NamedTuple):
@@ -80,7 +88,8 @@ def sheet(
     """A row per clip and direction, a column per frame. It is also saved if `output` is given.
 
     Args:
-        look: By default the `sprite` preset: `anime` with a line that suits small cells.
+        look: By default the `sprite` preset: `anime` with a line that suits small cells;
+            or a VRM's own materials.
         clip: One name or several. Without any, the model stands still.
         frames: Per row: 8 by default, or 1 for a model that stands still.
         yaw: The first row's heading. 0 faces the viewer; rows go on clockwise: S, SW, W, ...
@@ -90,8 +99,14 @@ def sheet(
         pixel_art: Hard pixels, and lines a whole number of pixels wide.
         normals: Also draws a matching normal map: x right, y up, z towards the viewer.
     """
-    path = None if output is None else as_sheet_path(output)
-    scene, chosen = as_scene(scene), as_look(DEFAULT_PRESET if look is None else look)
+    scene = as_scene(scene)
+    path = None if output is None else scene.spare(as_sheet_path(output))
+    own_looks = {part.paint.look for each in scene.layout().placed for part in each.mesh.parts} - {
+        None
+    }
+    chosen = (
+        None if look is None and own_looks else as_look(DEFAULT_PRESET if look is None else look)
+    )
     clips = _as_clips(clip, scene)
     moving = any(scene.playing_seconds(each) for each in clips)
     columns = (8 if moving else 1) if frames is None else as_count(frames, "frames", 1)
@@ -105,18 +120,20 @@ def sheet(
 
     table = Turntable(scene, ground_pivot(scene))
     if pixel_art:
-        chosen = _crisp(chosen)
+        chosen = chosen and _crisp(chosen)
         for node in table.scene.nodes:
             node.look = node.look and _crisp(node.look)
     moments = [_moments(scene, each, columns, once, in_place) for each in clips]
-    looks = {chosen, *filter(None, (placed.look for placed in table.scene.layout().placed))}
+    looks = {placed.look for placed in table.scene.layout().placed} | (
+        {chosen} if chosen else own_looks
+    )
     fit = fit_cells(
         (points_of(scene.pose(name, time)) - moved for row in moments for name, time, moved in row),
         table.center,
         [-heading for heading in headings],
         orbit_axes(0, as_number(pitch, "pitch", -90, 90)),
         size,
-        [outline for each in looks for outline in each.outlines],
+        [outline for each in filter(None, looks) for outline in each.outlines],
         None if pixels_per_unit is None else as_positive(pixels_per_unit, "pixels_per_unit"),
         shadow_of(scene, chosen),
     )
@@ -160,18 +177,27 @@ def sheet(
 def as_sheet_path(output: PathLike) -> Path:
     """Also checks the JSON beside it, which the user did not name and so may not want replaced."""
     path = as_image_path(output)
-    if (beside := path.with_suffix(".json")).exists():
-        try:
-            ours = json.loads(read_file(beside, limits.FILE_BYTES))["meta"]["app"] == aseprite.APP
-        except (KeyError, TypeError, ValueError):
-            ours = False
-        if not ours:
-            raise InvalidValueError(f"{beside} was not written by wgtoon. Choose another name.")
+    if (beside := path.with_suffix(".json")).exists() and not _earlier_meta(path):
+        raise InvalidValueError(f"{beside} was not written by wgtoon. Choose another name.")
     return path
 
 
+def _earlier_meta(path: Path) -> dict[str, Any]:
+    """Empty unless the JSON beside `path` is one of ours."""
+    with suppress(KeyError, OSError, TypeError, ValueError):
+        meta = json.loads(read_file(path.with_suffix(".json"), limits.FILE_BYTES))["meta"]
+        return dict(meta) if meta["app"] == aseprite.APP else {}
+    return {}
+
+
 def _as_clips(clip: object, scene: Scene) -> list[str | None]:
-    names = clip if isinstance(clip, (list, tuple)) else [] if clip is None else [clip]
+    names = (
+        clip
+        if isinstance(clip, Iterable) and not isinstance(clip, str)
+        else []
+        if clip is None
+        else [clip]
+    )
     return [*dict.fromkeys(check_clip(name, scene.clips) for name in names)] or [None]
 
 

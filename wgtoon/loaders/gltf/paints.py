@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wgsl.color import Rgba
+from wgsl.models import MToon
 from wgsl.values import as_number, as_vector
 from wgtoon.loaders.gltf import mtoon
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source
 from wgtoon.loaders.gltf.vrm0 import upgraded_materials
+from wgtoon.looks.look import Look
 from wgtoon.scene.paint import AlphaMode, Paint
 
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
@@ -32,7 +34,7 @@ def read_materials(
     maps = {at: _maps(entry) for at, entry in entries.items()}
     textures = TextureReader(document, (each for m in maps.values() for each in m.values()))
     # An avatar is marked unlit only for the sake of viewers that have no toon shading.
-    honour_unlit = not shade_unlit and not extension(document.json, "VRM", "VRMC_vrm")
+    is_avatar = bool(extension(document.json, "VRM", "VRMC_vrm"))
     materials = {}
     for at, entry in entries.items():
         first, second = _uv_pair(document, maps[at])
@@ -42,7 +44,9 @@ def read_materials(
         extensions = entry.get("extensions") or {}
         if mtoon.NAME in extensions:
             paint = mtoon.with_mtoon(paint, extensions[mtoon.NAME], textures, first)
-        elif honour_unlit and "KHR_materials_unlit" in extensions:
+        elif is_avatar:  # So that it matches the MToon materials beside it.
+            paint = dataclasses.replace(paint, look=Look(MToon(shade_multiplies_base=True)))
+        elif not shade_unlit and "KHR_materials_unlit" in extensions:
             paint = dataclasses.replace(paint, unlit=True, emission=(0, 0, 0), emission_map=None)
         materials[at] = GltfMaterial(paint, first, second)
     return materials
