@@ -77,6 +77,7 @@ def looks(own_model):
         ink,
         {
             **{each.model: each for each in others},
+            "Solid": wt.Layered(subsurface_depth=1),
             "Varied": wt.Look(wt.TwoBand(), varied),
             "Ramp*": own_model(),
             "Deca?": own_model(decal=decal, source="decal", tones=wt.ColorRamp(["grey", "white"])),

@@ -132,7 +132,7 @@ def cases(looks, odd_name, tmp_path_factory):
         dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
     ]
     names = ["Ramp 1", "Decal", "Absent", "A Ghost", odd_name, "Other"]
-    models = ["dual_tone", "multi_tone", "ramp", "layered", "mtoon", "hatch", "Varied"]
+    models = ["dual_tone", "multi_tone", "ramp", "layered", "mtoon", "hatch", "Varied", "Solid"]
     suns = [wt.Sun((1, 0, 0.3), "skyblue", 0.3), wt.Sun((-1, 1, 1), "#ffe8c8", 0.9)]
     flat = wt.Camera.orthographic((5, 2, 8), (2, -1, 0), 5)
     return {

@@ -15,6 +15,7 @@ from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.color import Color, ColorLike
 from wgsl.errors import InvalidValueError
 from wgsl.files import PathLike, as_path
+from wgsl.models.layered import Layered
 from wgtoon.arrays import Image
 from wgtoon.camera import Camera
 from wgtoon.export import EFFECTS_LEFT_OUT
@@ -30,6 +31,8 @@ from wgtoon.validation.comparison import share_within, side_by_side
 
 LEAST_SHARE = 0.995
 """Of the pixels, that must be within two levels."""
+
+_NO_REACH = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ class Actor:
 class Case:
     """One picture to draw in both. Suns cast no shadows: the two fit their maps differently.
 
-    Bloom, and the effects that are not exported, are left out of both.
+    Bloom, occlusion and the effects that are not exported, are left out of both.
     """
 
     actors: Sequence[Actor]
@@ -129,7 +132,7 @@ def parity_program(bevy: str) -> dict[str, str]:
 def draw_in_python(case: Case) -> Image:
     return render(
         case.scene,
-        as_look(case.look).replace(**dict.fromkeys((*EFFECTS_LEFT_OUT, "bloom"))),
+        _without_effects(as_look(case.look)),
         case.view,
         size=case.size,
         antialias=case.antialias,
@@ -156,6 +159,18 @@ def draw_in_bevy(app: BevyApp, looks: Sequence[Look], cases: Sequence[Case]) -> 
             names = ", ".join(as_path(actor.path).name for actor in case.actors)
             raise BevyError(f"Bevy {app.version.name} drew a blank frame for {names}.")
     return images
+
+
+def _without_effects(look: Look) -> Look:
+    """As a Bevy camera with no bloom or occlusion shows it: in the open, and solid."""
+    material = look.material
+    if isinstance(material, Layered):
+        material = material.replace(occlusion_distance=_NO_REACH)
+        if material.thickness_map is None:
+            material = material.replace(thickness_map=np.full((1, 1, 3), 255, np.uint8))
+    overrides = {glob: _without_effects(each) for glob, each in look.overrides.items()}
+    effects = dict.fromkeys((*EFFECTS_LEFT_OUT, "bloom"))
+    return look.replace(material=material, overrides=overrides, **effects)
 
 
 def _background(case: Case) -> Color:
