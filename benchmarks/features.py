@@ -23,15 +23,19 @@ from benchmarks.whole_process import ROOT
 from wgtoon.renderer.gpu import shared_gpu
 
 Job = Callable[[], object]
-_SIZE, _REPEATS = (1024, 1024), 3
+_SIZE = (1024, 1024)
 
 
 def table(
-    title: str, jobs: dict[str, Job], per: int = 1, clock: Callable[[], float] = time.perf_counter
+    title: str,
+    jobs: dict[str, Job],
+    per: int = 1,
+    clock: Callable[[], float] = time.perf_counter,
+    repeats: int = 3,
 ) -> None:
     """Medians of interleaved repeats, after one untimed run."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(_REPEATS + 1):
+    for _ in range(repeats + 1):
         for name, job in jobs.items():
             start = clock()
             job()
@@ -68,6 +72,7 @@ def looks(character: Path, clip: str) -> None:
             "with bloom": frames(shadowless, anime.replace(bloom=wt.Bloom())),
         },
         per=6,
+        repeats=9,
     )
     names = sorted(wgsl.models.__all__, reverse=True)
     table(
