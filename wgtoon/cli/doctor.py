@@ -13,7 +13,6 @@ def doctor() -> None:
     from importlib.metadata import version
 
     from bevy_export.naga import INSTALL_COMMAND, find_naga
-
     from wgtoon.renderer.adapters import BACKENDS, adapters, choose_adapter, how_to_get
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]
