@@ -104,7 +104,9 @@ def mesh_inputs(rng):
 
 def look_inputs(rng):
     looks = [wt.Look.load(name) for name in preset_names()]
-    looks += [wt.Look(model(), wt.Outline(), {"A*": wt.Toon()}) for model in MODELS.values()]
+    # Not the models that other tests define, or the inputs would depend on what ran before.
+    built_in = [model for model in MODELS.values() if model.__module__.startswith("wgsl.")]
+    looks += [wt.Look(model(), wt.Outline(), {"A*": wt.Toon()}) for model in built_in]
     with tempfile.TemporaryDirectory() as folder:
         texts = []
         for index, look in enumerate(looks):
