@@ -63,6 +63,7 @@ def benchmark(
     if backend:
         os.environ["WGPU_BACKEND_TYPE"] = _WGPU_BACKENDS[backend]
     os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Or Mesa complains.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile its imports.
     chosen = tuple(dict.fromkeys(contenders))
     settings = Settings(chosen, repeats, seconds, frames, backend, character, clip, folder)
 
