@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 import wgtoon as wt
 from benchmarks.contenders import Prepared
 from benchmarks.scenes import OUTLINE_PIXELS, SHADOW, SUN, THRESHOLD, Character, Spheres, Stage
+from wgtoon.renderer.gpu import Gpu
 
 
-def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
+def prepare(stage: Stage, full: bool, backend: str | Gpu | None) -> Prepared:
     content = stage.content
     bands = wt.TwoBand(
         shadow_tint=wt.Color.linear(SHADOW, SHADOW, SHADOW), threshold=THRESHOLD, softness=0

@@ -20,10 +20,10 @@ _Made = TypeVar("_Made")
 class Gpu:
     """Nothing is destroyed by hand: wgpu aborts the process if a command still refers to it."""
 
-    def __init__(self, adapter: Adapter) -> None:
+    def __init__(self, adapter: Adapter, **requirements: object) -> None:
         self.adapter = adapter
         try:
-            self.device = adapter.handle.request_device_sync(label="wgtoon")
+            self.device = adapter.handle.request_device_sync(label="wgtoon", **requirements)
         except RuntimeError as error:
             raise GpuError(f"{adapter.name} could not be started: {error}") from None
         self.is_lost = False
