@@ -7,8 +7,8 @@ import sys
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
-from functools import partial
 from typing import Any, cast, get_args
+from unittest.mock import patch
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from benchmarks.report import figure
 from benchmarks.scenes import Mode, SceneName, build_stage
 from benchmarks.whole_process import ROOT
 from wgtoon.renderer.adapters import choose_adapter
+from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.gpu import Gpu
 
 _FRAMES, _MOST_PASSES = 24, 1024
@@ -33,10 +34,19 @@ class TimedGpu(Gpu):
         self._create_encoder = self.device.create_command_encoder
 
     def milliseconds_by_pass(self, job: Callable[[], object]) -> dict[str, float]:
+        def begin(attachments: Attachments, encoder: Any) -> Any:
+            return encoder.begin_render_pass(
+                color_attachments=attachments.colors,
+                depth_stencil_attachment=attachments.depth,
+                timestamp_writes=self._next_stamps(),
+            )
+
         self._names.clear()
-        self.device.create_command_encoder = self._create_timed_encoder
-        job()
-        self.device.create_command_encoder = self._create_encoder
+        with (
+            patch.object(self.device, "create_command_encoder", self._create_timed_encoder),
+            patch.object(Attachments, "begin", begin),
+        ):
+            job()
 
         count, encoder = 2 * len(self._names), self._create_encoder()
         buffer = self.device.create_buffer(size=8 * count, usage="QUERY_RESOLVE|COPY_SRC")
@@ -50,15 +60,15 @@ class TimedGpu(Gpu):
 
     def _create_timed_encoder(self) -> Any:
         encoder = self._create_encoder()
-        encoder.begin_render_pass = partial(self._begin, encoder.begin_render_pass)
-        encoder.begin_compute_pass = partial(self._begin, encoder.begin_compute_pass)
+        begin = encoder.begin_compute_pass
+        encoder.begin_compute_pass = lambda: begin(timestamp_writes=self._next_stamps())
         return encoder
 
-    def _begin(self, begin: Callable[..., Any], **options: object) -> Any:
+    def _next_stamps(self) -> dict[str, object]:
         first = 2 * len(self._names)
-        self._names.append(sys._getframe(1).f_code.co_qualname)
+        self._names.append(sys._getframe(2).f_code.co_qualname)
         indices = {"beginning_of_pass_write_index": first, "end_of_pass_write_index": first + 1}
-        return begin(**options, timestamp_writes={"query_set": self._stamps, **indices})
+        return {"query_set": self._stamps, **indices}
 
 
 def split(gpu: TimedGpu, scene: SceneName, mode: Mode) -> dict[str, float]:

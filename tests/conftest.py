@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from wgtoon.cli import main
+from wgtoon.renderer import adapters
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -17,6 +19,13 @@ def corpus():
     if not SHARED.is_dir():
         pytest.skip("../shared is absent")
     return SHARED / "corpus"
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """No package can mend this, so outside CI it is no reason to fail."""
+    if adapters.too_old() and not os.environ.get("CI"):
+        pytest.skip(adapters.how_to_get("gl"))
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ LARGEST_NUMBER = 1e18
 def as_number(
     value: object, name: str, minimum: float = -LARGEST_NUMBER, maximum: float = LARGEST_NUMBER
 ) -> float:
+    if (type(value) is float or type(value) is int) and minimum < value < maximum:
+        return float(value)  # Every frame has a camera, and the checks below are slow.
     if not isinstance(value, float) and getattr(value, "ndim", None) == 0:
         value = cast(Any, value).item()  # A NumPy scalar, or an array that holds one.
     if isinstance(value, bool) or not isinstance(value, (float, int, Real)):
@@ -53,7 +55,7 @@ def items_of(value: object) -> list[object]:
 
 
 def as_vector(value: object, name: str) -> Vector:
-    items = items_of(value)
+    items = value if type(value) is tuple else items_of(value)
     if len(items) != 3:
         raise InvalidValueError(f"{name} must be three numbers, not {reprlib.repr(value)}.")
     return as_number(items[0], name), as_number(items[1], name), as_number(items[2], name)

@@ -65,6 +65,13 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("other_route_name", list(ROUTES)[1:])
 
 
+@pytest.fixture(autouse=True)
+def _opengl_where_it_is_the_route(request):
+    chosen = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    if "gl" in (chosen.get("route_name"), chosen.get("other_route_name")):
+        request.getfixturevalue("opengl")
+
+
 class Drawings:
     """Each route draws once, in a process of its own, and all of them at the same time."""
 

@@ -12,6 +12,7 @@ import wgpu.backends.wgpu_native as native
 import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, centre
+from wgtoon.renderer import adapters
 
 CAMERA = shapes.front_camera(4)
 LOOK = wt.Look(wt.TwoBand(), wt.Outline(2))
@@ -150,7 +151,27 @@ def test_scenes_and_looks_can_be_pickled():
     assert (wt.render(*pickle.loads(pickle.dumps((scene, look))), size=(96, 96)) == image).all()
 
 
-def test_opengl_draws_what_the_default_back_end_draws():
+@pytest.mark.parametrize(
+    ("driver", "usable"),
+    [
+        ("3.3.0 NVIDIA 580.178.04", False),
+        ("4.1 (Core Profile) Mesa 24.0.5", False),
+        ("OpenGL ES 3.0 Mesa 22.3.6", False),
+        ("4.6 (Core Profile) Mesa 23.2.1", True),
+        ("OpenGL ES 3.2 NVIDIA 545.29.06", True),
+    ],
+)
+def test_an_opengl_without_compute_shaders_is_passed_over(monkeypatch, driver, usable):
+    card = adapters.Adapter("gl", "Card", "unknown", driver, None)
+    software = adapters.Adapter("vulkan", "llvmpipe", "software", "Mesa", None)
+    monkeypatch.setattr(adapters, "_found", lambda: (card, software))
+    assert adapters.choose_adapter(None) is (card if usable else software)
+    if not usable:
+        with pytest.raises(wt.GpuError, match=r"Card gives .* without compute"):
+            adapters.choose_adapter("gl")
+
+
+def test_opengl_draws_what_the_default_back_end_draws(opengl):
     renderer = wt.Renderer((200, 200), backend="gl")
     assert renderer.adapter.backend == "gl"
     scene = wt.demo_scene()

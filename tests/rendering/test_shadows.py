@@ -9,6 +9,7 @@ import wgtoon as wt
 from support import oracle, rigs, shapes
 from support.gltf import NEAREST, Gltf
 from support.pixels import assert_alike, centre, colors_in, pixel_centres, to_levels
+from wgtoon.renderer.commands import Attachments
 
 DARK = wt.TwoBand(shadow_tint="black", softness=0)
 SIZE = (200, 200)
@@ -153,13 +154,13 @@ def test_shadows_follow_skins_and_morphs(tmp_path, rig, shaded_only_at_start, sh
 
 def test_a_still_scenes_shadow_map_is_drawn_once(monkeypatch):
     scene, depth_passes = wt.demo_scene(), []
-    begin = native.GPUCommandEncoder.begin_render_pass
+    begin = Attachments.begin
 
-    def spy(self, **attachments):
-        depth_passes.append(not attachments["color_attachments"])
-        return begin(self, **attachments)
+    def spy(self, encoder):
+        depth_passes.append(not self.colors)
+        return begin(self, encoder)
 
-    monkeypatch.setattr(native.GPUCommandEncoder, "begin_render_pass", spy)
+    monkeypatch.setattr(Attachments, "begin", spy)
     list(
         wt.Renderer((32, 32)).frames(
             scene, None, [wt.Camera.fit(scene, yaw) for yaw in range(0, 360, 40)]

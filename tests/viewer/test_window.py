@@ -161,7 +161,7 @@ def test_with_no_display_it_points_to_render():
     assert "Traceback" not in done.stderr
 
 
-def test_an_adapter_that_cannot_present_is_refused_and_does_not_abort(display):
+def test_an_adapter_that_cannot_present_is_refused_and_does_not_abort(display, opengl):
     command = [sys.executable, "-m", "wgtoon", "view", "--backend", "gl"]
     done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 1

@@ -3,6 +3,7 @@
 /// What `find_contours` found in one span.
 struct Marks {
     stroke_count: atomic<u32>,
+    strokes_before: u32,
     /// A bit per face that has any.
     faces: array<atomic<u32>, 2>,
     /// Per face: two bits of kind for each edge, then whether it winds clockwise.
@@ -63,26 +64,27 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
 }
 
-const LISTERS = 128u;
-var<workgroup> totals: array<u32, LISTERS>;
+const COUNTERS = 256u;
+var<workgroup> totals: array<u32, COUNTERS>;
 
-/// Lists the marks in the mesh's order, and clears them. Listing them as they are found would vary
-/// from run to run, and with it the colour of any pixel where two strokes tie in depth.
-@compute @workgroup_size(LISTERS)
-fn list_contours(@builtin(local_invocation_index) lister: u32) {
-    let share = (arrayLength(&spans) + LISTERS - 1u) / LISTERS;
-    let first = lister * share;
+/// Gives each span its place in the list, in the mesh's order. Listing strokes as they are found
+/// would vary from run to run, and with it the colour of any pixel where two of them tie in depth.
+@compute @workgroup_size(COUNTERS)
+fn count_contours(@builtin(local_invocation_index) counter: u32) {
+    let share = (arrayLength(&spans) + COUNTERS - 1u) / COUNTERS;
+    let first = counter * share;
     let end = min(first + share, arrayLength(&spans));
     var total = 0u;
     for (var span = first; span < end; span++) {
+        marks[span].strokes_before = total;
         total += atomicExchange(&marks[span].stroke_count, 0u);
     }
-    totals[lister] = total;
+    totals[counter] = total;
     workgroupBarrier();
 
-    if lister == 0u {
+    if counter == 0u {
         var count = 0u;
-        for (var each = 0u; each < LISTERS; each++) {
+        for (var each = 0u; each < COUNTERS; each++) {
             let own = totals[each];
             totals[each] = count;
             count += own;
@@ -92,11 +94,22 @@ fn list_contours(@builtin(local_invocation_index) lister: u32) {
     }
     workgroupBarrier();
 
-    var slot = totals[lister];
-    for (var word = 2u * first; word < 2u * end; word++) {
-        let span = word / 2u;
-        for (var faces = atomicExchange(&marks[span].faces[word % 2u], 0u); faces != 0u; faces &= faces - 1u) {
-            let face = 32u * (word % 2u) + firstTrailingBit(faces);
+    for (var span = first; span < end; span++) {
+        marks[span].strokes_before += totals[counter];
+    }
+}
+
+/// Lists each span's marks, and clears them.
+@compute @workgroup_size(64)
+fn list_contours(@builtin(global_invocation_id) id: vec3u) {
+    let span = id.x;
+    if span >= arrayLength(&spans) {
+        return;
+    }
+    var slot = marks[span].strokes_before;
+    for (var word = 0u; word < 2u; word++) {
+        for (var faces = atomicExchange(&marks[span].faces[word], 0u); faces != 0u; faces &= faces - 1u) {
+            let face = 32u * word + firstTrailingBit(faces);
             let kinds = marks[span].kinds[face];
             for (var corner = 0u; corner < 3u; corner++) {
                 let kind = (kinds >> (2u * corner)) & 3u;

@@ -1,6 +1,7 @@
 """Finds and chooses among the machine's adapters."""
 
 import os
+import re
 import sys
 import tempfile
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ _BACKENDS = {
 BACKENDS = tuple(dict.fromkeys(_BACKENDS.values()))
 _KINDS = {"DiscreteGPU": "discrete", "IntegratedGPU": "integrated", "CPU": "software"}
 _KIND_ORDER = ("discrete", "integrated", "unknown", "software")
+_BEFORE_COMPUTE_SHADERS = re.compile(r"3\.|4\.[012]|OpenGL ES 3\.0")
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,23 @@ class Adapter:
     driver: str
     handle: wgpu.GPUAdapter = field(repr=False)
 
+    @property
+    def is_too_old(self) -> bool:
+        """wgpu asks for OpenGL 3.3. Mesa gives its newest, but NVIDIA's driver just that."""
+        return self.backend == "gl" and bool(_BEFORE_COMPUTE_SHADERS.match(self.driver))
+
+
+def adapters() -> tuple[Adapter, ...]:
+    """Every adapter that can draw, the preferred one first."""
+    return tuple(each for each in _found() if not each.is_too_old)
+
+
+def too_old() -> Adapter | None:
+    return next((each for each in _found() if each.is_too_old), None)
+
 
 @cache
-def adapters() -> tuple[Adapter, ...]:
-    """Every adapter, the preferred one first."""
+def _found() -> tuple[Adapter, ...]:
     found = [
         Adapter(
             _BACKENDS[handle.info["backend_type"]],
@@ -73,6 +88,8 @@ def how_to_get(backend: str | None) -> str:
         return "Metal exists only on macOS."
     if backend == "dx12" and sys.platform != "win32":
         return "DX12 exists only on Windows."
+    if backend == "gl" and (old := too_old()):
+        return f"{old.name} gives wgpu an OpenGL ({old.driver}) without compute. Use Vulkan."
     if sys.platform != "linux":
         return "Install or update your graphics driver."
     packages = "libegl1 libgl1-mesa-dri" if backend == "gl" else "mesa-vulkan-drivers"

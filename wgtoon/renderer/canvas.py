@@ -6,6 +6,7 @@ from functools import cached_property
 import wgpu
 
 from wgsl.color import Rgba
+from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.screen import ScreenPass
@@ -39,13 +40,9 @@ class Canvas:
         elif target.antialias:
             view = gpu.texture(size, COLOR_FORMAT, "RENDER_ATTACHMENT", **samples).create_view()
             color |= {"view": view, "resolve_target": color["view"], "store_op": "discard"}
-        self._colors = [color | {"clear_value": clear}]
         depth = gpu.texture(size, DEPTH_FORMAT, "RENDER_ATTACHMENT", **samples)
-        self._depth = depth_attachment(depth.create_view(), "discard")
-
-    def begin(self, encoder: wgpu.GPUCommandEncoder) -> wgpu.GPURenderPassEncoder:
-        return encoder.begin_render_pass(
-            color_attachments=self._colors, depth_stencil_attachment=self._depth
+        self.attachments = Attachments(
+            [color | {"clear_value": clear}], depth_attachment(depth.create_view(), "discard")
         )
 
     def resolve(self, encoder: wgpu.GPUCommandEncoder) -> None:
@@ -70,7 +67,7 @@ class Canvas:
         if alpha == 1 or (alpha == 0 and not self.target.antialias and not blended):
             return self.image
         straighten, straight = self._straightening
-        straighten.encode(encoder)
+        straighten.encode(encoder, None if resolved else covered())
         return straight
 
     @cached_property
@@ -92,7 +89,12 @@ class Canvas:
     def _straightening(self) -> tuple[ScreenPass, wgpu.GPUTexture]:
         straight = self._gpu.texture(self._size, COLOR_FORMAT, IMAGE_USAGE)
         return ScreenPass(
-            self._gpu, "straighten", "straighten", straight, [("texture", self.image)]
+            self._gpu,
+            "straighten",
+            "straighten",
+            straight,
+            [("texture", self.image)],
+            clear=self._background,
         ), straight
 
 

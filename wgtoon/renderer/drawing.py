@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +13,7 @@ from wgsl.uniforms import pack
 from wgtoon.arrays import dot
 from wgtoon.looks.look import Look
 from wgtoon.renderer import layouts, pipelines
+from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.frame import Moment, blank_surroundings
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.ink import stroke_lists
@@ -20,6 +21,7 @@ from wgtoon.renderer.instances import Instances
 from wgtoon.renderer.items import list_items, part_offset
 from wgtoon.renderer.pages import Page, Slot, place
 from wgtoon.renderer.posing import Poser
+from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.surfaces import Surfaces, record
 from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target
@@ -67,27 +69,23 @@ class Drawing:
             self._ground = gpu.once(pipelines.ground, lighting, target), parameters
         self.has_blending = bool(see_through or self._ground)
 
-    def holds(self, pose: Pose) -> bool:
-        return self._instances.holds(pose) and all(poser.holds(pose) for poser in self._posers)
-
-    def take(self, pose: Pose) -> None:
-        """Moves the GPU's copy to `pose`, for the commands that are submitted from now on."""
-        self._instances.take(pose)
+    def take(self, recorder: Recorder, pose: Pose) -> None:
+        """Moves the GPU's copy to `pose`, for the passes that follow."""
+        self._instances.take(recorder, pose)
         for poser in self._posers:
-            if not poser.holds(pose):
-                poser.take(pose)
+            poser.take(recorder, pose)
 
     def draw(
         self,
         encoder: wgpu.GPUCommandEncoder,
-        begin: Callable[[wgpu.GPUCommandEncoder], wgpu.GPURenderPassEncoder],
+        attachments: Attachments,
         moment: Moment,
         surroundings: wgpu.GPUBindGroup | None = None,
     ) -> None:
         surroundings = surroundings or self._gpu.once(blank_surroundings)
         if self._strokes:
             self._find_strokes(encoder, surroundings)
-        render_pass = begin(encoder)
+        render_pass = attachments.begin(encoder)
         if surroundings not in self._bundles:
             self._bundles[surroundings] = [self._bundle(surroundings)]
         render_pass.execute_bundles(self._bundles[surroundings])
@@ -147,6 +145,8 @@ def drawing_for(
     """The last few of each living scene are kept, and with them the scene's uploads."""
     recent = gpu.once(_recent_drawings).setdefault(scene, {})
     key = (pose.layout.version, pose.mirrored_key, look, lighting, target)
+    if key == next(reversed(recent), None):  # Hashing a look takes far longer than this.
+        return next(reversed(recent.values()))
     drawing = recent.pop(key, None) or Drawing(gpu, pose, look, lighting, target)
     recent[key] = drawing
     if len(recent) > _KEPT_PER_SCENE:

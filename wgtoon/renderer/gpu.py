@@ -25,7 +25,7 @@ class Gpu:
         try:
             self.device = adapter.handle.request_device_sync(label="wgtoon", **requirements)
         except RuntimeError as error:
-            raise GpuError(f"{adapter.name} could not be started: {error}") from None
+            raise GpuError(f"{adapter.name} could not be started: {_words(error)}") from None
         self.is_lost = False
         self._lock = threading.RLock()
         self._made: dict[Hashable, object] = {}
@@ -38,7 +38,7 @@ class Gpu:
             try:
                 yield
             except wgpu.GPUError as error:
-                reason = " ".join(str(error).split())
+                reason = _words(error)
                 self.is_lost = self.is_lost or "device is lost" in reason
                 raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
 
@@ -62,6 +62,10 @@ class Gpu:
         return self.device.create_texture(
             size=(*size, layers), format=texel_format, usage=usage, **options
         )
+
+
+def _words(error: Exception) -> str:
+    return " ".join(str(error).split())
 
 
 def _compile(gpu: Gpu, shader: Shader) -> wgpu.GPUShaderModule:

@@ -19,9 +19,10 @@ from wgtoon.renderer.target import Target
 
 # These follow hosts/strokes.wgsl and hosts/contours.wgsl.
 _SPAN_FACES = 64
+_SPANS_PER_LISTER = 64
 _MOST_SPANS = 65535
 _HEADER_WORDS = 7
-_MARKS_BYTES = 4 * (3 + _SPAN_FACES)
+_MARKS_BYTES = 4 * (4 + _SPAN_FACES)
 
 # Glass is outlined, but the clear margin of a decal is not.
 _FAINTEST_INKED_ALPHA = 0.1
@@ -69,7 +70,8 @@ class StrokeList:
         marks = gpu.device.create_buffer(size=_MARKS_BYTES * len(spans), usage="STORAGE")
         self._steps = [
             (gpu.once(pipelines.contours, "find_contours"), len(spans)),
-            (gpu.once(pipelines.contours, "list_contours"), 1),
+            (gpu.once(pipelines.contours, "count_contours"), 1),
+            (gpu.once(pipelines.contours, "list_contours"), -(-len(spans) // _SPANS_PER_LISTER)),
         ]
         self._finding = layouts.bind(gpu, layouts.CONTOURS, *shared, page.opposites, marks)
         self._drawing = layouts.bind(gpu, layouts.INK, *shared, *colors)

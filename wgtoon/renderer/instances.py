@@ -6,13 +6,13 @@ import numpy as np
 
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item
+from wgtoon.renderer.recorder import Recorder
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
 
 
 class Instances:
     def __init__(self, gpu: Gpu, pose: Pose, items: Sequence[Item], receive_shadows: bool) -> None:
-        self._queue = gpu.device.queue
         self.rows = np.array([item.row for item in items], np.intp)
         """Of the pose, for each instance."""
         self._data = np.zeros((max(len(items), 1), 5, 4), np.float32)
@@ -30,13 +30,15 @@ class Instances:
         self.buffer = gpu.upload(self._data, "VERTEX|STORAGE|COPY_DST")
         self._pose: int | None = None
 
-    def holds(self, pose: Pose) -> bool:
-        return self._pose == pose.serial
-
-    def take(self, pose: Pose) -> None:
-        self._pose = None
+    def take(self, recorder: Recorder, pose: Pose) -> None:
+        if self._pose == pose.serial:
+            return
         self._used[:, :3] = pose.matrices[self.rows, :3]
         if self._shapes is not None:
             self._used[:, 4, 2:] = self._shapes * pose.scales[self.rows, None]
-        self._queue.write_buffer(self.buffer, 0, self._data)
+        recorder.write(self.buffer, self._data.tobytes())
+        recorder.unless_submitted(self._forget)
         self._pose = pose.serial
+
+    def _forget(self) -> None:
+        self._pose = None

@@ -10,6 +10,7 @@ from wgtoon.arrays import Floats
 from wgtoon.renderer import layouts, pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.pages import Page, Slot
+from wgtoon.renderer.recorder import Recorder
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.pose import Pose
 
@@ -20,7 +21,6 @@ class Poser:
     """For the visible deforming nodes of one page, given as rows of the layout with their slots."""
 
     def __init__(self, gpu: Gpu, pose: Pose, members: Sequence[tuple[int, Slot]]) -> None:
-        self._device = gpu.device
         self._rows = [row for row, _ in members]
         self._page = page = members[0][1].page
         uploads = gpu.once(_rest_uploads)
@@ -54,21 +54,21 @@ class Poser:
             page.streams[4] if page.mapped else gpu.upload(bytes(16), "STORAGE"),
         )
 
-    def holds(self, pose: Pose) -> bool:
-        return self._page.pose == pose.serial
-
-    def take(self, pose: Pose) -> None:
-        self._page.pose = None
+    def take(self, recorder: Recorder, pose: Pose) -> None:
+        if self._page.pose == pose.serial:
+            return
         values = [each.ravel() for row in self._rows for each in _palette(pose, row)]
-        self._device.queue.write_buffer(self._palette, 0, np.concatenate(values, dtype=np.float32))
-        encoder = self._device.create_command_encoder()
-        compute_pass = encoder.begin_compute_pass()
+        recorder.write(self._palette, np.concatenate(values, dtype=np.float32).tobytes())
+        compute_pass = recorder.encoder.begin_compute_pass()
         compute_pass.set_pipeline(self._pipeline)
         compute_pass.set_bind_group(0, self._bind_group)
         compute_pass.dispatch_workgroups(self._run_count)
         compute_pass.end()
-        self._device.queue.submit([encoder.finish()])
+        recorder.unless_submitted(self._forget)
         self._page.pose = pose.serial
+
+    def _forget(self) -> None:
+        self._page.pose = None
 
 
 def _palette(pose: Pose, row: int) -> list[Floats]:

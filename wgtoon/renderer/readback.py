@@ -1,22 +1,30 @@
-"""Brings frames back from the GPU without waiting on the one just submitted."""
+"""Brings frames back from the GPU on other threads, while the caller's records the next ones."""
 
 import atexit
-from contextlib import suppress
+import os
+import threading
+from concurrent.futures import Future
+from functools import cache
+from queue import Queue
+from typing import TypeAlias
 
 import numpy as np
 import wgpu
 
 from wgsl.errors import GpuError
 from wgtoon.arrays import Image
+from wgtoon.renderer.commands import TextureCopy
 from wgtoon.renderer.gpu import Gpu, is_forked, refuse_forked
 
+COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
+"""One core copies a frame more slowly than a GPU draws it."""
+
 _ROW_ALIGNMENT = 256
-# Between the request and its answer wgpu calls back into these, so they must outlive their owners.
-_awaited: dict["Readback", wgpu.GPUPromise] = {}
+_Requests: TypeAlias = Queue[tuple["Readback", Future[list[Image]]]]
 
 
 class Readback:
-    """Room for a few frames. `copy` each, submit, `request`, and later `collect`."""
+    """Room for a few frames. `add` each, submit, and `collect`. `request` gives a head start."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], capacity: int, texel_bytes: int) -> None:
         self._gpu = gpu
@@ -27,40 +35,66 @@ class Readback:
             size=capacity * self._frame_bytes, usage="COPY_DST|MAP_READ"
         )
         self._texel_bytes, self._count = texel_bytes, 0
+        self._copies: dict[tuple[wgpu.GPUTexture, int], TextureCopy] = {}
+        self._images: Future[list[Image]] | None = None
 
-    def copy(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture, index: int) -> None:
-        place = {"offset": index * self._frame_bytes, "bytes_per_row": self._row_bytes}
-        encoder.copy_texture_to_buffer(
-            {"texture": texture}, {"buffer": self._buffer, **place}, texture.size
-        )
+    def add(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture) -> None:
+        if (key := (texture, self._count)) not in self._copies:
+            offset = self._count * self._frame_bytes
+            self._copies[key] = TextureCopy(texture, self._buffer, offset, self._row_bytes)
+        self._copies[key].encode(encoder)
+        self._count += 1
 
-    def request(self, count: int) -> None:
-        self._count = count
-        # Plain "READ" would first submit an empty command buffer; ours has just been submitted.
-        self._mapping = self._buffer.map_async("READ_NOSYNC", 0, count * self._frame_bytes)
-        _awaited[self] = self._mapping
+    def request(self) -> Future[list[Image]]:
+        refuse_forked()
+        if self._images is None:
+            self._images = Future()
+            _copiers().put((self, self._images))
+        return self._images
 
     def collect(self) -> list[Image]:
-        refuse_forked()
+        """Leaves it empty, to be used again."""
+        images = self.request().result()
+        self._images, self._count = None, 0
+        return images
+
+    def fetch(self) -> list[Image]:
         try:
-            self._mapping.sync_wait()
-        except RuntimeError as error:
+            # Plain "READ" would first submit an empty command buffer.
+            self._buffer.map_sync("READ_NOSYNC", 0, self._count * self._frame_bytes)
+        except (RuntimeError, wgpu.GPUError) as error:
             raise GpuError(f"{self._gpu.adapter.name} was lost while drawing: {error}") from None
-        del _awaited[self]
         mapped = np.frombuffer(self._buffer.read_mapped(copy=False), np.uint8)
-        frames = mapped.reshape(self._count, self._height, -1, self._texel_bytes)[
-            :, :, : self._width
-        ]
+        frames = mapped.reshape(self._count, self._height, -1, self._texel_bytes)
         try:
-            return [frame.copy() for frame in frames]
+            return [frame[:, : self._width].copy() for frame in frames]
         finally:
             del mapped, frames
             self._buffer.unmap()
 
 
-@atexit.register
-def _wait_for_all() -> None:
-    """Once Python starts to shut down, wgpu's thread can no longer answer."""
-    for mapping in [] if is_forked() else list(_awaited.values()):
-        with suppress(RuntimeError):
-            mapping.sync_wait()
+@cache
+def _copiers() -> _Requests:
+    """A ThreadPoolExecutor would refuse work from a thread that outlives the main one."""
+    requests: _Requests = Queue()
+    for _ in range(COPIERS):
+        threading.Thread(target=_serve, args=[requests], name="wgtoon copier", daemon=True).start()
+    atexit.register(_finish, requests)
+    return requests
+
+
+def _finish(requests: _Requests) -> None:
+    """Once Python starts to shut down, wgpu's own thread can no longer answer."""
+    if not is_forked():
+        requests.join()
+
+
+def _serve(requests: _Requests) -> None:
+    while True:
+        readback, images = requests.get()
+        try:
+            images.set_result(readback.fetch())
+        except Exception as error:
+            images.set_exception(error)
+        del readback, images
+        requests.task_done()

@@ -1,21 +1,36 @@
 """Records the passes of several frames, and submits them as seldom as it can."""
 
+from collections.abc import Callable
+from typing import Self
+
 import wgpu
 
-from wgtoon.renderer.drawing import Drawing
-from wgtoon.renderer.frame import FRAME_BYTES, frame_buffer
+from wgtoon.renderer.frame import frame_buffer
 from wgtoon.renderer.gpu import Gpu
-from wgtoon.scene.pose import Pose
 
-_STAGING_BYTES = 32 * FRAME_BYTES
+_STAGING_BYTES = 2 * 1024**2
 
 
 class Recorder:
+    """As a context, it submits what is left at the end."""
+
     def __init__(self, gpu: Gpu) -> None:
         self._device = gpu.device
         self._frame, self._staging = gpu.once(frame_buffer), gpu.once(_staging_buffer)
         self._staged = bytearray()
         self._encoder: wgpu.GPUCommandEncoder | None = None
+        self._forgetters: list[Callable[[], None]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if not failure:
+                self._submit()
+        finally:
+            for forget in self._forgetters:
+                forget()
 
     @property
     def encoder(self) -> wgpu.GPUCommandEncoder:
@@ -29,22 +44,23 @@ class Recorder:
     def write(self, buffer: wgpu.GPUBuffer, data: bytes) -> None:
         """In order with the passes, which a write to the queue would not be."""
         if len(self._staged) + len(data) > _STAGING_BYTES:
-            self.submit()
+            self._submit()
+        if len(data) > _STAGING_BYTES:
+            self._device.queue.write_buffer(buffer, 0, data)
+            return
         self.encoder.copy_buffer_to_buffer(self._staging, len(self._staged), buffer, 0, len(data))
         self._staged += data
 
-    def pose(self, pose: Pose, *drawings: Drawing) -> None:
-        for drawing in drawings:
-            if not drawing.holds(pose):
-                self.submit()  # The frames so far must be drawn before their pose is overwritten.
-                drawing.take(pose)
+    def unless_submitted(self, forget: Callable[[], None]) -> None:
+        """For whoever remembers what it has recorded, so as not to record it again."""
+        self._forgetters.append(forget)
 
-    def submit(self) -> None:
+    def _submit(self) -> None:
         if self._staged:
             self._device.queue.write_buffer(self._staging, 0, self._staged)
         if self._encoder:
             self._device.queue.submit([self._encoder.finish()])
-        self._staged, self._encoder = bytearray(), None
+        self._staged, self._encoder, self._forgetters = bytearray(), None, []
 
 
 def _staging_buffer(gpu: Gpu) -> wgpu.GPUBuffer:

@@ -3,7 +3,6 @@
 import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import Self
 
@@ -17,11 +16,11 @@ from wgtoon.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.frame import Moment
-from wgtoon.renderer.gpu import Gpu, is_forked, shared_gpu
+from wgtoon.renderer.gpu import Gpu, shared_gpu
 from wgtoon.renderer.lens import Window
 from wgtoon.renderer.moments import Shot as Shot
 from wgtoon.renderer.moments import moment_of
-from wgtoon.renderer.readback import Readback
+from wgtoon.renderer.readback import COPIERS, Readback
 from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.stage import Stage
 from wgtoon.renderer.target import LAYERS, Target
@@ -31,7 +30,10 @@ from wgtoon.scene.scene import Scene, as_scene
 # Submitting and mapping cost the same for one small frame as for many.
 _BATCH_PIXELS = 1024**2
 _MOST_FRAMES_PER_BATCH = 16
-_BATCHES_IN_FLIGHT = 3
+# While wgpu waits to map a buffer it holds up every submit, and the GPU runs dry. So a batch is
+# not asked for until this many more have been submitted.
+_LEAD = 3
+_MOST_PIXELS_AHEAD = 16 * 1024**2
 
 
 class Renderer:
@@ -57,6 +59,9 @@ class Renderer:
         self._windows = windows_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
         self._batch_size = min(max(_BATCH_PIXELS // pixels, 1), _MOST_FRAMES_PER_BATCH)
+        is_small = pixels * (_LEAD + COPIERS) <= _MOST_PIXELS_AHEAD
+        is_quick = is_small and gpu.adapter.kind != "software"
+        self._lead, self._copying = (_LEAD, COPIERS) if is_quick else (0, 2)
         self._idle: list[Readback] = []
         with gpu.exclusive():
             self._stage: Stage | None = Stage(gpu, self._windows[0], self._target, color.rgba)
@@ -99,9 +104,9 @@ class Renderer:
         moment = moment_of(as_scene(scene), chosen, shot, self._size)
         if len(self._windows) > 1:
             raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
-        with self._recording() as (stage, recorder):
-            texture = stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
-        return texture
+        with self._gpu.exclusive(), Recorder(self._gpu) as recorder:
+            stage = self._open_stage()
+            return stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
 
     def close(self) -> None:
         """Lets go of its textures. Images that it returned stay valid."""
@@ -123,16 +128,16 @@ class Renderer:
                 yield joined(self._tiles(scene, look, moment), self._windows)
             return
         in_flight: deque[Readback] = deque()
-        try:
-            while batch := list(itertools.islice(moments, self._batch_size)):
-                in_flight.append(self._submit(scene, look, batch, self._windows[0]))
-                if len(in_flight) == _BATCHES_IN_FLIGHT:
-                    yield from self._collect(in_flight.popleft())
-            while in_flight:
+        while batch := list(itertools.islice(moments, self._batch_size)):
+            in_flight.append(self._submit(scene, look, batch, self._windows[0]))
+            if len(in_flight) > self._lead:
+                in_flight[-1 - self._lead].request()
+            if len(in_flight) > self._lead + self._copying:
                 yield from self._collect(in_flight.popleft())
-        finally:
-            for abandoned in () if is_forked() else in_flight:
-                self._collect(abandoned)
+        for readback in in_flight:
+            readback.request()
+        while in_flight:
+            yield from self._collect(in_flight.popleft())
 
     def _tiles(self, scene: Scene, look: Look | None, moment: Moment) -> Iterator[Image]:
         for window in self._windows:
@@ -141,25 +146,13 @@ class Renderer:
     def _submit(
         self, scene: Scene, look: Look | None, batch: Sequence[Moment], window: Window
     ) -> Readback:
-        with self._recording() as (stage, recorder):
-            room = (self._batch_size, 16 if self._target.is_geometry else 4)
+        with self._gpu.exclusive(), Recorder(self._gpu) as recorder:
+            stage, room = self._open_stage(), (self._batch_size, self._target.texel_bytes)
             readback = self._idle.pop() if self._idle else Readback(self._gpu, window.size, *room)
-            for index, moment in enumerate(batch):
+            for moment in batch:
                 texture = stage.draw(recorder, scene, look, moment, window, live=False)
-                readback.copy(recorder.encoder, texture, index)
-        readback.request(len(batch))
+                readback.add(recorder.encoder, texture)
         return readback
-
-    @contextmanager
-    def _recording(self) -> Iterator[tuple[Stage, Recorder]]:
-        with self._gpu.exclusive():
-            stage, recorder = self._open_stage(), Recorder(self._gpu)
-            try:
-                yield stage, recorder
-                recorder.submit()
-            except BaseException:
-                stage.shadows.forget()
-                raise
 
     def _collect(self, readback: Readback) -> list[Image]:
         images = readback.collect()

@@ -7,6 +7,7 @@ import wgpu
 from wgsl.color import Rgba
 from wgsl.parameters import Parameters
 from wgtoon.renderer import layouts, shaders
+from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.frame import blank_surroundings
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Rectangle
@@ -44,10 +45,10 @@ class ScreenPass:
             "store_op": "store",
             "clear_value": clear,
         }
-        self._attachments = [{"view": target.create_view(), **operations}]
+        self._attachments = Attachments([{"view": target.create_view(), **operations}])
 
     def encode(self, encoder: wgpu.GPUCommandEncoder, within: Rectangle | None = None) -> None:
-        render_pass = encoder.begin_render_pass(color_attachments=self._attachments)
+        render_pass = self._attachments.begin(encoder)
         if within:
             render_pass.set_scissor_rect(*within)
         render_pass.set_pipeline(self._pipeline)

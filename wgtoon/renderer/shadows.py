@@ -1,12 +1,12 @@
 """Shadow maps, redrawn only when a light or a caster has moved."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import wgpu
 
 from wgtoon.renderer.canvas import depth_attachment
+from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.drawing import Drawing
 from wgtoon.renderer.focus import focus_of
 from wgtoon.renderer.frame import Moment
@@ -34,14 +34,14 @@ class Shadows:
         key = (moment.pose.serial, drawing.serial, self.views)
         if key == self._drawn:
             return
-        recorder.pose(moment.pose, drawing)
-        for index, attachment in enumerate(self._attachments[: sum(self.view_counts)]):
+        drawing.take(recorder, moment.pose)
+        for index, attachments in enumerate(self._attachments[: sum(self.view_counts)]):
             recorder.set_frame(self.views[64 * index : 64 * (index + 1)])
-            drawing.draw(recorder.encoder, partial(_begin, attachment), moment)
+            drawing.draw(recorder.encoder, attachments, moment)
+        recorder.unless_submitted(self._forget)
         self._drawn = key
 
-    def forget(self) -> None:
-        """For when what was recorded is never submitted."""
+    def _forget(self) -> None:
         self._drawn = None
 
     def _plan(self, moment: Moment) -> None:
@@ -82,9 +82,5 @@ class Shadows:
                 texture.create_view(dimension="2d", base_array_layer=at, array_layer_count=1)
                 for at in range(layers)
             )
-            self._attachments = [depth_attachment(view, "store") for view in views]
+            self._attachments = [Attachments([], depth_attachment(view, "store")) for view in views]
             self._drawn = None
-
-
-def _begin(depth: dict[str, object], encoder: wgpu.GPUCommandEncoder) -> wgpu.GPURenderPassEncoder:
-    return encoder.begin_render_pass(color_attachments=[], depth_stencil_attachment=depth)

@@ -1,6 +1,6 @@
 """The order of a frame's passes."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import wgpu
 
@@ -16,6 +16,7 @@ from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.shadows import Shadows
 from wgtoon.renderer.target import Target
+from wgtoon.scene.lights import Light
 from wgtoon.scene.scene import Scene
 
 
@@ -25,7 +26,7 @@ class Stage:
     def __init__(self, gpu: Gpu, window: Window, target: Target, background: Rgba) -> None:
         self._gpu, self._window = gpu, window
         self._canvas = Canvas(gpu, window.size, target, background)
-        self.shadows = Shadows(gpu, window.image_size)
+        self._shadows = Shadows(gpu, window.image_size)
         self._bound: tuple[object, wgpu.GPUBindGroup] | None = None
 
     def draw(
@@ -41,23 +42,20 @@ class Stage:
         canvas, pose, effects = self._canvas, moment.pose, as_look(look)
 
         def drawing(target: Target, lighting: Lighting = Lighting()) -> Drawing:  # noqa: B008
-            return drawing_for(self._gpu, scene, pose, look, lighting, target._replace(live=live))
+            tuned = Target(target.layer, target.antialias, live)
+            return drawing_for(self._gpu, scene, pose, look, lighting, tuned)
 
         def draw_scene(into: Canvas, window: Window) -> None:
             other = drawing(into.target)
-            recorder.pose(pose, other)
+            other.take(recorder, pose)
             recorder.set_frame(pack_view(moment, window))
-            other.draw(recorder.encoder, into.begin, moment)
+            other.draw(recorder.encoder, into.attachments, moment)
 
         lighting, lights = Lighting(), b""
         if canvas.target.layer == "color":
-            self.shadows.update(recorder, moment, lambda: drawing(Target("shadow")))
-            is_white = moment.lights[0].radiance == (1, 1, 1) and not live
-            counts, kinds = self.shadows.view_counts, tuple(map(kind_of, moment.lights))
-            lighting = Lighting(
-                kinds, tuple(min(each, 1) for each in counts), live or 2 in counts, is_white
-            )
-            lights = pack_lights(moment.lights, counts, self.shadows.views)
+            self._shadows.update(recorder, moment, lambda: drawing(Target("shadow")))
+            counts, views = self._shadows.view_counts, self._shadows.views
+            lighting, lights = _lit_by(moment.lights, counts, views, live)
         main = drawing(canvas.target, lighting)
         if main.reads_enclosure:
             self._enclosure.measure(recorder, draw_scene)
@@ -67,9 +65,9 @@ class Stage:
         lines = effects.lines if canvas.target.layer in ("color", "lines") else None
         bound = self._surroundings(self._enclosure.texture if main.reads_enclosure else None)
 
-        recorder.pose(pose, main)
+        main.take(recorder, pose)
         recorder.set_frame(pack_view(moment, window) + lights)
-        main.draw(recorder.encoder, canvas.begin, moment, bound)
+        main.draw(recorder.encoder, canvas.attachments, moment, bound)
         if bloom or lines:
             canvas.resolve(recorder.encoder)
         if lines and lines.width:
@@ -90,7 +88,7 @@ class Stage:
         return canvas.finish(recorder.encoder, overlaid, overlaid or main.has_blending, covered)
 
     def _surroundings(self, enclosure: wgpu.GPUTexture | None) -> wgpu.GPUBindGroup:
-        textures = (self.shadows.texture, enclosure)
+        textures = (self._shadows.texture, enclosure)
         if self._bound is None or self._bound[0] != textures:
             self._bound = textures, surroundings(self._gpu, *textures)
         return self._bound[1]
@@ -106,3 +104,14 @@ class Stage:
     @cached_property
     def _glow(self) -> Glow:
         return Glow(self._gpu, self._window, self._canvas)
+
+
+@lru_cache(maxsize=4)
+def _lit_by(
+    lights: tuple[Light, ...], view_counts: tuple[int, ...], shadow_views: bytes, live: bool
+) -> tuple[Lighting, bytes]:
+    """What the shader is made for, and the end of the frame's uniform."""
+    casts = tuple(min(each, 1) for each in view_counts)
+    is_white = lights[0].radiance == (1, 1, 1) and not live
+    lighting = Lighting(tuple(map(kind_of, lights)), casts, live or 2 in view_counts, is_white)
+    return lighting, pack_lights(lights, view_counts, shadow_views)

@@ -35,6 +35,10 @@ class Target(NamedTuple):
         return self.texel_format == _GEOMETRY_FORMAT
 
     @property
+    def texel_bytes(self) -> int:
+        return 16 if self.is_geometry else 4
+
+    @property
     def can_blend(self) -> bool:
         return self.texel_format in (COLOR_FORMAT, LIGHT_FORMAT)
 

@@ -1,14 +1,16 @@
 """The visible meshes of a scene, with what each inherits from the nodes above it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wgtoon import limits
+from wgtoon.arrays import Integers
 from wgtoon.looks.look import Look
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node
+from wgtoon.scene.skins import Skins
 
 
 class Placed(NamedTuple):
@@ -27,7 +29,7 @@ class Layout:
     def __init__(self, nodes: Sequence[Node], version: int) -> None:
         self.version = version
         self.nodes = tuple(nodes)
-        self.parents = np.array([node.parent for node in nodes], np.int64)
+        self.climbs = list(_climbs(np.array([node.parent for node in nodes], np.int64)))
         self.rigged = [node for node in nodes if node.rig]
         self.placed: list[Placed] = []
 
@@ -42,6 +44,7 @@ class Layout:
 
         self.node_indices = np.array([each.node.index for each in self.placed], np.int64)
         self.deforming = [row for row, each in enumerate(self.placed) if each.node.deforms]
+        self.skins = Skins({row: self.placed[row].node for row in self.deforming})
         spheres = [each.mesh.geometry.sphere for each in self.placed]
         self.centers = np.array([center for center, _ in spheres]).reshape(-1, 3)
         self.radii = np.array([radius for _, radius in spheres])
@@ -65,3 +68,10 @@ class Layout:
             if name is not None and name in root.clips:
                 playing.append(Playing(root.index, name, time if own_time is None else own_time))
         return tuple(playing)
+
+
+def _climbs(above: Integers) -> Iterator[tuple[Integers, Integers]]:
+    """Nodes, and an ancestor of each. Every step doubles the length of the chains joined so far."""
+    while len(pending := np.flatnonzero(above != NO_PARENT)):
+        yield pending, (ancestors := above[pending])
+        above[pending] = above[ancestors]

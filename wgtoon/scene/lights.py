@@ -122,9 +122,10 @@ def key_light_first(lights: object) -> tuple[Light, ...]:
         brightness = sum(a * b for a, b in zip(_LUMINANCE, light.radiance, strict=True))
         return isinstance(light, Sun) and brightness > 0, brightness
 
-    key, *others = sorted(as_lights(lights), key=rank, reverse=True) or [
-        Sun(intensity=0, shadows=False)
-    ]
+    listed = as_lights(lights)
+    if len(listed) < 2:
+        return tuple(listed or [Sun(intensity=0, shadows=False)])
+    key, *others = sorted(listed, key=rank, reverse=True)
     # The rest go by kind, so that flickering lights do not need a shader for every order.
     return (key, *sorted(others, key=lambda light: (type(light).__name__, light.shadows)))
 

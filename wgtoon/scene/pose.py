@@ -9,10 +9,9 @@ import numpy as np
 
 from wgsl.errors import InvalidValueError
 from wgsl.values import LARGEST_NUMBER, Vector
-from wgtoon.arrays import Flags, Floats, Integers, dot, lengths
+from wgtoon.arrays import Flags, Floats, lengths
 from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
 from wgtoon.scene.layout import Layout, Playing
-from wgtoon.scene.node import NO_PARENT
 
 _serials = itertools.count()
 _MOST_BACKDROPS, _DWARFS = 6, 6
@@ -43,23 +42,24 @@ class Pose:
         for each in playing:
             _play(layout, each, local, animated_weights)
         with np.errstate(over="ignore", invalid="ignore"):
-            self.world = world = _to_world(local, layout.parents)
+            self.world = world = _to_world(local, layout)
         if world.size and not np.abs(world).max() < LARGEST_NUMBER:
             raise InvalidValueError("The nodes' transforms multiply to NaN or enormous values.")
 
+        skins = layout.skins
         self.matrices = world[layout.node_indices]
+        joints = world[skins.joint_nodes] @ skins.inverse_binds
+        self.joints = {row: joints[span] for row, span in skins.spans.items()}
+        self.morph_weights = {
+            row: animated_weights.get(node.index, node.morph_weights)
+            for row in layout.deforming
+            if (node := layout.placed[row].node).morph_weights is not None
+        }
+        self.matrices[skins.rows] = joints[skins.first_joints]
         self.mirrored = _is_mirrored(self.matrices)
-        self.joints, self.morph_weights = {}, {}
-        for row in layout.deforming:
-            node = layout.placed[row].node
-            if node.morph_weights is not None:
-                self.morph_weights[row] = animated_weights.get(node.index, node.morph_weights)
-            if node.skin:
-                self.joints[row] = world[node.skin.joints + node.index] @ node.skin.inverse_binds
-                self.matrices[row] = np.eye(4)
-                self.mirrored[row] = np.linalg.det(self.joints[row][0]) < 0
         self.mirrored_key = self.mirrored.tobytes()
-        self._bound()
+        self.matrices[skins.rows] = np.eye(4)
+        self._bound(joints)
         self.lowest: float | None = None
         """The least y of any vertex, once a ground has asked."""
 
@@ -73,7 +73,7 @@ class Pose:
                 return 2 * rest
         return 2 * self.sphere.radius
 
-    def _bound(self) -> None:
+    def _bound(self, joints: Floats) -> None:
         """Finds spheres that are sure to hold each mesh, and the whole."""
         layout = self.layout
         growth = np.zeros(len(layout.placed))
@@ -81,12 +81,18 @@ class Pose:
             growth[row] = np.abs(weights) @ layout.placed[row].mesh.geometry.morph_reach
         self.centers, self.scales = _moved(self.matrices, layout.centers)
         self.radii = self.scales * (layout.radii + growth)
-        for row, joints in self.joints.items():
+        if self.joints:
             # A skinned vertex is a blend of points inside its joints' spheres.
-            used, centers, radii = layout.placed[row].mesh.geometry.joint_spheres
-            centers, scales = _moved(joints[used], centers)
-            self.centers[row], self.radii[row] = _enclosing(centers, scales * (radii + growth[row]))
-            self.scales[row] = scales.max()
+            skins = layout.skins
+            centers, scales = _moved(joints[skins.sphere_joints], skins.centers)
+            radii = scales * (skins.radii + growth[skins.rows][skins.owners])
+            weights = radii + 1e-30
+            middles = np.add.reduceat(weights[:, None] * centers, skins.first_spheres)
+            middles /= np.add.reduceat(weights, skins.first_spheres)[:, None]
+            reaches = lengths(centers - middles[skins.owners]) + radii
+            self.centers[skins.rows] = middles
+            self.radii[skins.rows] = np.maximum.reduceat(reaches, skins.first_spheres)
+            self.scales[skins.rows] = np.maximum.reduceat(scales, skins.first_spheres)
         center, radius = _enclosing(self.centers, self.radii)
         self.sphere = Sphere(tuple(center.tolist()), radius)
 
@@ -107,18 +113,17 @@ def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Fl
     local[np.flatnonzero(moved) + playing.root] = matrices_from_trs(rows[moved])
 
 
-def _to_world(matrices: Floats, parents: Integers) -> Floats:
-    """Works in place. Each pass doubles the length of the chains multiplied so far."""
-    above = parents.copy()
-    while len(pending := np.flatnonzero(above != NO_PARENT)):
-        matrices[pending] = matrices[above[pending]] @ matrices[pending]
-        above[pending] = above[above[pending]]
+def _to_world(matrices: Floats, layout: Layout) -> Floats:
+    """Works in place."""
+    for nodes, ancestors in layout.climbs:
+        matrices[nodes] = matrices[ancestors] @ matrices[nodes]
     return matrices
 
 
 def _is_mirrored(matrices: Floats) -> Flags:
-    x, y, z = matrices[:, 0, :3], matrices[:, 1, :3], matrices[:, 2, :3]
-    return dot(x, np.cross(y, z)) < 0
+    (a, b, c), (d, e, f), (g, h, i) = matrices[:, :3, :3].transpose(1, 2, 0)
+    mirrored: Flags = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
+    return mirrored
 
 
 def _moved(matrices: Floats, points: Floats) -> tuple[Floats, Floats]:
