@@ -3,7 +3,7 @@
 import atexit
 import os
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import cache
 from queue import Queue
 from typing import TypeAlias
@@ -49,7 +49,11 @@ class Readback:
         refuse_forked()
         if self._images is None:
             self._images = Future()
-            _copiers().put((self, self._images))
+            with self._gpu.exclusive():
+                _copiers().put((self, self._images))
+                # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
+                if self._gpu.adapter.backend == "gl":
+                    wait([self._images])
         return self._images
 
     def collect(self) -> list[Image]:

@@ -30,10 +30,7 @@ from wgtoon.scene.scene import Scene, as_scene
 # Submitting and mapping cost the same for one small frame as for many.
 _BATCH_PIXELS = 1024**2
 _MOST_FRAMES_PER_BATCH = 16
-# While wgpu waits to map a buffer it holds up every submit, and the GPU runs dry. So a batch is
-# not asked for until this many more have been submitted.
-_LEAD = 3
-_MOST_PIXELS_AHEAD = 16 * 1024**2
+_MOST_PIXELS_COPYING = 16 * 1024**2
 
 
 class Renderer:
@@ -59,9 +56,7 @@ class Renderer:
         self._windows = windows_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
         self._batch_size = min(max(_BATCH_PIXELS // pixels, 1), _MOST_FRAMES_PER_BATCH)
-        is_small = pixels * (_LEAD + COPIERS) <= _MOST_PIXELS_AHEAD
-        is_quick = is_small and gpu.adapter.kind != "software"
-        self._lead, self._copying = (_LEAD, COPIERS) if is_quick else (0, 2)
+        self._most_in_flight = 2 + min(max(_MOST_PIXELS_COPYING // pixels, 1), COPIERS)
         self._idle: list[Readback] = []
         with gpu.exclusive():
             self._stage: Stage | None = Stage(gpu, self._windows[0], self._target, color.rgba)
@@ -130,9 +125,10 @@ class Renderer:
         in_flight: deque[Readback] = deque()
         while batch := list(itertools.islice(moments, self._batch_size)):
             in_flight.append(self._submit(scene, look, batch, self._windows[0]))
-            if len(in_flight) > self._lead:
-                in_flight[-1 - self._lead].request()
-            if len(in_flight) > self._lead + self._copying:
+            # A request holds up every submit until the GPU is idle, so it follows one batch behind.
+            if len(in_flight) > 1:
+                in_flight[-2].request()
+            if len(in_flight) == self._most_in_flight:
                 yield from self._collect(in_flight.popleft())
         for readback in in_flight:
             readback.request()
