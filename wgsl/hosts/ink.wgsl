@@ -59,8 +59,8 @@ fn ink(in: Varyings) -> @location(0) vec4f {
         discard;
     }
     if DRAWS_NORMALS {
-        return normal_as_color(vec3f(0.0, 0.0, 1.0));
+        return for_target(normal_as_color(vec3f(0.0, 0.0, 1.0)));
     }
     let own = tinted_ink(outline.color.rgb, color.rgb, outline.multiply);
-    return vec4f(ink_color(own, color.rgb, outline.surface_mix, outline.darken), 1.0);
+    return for_target(vec4f(ink_color(own, color.rgb, outline.surface_mix, outline.darken), 1.0));
 }

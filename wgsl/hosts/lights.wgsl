@@ -33,7 +33,7 @@ fn in_cone(index: u32, to_light: vec3f) -> f32 {
 
 fn towards_lamp(index: u32, position: vec3f) -> vec3f {
     if LAMP_KINDS[index] == SUN {
-        return frame.lamps[index].direction;
+        return select(frame.lamps[index].direction, DEFAULT_SUN, KEY_IS_DEFAULT_SUN && index == 0u);
     }
     return direction_of(frame.lamps[index].position - position);
 }

@@ -87,7 +87,7 @@ fn solid(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f
     if CUT_OUT && alpha_of(painted) < paint.cutoff {
         discard;
     }
-    return color;
+    return for_target(color);
 }
 
 /// Runs once per sample. Alpha-to-coverage would write the partial alpha too, and naga translates
@@ -105,7 +105,7 @@ fn smooth_cut_out(
     if f32(index) >= round(4.0 * coverage) {
         discard;
     }
-    return color;
+    return for_target(color);
 }
 
 @fragment

@@ -9,6 +9,7 @@ struct Term {
 /// Above rounding noise and far below anything visible: a face that lies exactly on a threshold
 /// falls to one side as a whole.
 const TIE_BREAK = 3e-5;
+const HARD_EDGE_WIDTH = 3e-6f;
 
 /// The cosine between the normal and `direction`.
 fn facing(surface: Surface, direction: vec3f) -> Term {
@@ -56,7 +57,7 @@ fn pixel_softness(term: Term) -> f32 {
 
 /// smoothstep(threshold - softness, threshold + softness, term), never sharper than a pixel.
 fn soft_edge(term: Term, threshold: f32, softness: f32) -> f32 {
-    let half_width = max(max(softness, pixel_softness(term)), 0.1 * TIE_BREAK);
-    let tie = max(TIE_BREAK - softness, 0.0);
-    return smoothstep(-half_width, half_width, term.value - threshold - tie);
+    let half_width = max(max(softness, pixel_softness(term)), HARD_EDGE_WIDTH);
+    let past = term.value - (threshold + max(TIE_BREAK - softness, 0.0));
+    return select(smoothstep(-half_width, half_width, past), step(0.0, past), half_width == HARD_EDGE_WIDTH);
 }

@@ -2,17 +2,20 @@
 
 @group(1) @binding(0) var samples: texture_multisampled_2d<f32>;
 
+fn sample_at(at: vec2u, index: i32) -> vec4f {
+    return decoded_from_srgb(textureLoad(samples, at, index));
+}
+
 fn average(at: vec2u) -> vec4f {
-    return 0.25 * (textureLoad(samples, at, 0) + textureLoad(samples, at, 1)
-        + textureLoad(samples, at, 2) + textureLoad(samples, at, 3));
+    return 0.25 * (sample_at(at, 0) + sample_at(at, 1) + sample_at(at, 2) + sample_at(at, 3));
 }
 
 @fragment
 fn resolve(in: Varyings) -> @location(0) vec4f {
-    return average(vec2u(in.clip.xy));
+    return encoded_as_srgb(average(vec2u(in.clip.xy)));
 }
 
 @fragment
 fn resolve_and_straighten(in: Varyings) -> @location(0) vec4f {
-    return straight_alpha(average(vec2u(in.clip.xy)));
+    return encoded_as_srgb(straight_alpha(average(vec2u(in.clip.xy))));
 }

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import wgpu
 
-from wgsl.color import Rgba
+from wgsl.color import Color, Rgba
 from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.screen import ScreenPass
-from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target
+from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, PLAIN_FORMAT, Target
 
 IMAGE_USAGE = "RENDER_ATTACHMENT|TEXTURE_BINDING|COPY_SRC"
 
@@ -22,28 +22,38 @@ class Canvas:
         self, gpu: Gpu, size: tuple[int, int], target: Target, background: Rgba = (0, 0, 0, 0)
     ) -> None:
         assert target.texel_format
-        self._gpu, self._size, self.target = gpu, size, target
-        self.image = gpu.texture(size, target.texel_format, IMAGE_USAGE)
+        # OpenGL has neither second views nor reads of samples, and a GPU needs no help.
+        is_helped = (gpu.adapter.kind, gpu.adapter.backend) == ("software", "vulkan")
+        self.target = target._replace(encodes=is_helped and target.texel_format == COLOR_FORMAT)
+        self._gpu, self._size = gpu, size
         *light, self._background_alpha = background
         self._background = background if self._background_alpha else (0, 0, 0, 0)
-        clear = (*(each * self._background_alpha for each in light), self._background_alpha)
-        color = {"view": self.image.create_view(), "load_op": "clear", "store_op": "store"}
+        red, green, blue = (each * self._background_alpha for each in light)
+        clear = (red, green, blue, self._background_alpha)
 
-        samples = {"sample_count": target.sample_count}
+        def texture(texel_format: str, usage: str, samples: int) -> wgpu.GPUTexture:
+            views = [PLAIN_FORMAT] if self.target.encodes and texel_format == COLOR_FORMAT else []
+            return gpu.texture(size, texel_format, usage, sample_count=samples, view_formats=views)
+
+        self.image = drawn = texture(target.texel_format, IMAGE_USAGE, 1)
         self._samples: wgpu.GPUTexture | None = None
-        # OpenGL reads zeros from a multisampled texture, and a GPU's own resolve is quick.
-        if target.antialias and (gpu.adapter.kind, gpu.adapter.backend) == ("software", "vulkan"):
-            self._samples = gpu.texture(
-                size, COLOR_FORMAT, "RENDER_ATTACHMENT|TEXTURE_BINDING", **samples
-            )
-            color["view"] = self._samples.create_view()
+        color = {"load_op": "clear", "store_op": "store", "clear_value": clear}
+        if target.antialias and self.target.encodes:
+            usage = "RENDER_ATTACHMENT|TEXTURE_BINDING"
+            self._samples = drawn = texture(COLOR_FORMAT, usage, target.sample_count)
         elif target.antialias:
-            view = gpu.texture(size, COLOR_FORMAT, "RENDER_ATTACHMENT", **samples).create_view()
-            color |= {"view": view, "resolve_target": color["view"], "store_op": "discard"}
-        depth = gpu.texture(size, DEPTH_FORMAT, "RENDER_ATTACHMENT", **samples)
-        self.attachments = Attachments(
-            [color | {"clear_value": clear}], depth_attachment(depth.create_view(), "discard")
-        )
+            drawn = texture(COLOR_FORMAT, "RENDER_ATTACHMENT", target.sample_count)
+            color |= {"resolve_target": self.image.create_view(), "store_op": "discard"}
+        color["view"] = drawn.create_view()
+        depth = texture(DEPTH_FORMAT, "RENDER_ATTACHMENT", target.sample_count).create_view()
+
+        self.attachments = Attachments([color], depth_attachment(depth, "discard"))
+        if self.target.encodes:
+            plain = {"view": drawn.create_view(format=PLAIN_FORMAT), "clear_value": _srgb(clear)}
+            self.attachments = Attachments([color | plain], depth_attachment(depth, "store"))
+            self.attachments.for_blending = Attachments(
+                [color | {"load_op": "load"}], depth_attachment(depth, "discard", "load")
+            )
 
     def resolve(self, encoder: wgpu.GPUCommandEncoder) -> None:
         if self._samples:
@@ -72,17 +82,22 @@ class Canvas:
 
     @cached_property
     def _resolving(self) -> ScreenPass:
-        return ScreenPass(self._gpu, "resolve", "resolve", self.image, [("samples", self._samples)])
+        return self._resolve_pass("resolve")
 
     @cached_property
     def _resolving_straight(self) -> ScreenPass:
+        return self._resolve_pass("resolve_and_straighten")
+
+    def _resolve_pass(self, entry_point: str) -> ScreenPass:
+        assert self._samples
         return ScreenPass(
             self._gpu,
             "resolve",
-            "resolve_and_straighten",
+            entry_point,
             self.image,
-            [("samples", self._samples)],
-            clear=self._background,
+            [("samples", self._samples.create_view(format=PLAIN_FORMAT))],
+            clear=_srgb(self._background),
+            view_format=PLAIN_FORMAT,
         )
 
     @cached_property
@@ -98,10 +113,16 @@ class Canvas:
         ), straight
 
 
-def depth_attachment(view: wgpu.GPUTextureView, store_op: str) -> dict[str, object]:
+def depth_attachment(
+    view: wgpu.GPUTextureView, store_op: str, load_op: str = "clear"
+) -> dict[str, object]:
     return {
         "view": view,
         "depth_clear_value": 0.0,
-        "depth_load_op": "clear",
+        "depth_load_op": load_op,
         "depth_store_op": store_op,
     }
+
+
+def _srgb(linear: Rgba) -> Rgba:
+    return Color.linear(*linear).srgb

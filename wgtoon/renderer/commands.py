@@ -24,6 +24,8 @@ class Attachments:
         self, colors: Sequence[dict[str, Any]], depth: dict[str, Any] | None = None
     ) -> None:
         self.colors, self.depth = colors, depth
+        self.for_blending: Attachments | None = None
+        """A pass that must take over from this one before anything is blended."""
         self._descriptor = None
 
     def begin(self, encoder: wgpu.GPUCommandEncoder) -> wgpu.GPURenderPassEncoder:

@@ -66,7 +66,7 @@ class Drawing:
             parameters = layouts.bind(
                 gpu, pipelines.GROUND_LAYOUT, gpu.upload(pack(look.ground), "UNIFORM")
             )
-            self._ground = gpu.once(pipelines.ground, lighting, target), parameters
+            self._ground = gpu.once(pipelines.ground, lighting, target.for_blending), parameters
         self.has_blending = bool(see_through or self._ground)
 
     def take(self, recorder: Recorder, pose: Pose) -> None:
@@ -90,6 +90,9 @@ class Drawing:
             self._bundles[surroundings] = [self._bundle(surroundings)]
         render_pass.execute_bundles(self._bundles[surroundings])
         if self.has_blending:
+            if attachments.for_blending:
+                render_pass.end()
+                render_pass = attachments.for_blending.begin(encoder)
             self._draw_see_through(render_pass, moment, surroundings)
         render_pass.end()
 
@@ -104,7 +107,7 @@ class Drawing:
 
     def _bundle(self, surroundings: wgpu.GPUBindGroup) -> wgpu.GPURenderBundle:
         encoder = self._gpu.device.create_render_bundle_encoder(
-            color_formats=list(filter(None, [self._target.texel_format])),
+            color_formats=list(filter(None, [self._target.view_format])),
             depth_stencil_format=DEPTH_FORMAT,
             sample_count=self._target.sample_count,
         )

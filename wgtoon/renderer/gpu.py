@@ -57,7 +57,12 @@ class Gpu:
         return self.device.create_buffer_with_data(data=contiguous, usage=usage)
 
     def texture(
-        self, size: tuple[int, int], texel_format: str, usage: str, layers: int = 1, **options: int
+        self,
+        size: tuple[int, int],
+        texel_format: str,
+        usage: str,
+        layers: int = 1,
+        **options: object,
     ) -> wgpu.GPUTexture:
         return self.device.create_texture(
             size=(*size, layers), format=texel_format, usage=usage, **options

@@ -16,9 +16,8 @@ from wgsl.values import Vector
 from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.screen import ScreenPass, bilinear
-from wgtoon.renderer.target import COLOR_FORMAT
+from wgtoon.renderer.target import COLOR_FORMAT, PLAIN_FORMAT
 
-_DATA_FORMAT = "rgba8unorm"
 _BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))
 
 
@@ -58,7 +57,7 @@ def bind_paint(gpu: Gpu, binding: PaintBinding) -> wgpu.GPUBindGroup:
 
 def _sampled(gpu: Gpu, texture: Texture | None, srgb: bool) -> list[object]:
     texture = texture or _BLANK
-    view = _view(gpu, texture.picture, COLOR_FORMAT if srgb else _DATA_FORMAT)
+    view = _view(gpu, texture.picture, COLOR_FORMAT if srgb else PLAIN_FORMAT)
     return [view, gpu.once(_sampler, texture.sampling)]
 
 

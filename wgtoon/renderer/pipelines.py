@@ -94,7 +94,7 @@ def pose(gpu: Gpu, mapped: bool) -> wgpu.GPUComputePipeline:
 def _output(
     module: wgpu.GPUShaderModule, entry_point: str | None, target: Target, blended: bool
 ) -> dict[str, object]:
-    colors = [{"format": target.texel_format, "blend": OVER if blended else None}]
+    colors = [{"format": target.view_format, "blend": OVER if blended else None}]
     fragment = {
         "module": module,
         "entry_point": entry_point,

@@ -31,11 +31,13 @@ class ScreenPass:
         switches: Switches = (),
         blend: str | None = None,
         clear: Rgba = (0, 0, 0, 0),
+        view_format: str | None = None,
     ) -> None:
         """`files` are in wgsl/passes. `inputs` are kinds of binding, each with its resource."""
         layout = ("FRAGMENT", " ".join(kind for kind, _ in inputs))
         shader = (files, parameters, switches)
-        self._pipeline = gpu.once(_pipeline, shader, entry_point, layout, target.format, blend)
+        view_format = view_format or target.format
+        self._pipeline = gpu.once(_pipeline, shader, entry_point, layout, view_format, blend)
         resources = (
             each.create_view() if isinstance(each, wgpu.GPUTexture) else each for _, each in inputs
         )
@@ -45,7 +47,9 @@ class ScreenPass:
             "store_op": "store",
             "clear_value": clear,
         }
-        self._attachments = Attachments([{"view": target.create_view(), **operations}])
+        self._attachments = Attachments(
+            [{"view": target.create_view(format=view_format), **operations}]
+        )
 
     def encode(self, encoder: wgpu.GPUCommandEncoder, within: Rectangle | None = None) -> None:
         render_pass = self._attachments.begin(encoder)

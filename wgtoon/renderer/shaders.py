@@ -12,7 +12,10 @@ from wgsl.specialise import Fixed, material_loader
 from wgsl.uniforms import wgsl_struct
 from wgtoon import limits
 from wgtoon.renderer.target import Target
+from wgtoon.scene.lights import Sun
 
+DEFAULT_SUN = Sun().direction
+"""Most scenes have it, and a software driver is slow to read a uniform."""
 STROKES_PER_GROUP = 32
 MOST_SHADOW_VIEWS = 6 * limits.LIGHTS
 
@@ -26,6 +29,7 @@ class Lighting(NamedTuple):
     casts: tuple[int, ...] = (0,)
     two_sun_views: bool = False
     key_is_white: bool = False
+    key_is_default_sun: bool = False
 
 
 def surface(
@@ -81,7 +85,7 @@ def _struct(owner: type[Parameters]) -> Source:
 
 def _frame() -> tuple[Source, ...]:
     sizes = constants(MOST_LAMPS=limits.LIGHTS, MOST_SHADOW_VIEWS=MOST_SHADOW_VIEWS)
-    return (*_files("hosts", "frame"), sizes)
+    return (*_files("hosts", "frame", "srgb"), sizes)
 
 
 def _lights(lighting: Lighting) -> tuple[Source, ...]:
@@ -91,8 +95,10 @@ def _lights(lighting: Lighting) -> tuple[Source, ...]:
         LAMP_CASTS=lighting.casts,
         TWO_SUN_VIEWS=lighting.two_sun_views,
         KEY_IS_WHITE=lighting.key_is_white,
+        KEY_IS_DEFAULT_SUN=lighting.key_is_default_sun,
     )
-    return (*_files("hosts", "lights"), switches)
+    sun = Source("generated sun", f"const DEFAULT_SUN = vec3f{DEFAULT_SUN};\n")
+    return (*_files("hosts", "lights"), switches, sun)
 
 
 def _strokes(*sources: Source) -> Shader:

@@ -13,10 +13,10 @@ from wgtoon.renderer.frame import Moment, kind_of, pack_lights, pack_view, surro
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Rectangle, Window, covered_by
 from wgtoon.renderer.recorder import Recorder
-from wgtoon.renderer.shaders import Lighting
+from wgtoon.renderer.shaders import DEFAULT_SUN, Lighting
 from wgtoon.renderer.shadows import Shadows
 from wgtoon.renderer.target import Target
-from wgtoon.scene.lights import Light
+from wgtoon.scene.lights import Light, Sun
 from wgtoon.scene.scene import Scene
 
 
@@ -42,7 +42,7 @@ class Stage:
         canvas, pose, effects = self._canvas, moment.pose, as_look(look)
 
         def drawing(target: Target, lighting: Lighting = Lighting()) -> Drawing:  # noqa: B008
-            tuned = Target(target.layer, target.antialias, live)
+            tuned = Target(target.layer, target.antialias, live, target.encodes)
             return drawing_for(self._gpu, scene, pose, look, lighting, tuned)
 
         def draw_scene(into: Canvas, window: Window) -> None:
@@ -112,6 +112,12 @@ def _lit_by(
 ) -> tuple[Lighting, bytes]:
     """What the shader is made for, and the end of the frame's uniform."""
     casts = tuple(min(each, 1) for each in view_counts)
-    is_white = lights[0].radiance == (1, 1, 1) and not live
-    lighting = Lighting(tuple(map(kind_of, lights)), casts, live or 2 in view_counts, is_white)
+    key = lights[0]
+    lighting = Lighting(
+        tuple(map(kind_of, lights)),
+        casts,
+        two_sun_views=live or 2 in view_counts,
+        key_is_white=key.radiance == (1, 1, 1) and not live,
+        key_is_default_sun=isinstance(key, Sun) and key.direction == DEFAULT_SUN and not live,
+    )
     return lighting, pack_lights(lights, view_counts, shadow_views)

@@ -65,8 +65,9 @@ class Surfaces:
         bind = cache(lambda binding: bind_paint(gpu, binding))
 
         def draw(batch: _Batch, entry_point: str | None, cull: str, first: int, count: int) -> Draw:
+            into = target.for_blending if entry_point == "blended" else target
             pipeline = gpu.once(
-                pipelines.surface, _variant(batch, entry_point, cull, lighting, target)
+                pipelines.surface, _variant(batch, entry_point, cull, lighting, into)
             )
             faces = (batch.first_face, batch.face_count)
             return Draw(pipeline, bind(batch.binding), batch.page, *faces, first, count)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 COLOR_FORMAT = "rgba8unorm-srgb"
+PLAIN_FORMAT = "rgba8unorm"
 LIGHT_FORMAT = "rgba16float"
 DEPTH_FORMAT = "depth32float"
 # OpenGL may refuse to draw into 32-bit floats.
@@ -25,10 +26,20 @@ class Target(NamedTuple):
     antialias: bool = False
     live: bool = False
     """Values are being tuned, so none may be fixed in a shader."""
+    encodes: bool = False
+    """Shaders encode sRGB themselves, for a plain view of the texture. See hosts/srgb.wgsl."""
 
     @property
     def texel_format(self) -> str | None:
         return _FORMATS[self.layer]
+
+    @property
+    def view_format(self) -> str | None:
+        return PLAIN_FORMAT if self.encodes else self.texel_format
+
+    @property
+    def for_blending(self) -> "Target":
+        return self._replace(encodes=False)
 
     @property
     def is_geometry(self) -> bool:
@@ -53,4 +64,5 @@ class Target(NamedTuple):
     @property
     def switches(self) -> dict[str, bool]:
         layers = {f"DRAWS_{each.upper()}": each == self.layer for each in _FORMATS}
-        return {"ANTIALIAS": self.antialias, "DRAWS_GEOMETRY": self.is_geometry, **layers}
+        own = {"ANTIALIAS": self.antialias, "ENCODES_SRGB": self.encodes}
+        return {**own, "DRAWS_GEOMETRY": self.is_geometry, **layers}

@@ -1,0 +1,15 @@
+// A software driver's sRGB targets are slow, so there we draw through a plain view and encode here.
+// Both polynomials are within a tenth of an 8-bit level.
+
+fn encoded_as_srgb(linear: vec4f) -> vec4f {
+    let s = sqrt(saturate(linear.rgb));
+    let x = s * s;
+    let curve = ((0.5173332 * s - 1.6237575) * x + (2.0316897 * s - 1.4027947)) * x + (1.5179632 * s - 0.0401104);
+    return vec4f(select(curve, 12.92 * x, x < vec3f(0.0031308)), linear.a);
+}
+
+fn decoded_from_srgb(srgb: vec4f) -> vec4f {
+    let e = srgb.rgb;
+    let curve = (((0.5265022 - 0.116785 * e) * e + 0.5603763) * e + 0.0284034) * e + 0.0010463;
+    return vec4f(select(curve, e * (1.0 / 12.92), e < vec3f(0.04045)), srgb.a);
+}
