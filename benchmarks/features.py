@@ -3,6 +3,7 @@
 python -m benchmarks.features [CHARACTER.glb [CLIP]]
 """
 
+import itertools
 import statistics
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from rendercanvas.offscreen import RenderCanvas
 
 import wgsl.models
 import wgtoon as wt
@@ -21,6 +23,8 @@ from benchmarks.report import figure
 from benchmarks.shapes import bumpy_icosphere
 from benchmarks.whole_process import ROOT
 from wgtoon.renderer.gpu import shared_gpu
+from wgtoon.viewer.studio import Studio, load_model
+from wgtoon.viewer.viewer import Viewer
 
 Job = Callable[[], object]
 _SIZE = (1024, 1024)
@@ -92,13 +96,15 @@ def crowd(count: int, own_materials: bool = False) -> wt.Scene:
 
 
 def pythons_share() -> None:
-    def run(scene: wt.Scene, moving: bool) -> Job:
+    def run(scene: wt.Scene, moving: str = "") -> Job:
         renderer, nodes = wt.Renderer((256, 256), antialias=False), scene.nodes
-        places, camera = [node.transform for node in nodes], wt.Camera.fit(scene)
+        places, camera = np.array([node.transform for node in nodes]), wt.Camera.fit(scene)
 
         def shots() -> Iterator[wt.Camera]:
             for _ in range(96):
-                if moving:
+                if moving == "together":
+                    scene.move(nodes, places)
+                elif moving:
                     for node, place in zip(nodes, places, strict=True):
                         node.transform = place
                 yield camera
@@ -106,11 +112,47 @@ def pythons_share() -> None:
         return lambda: deque(renderer.frames(scene, wt.TwoBand(), shots()), maxlen=0)
 
     jobs = {
-        "1 node": run(crowd(1), False),
-        "1,000 nodes, still": run(crowd(1000), False),
-        "1,000 nodes, all moved": run(crowd(1000), True),
+        "1 node": run(crowd(1)),
+        "1,000 nodes, still": run(crowd(1000)),
+        "1,000 nodes, moved by `scene.move`": run(crowd(1000), "together"),
+        "1,000 nodes, moved one by one": run(crowd(1000), "singly"),
     }
     table("The calling thread's time per 256x256 frame", jobs, per=96, clock=time.thread_time)
+
+
+def viewer(character: Path, clip: str) -> None:
+    studio = Studio(load_model(character))
+    canvas = RenderCanvas(size=(1280, 800))
+    shown = Viewer(studio, canvas)
+
+    def frames(change: Callable[[int], None]) -> Job:
+        def job() -> None:
+            studio.clip = None
+            for step in range(10):
+                change(step)
+                shown.wake()
+                canvas.draw()
+
+        return job
+
+    def orbit(_: int) -> None:
+        studio.orbit = studio.orbit.turned(5, 0)
+
+    def slide(_: int) -> None:
+        studio.look = studio.look.replace(material=wt.TwoBand(threshold=next(slides) / 100))
+
+    def play(step: int) -> None:
+        studio.clip, studio.time = clip, step / 30
+
+    slides = itertools.count()
+    changes = {
+        "the panel alone": lambda _: None,
+        "orbiting": orbit,
+        "a slider": slide,
+        "playing": play,
+    }
+    jobs = {name: frames(change) for name, change in changes.items()}
+    table("The viewer at 1280x800, read back in place of a window", jobs, per=10)
 
 
 def outputs(character: Path, clip: str, folder: Path) -> None:
@@ -174,5 +216,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         looks(model, animation)
         pythons_share()
+        viewer(model, animation)
         outputs(model, animation, Path(scratch))
         growth(Path(scratch))

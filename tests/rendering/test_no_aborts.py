@@ -39,6 +39,16 @@ def test_exiting_with_frames_in_flight():
     assert output_of(script) == ["True"]
 
 
+def test_a_thread_that_outlives_the_main_one_still_draws():
+    script = """
+        import threading
+        draw = lambda: wt.render(scene, size=(8, 8))
+        attempt(draw)
+        threading.Thread(target=lambda: (threading.main_thread().join(), attempt(draw))).start()
+    """
+    assert output_of(script) == ["drew"] * 2
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_forked_child_is_told_to_spawn():
     script = """

@@ -73,6 +73,62 @@ def test_each_frame_shows_the_scene_as_its_shot_was_yielded(size):
     assert len({image.tobytes() for image in one_by_one}) == len(one_by_one)
 
 
+@pytest.mark.parametrize("count", [4, 30_000], ids=["few", "too many to stage"])
+def test_nodes_can_be_moved_all_at_once(count):
+    scene, mesh = wt.Scene([wt.Sun((0, 0, 1), shadows=False)]), wt.Mesh(**shapes.quad(0.5))
+    nodes = [scene.add(mesh) for _ in range(count)]
+
+    def shots():
+        for column in range(4):
+            places = np.tile(shapes.translation(column - 1.5, 9), (count, 1, 1))
+            places[-1, 1, 3] = 0
+            scene.move(nodes, places)
+            yield shapes.front_camera(1)
+
+    images = np.array(list(wt.Renderer((4, 1)).frames(scene, wt.TwoBand(), shots())))
+    assert (images[:, 0, :, 3] == 255 * np.eye(4)).all()
+
+
+@pytest.mark.parametrize(
+    ("transforms", "named"),
+    [
+        ([np.eye(4)], "Expected 2 4x4"),
+        ([np.eye(4), np.full((4, 4), np.nan)], "NaN"),
+        ([np.eye(4), shapes.translation(1).T], "Transpose"),
+        ("far", "numbers"),
+    ],
+)
+def test_a_bad_move_moves_nothing(transforms, named):
+    scene = wt.Scene()
+    nodes = [scene.add(wt.Mesh(**shapes.quad()), shapes.translation(7)) for _ in range(2)]
+    with pytest.raises(wt.WgtoonError, match=named):
+        scene.move(nodes, transforms)
+    with pytest.raises(wt.WgtoonError, match="not one of this scene's"):
+        wt.Scene().move(nodes, [np.eye(4)] * 2)
+    assert [node.transform[0, 3] for node in nodes] == [7, 7]
+
+
+def test_a_batch_that_fails_midway_leaves_no_stale_pose_or_shadow(monkeypatch):
+    scene, renderer = wt.demo_scene(), wt.Renderer((64, 64))
+    camera = wt.Camera.fit(scene)
+    before = renderer.render(scene, None, camera)
+    for node in scene.nodes:
+        node.transform = shapes.scaling(0.9, 0.7, 0.9) @ node.transform
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched:
+        patched.setattr(native.GPUQueue, "submit", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            renderer.render(scene, None, camera)
+    after = renderer.render(scene, None, camera)
+    assert (after != before).any()
+    assert (
+        after == wt.render(pickle.loads(pickle.dumps(scene)), None, camera, size=(64, 64))
+    ).all()
+
+
 def test_generators_may_be_interleaved_or_abandoned():
     scenes = [shapes.scene_of(shapes.quad(), colors=color) for color in ("red", "blue")]
     renderer = wt.Renderer((16, 16))

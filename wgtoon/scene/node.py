@@ -17,6 +17,7 @@ from wgtoon.scene.clips import Clip
 from wgtoon.scene.mesh import Mesh
 
 NO_PARENT = -1
+_LAST_ROW = [0.0, 0.0, 0.0, 1.0]
 
 
 class Skin(NamedTuple):
@@ -139,9 +140,24 @@ def as_transform(value: ArrayLike) -> Floats:
     x, y, z, last = matrix.tolist()
     if not math.hypot(*x, *y, *z) < LARGEST_NUMBER:
         raise InvalidValueError("A transform cannot hold NaN, infinite or enormous values.")
-    if not math.dist(last, (0, 0, 0, 1)) < 1e-5:
+    if last != _LAST_ROW and not math.dist(last, _LAST_ROW) < 1e-5:
         raise InvalidValueError(
             "A transform's last row must be 0, 0, 0, 1, with the translation in the last column. "
             "Transpose the matrix if it was made for row vectors."
         )
     return matrix
+
+
+def as_transforms(value: ArrayLike, count: int) -> Floats:
+    try:
+        matrices = np.asarray(value, np.float64)
+    except (TypeError, ValueError):
+        raise InvalidValueError("Transforms must be 4x4 arrays of numbers.") from None
+    if matrices.shape != (count, 4, 4) and (count or matrices.size):
+        raise InvalidValueError(f"Expected {count} 4x4 transforms, not the shape {matrices.shape}.")
+    matrices = matrices.reshape(count, 4, 4)
+    is_plain = np.abs(matrices).max(initial=0) < LARGEST_NUMBER / 4
+    if not (is_plain and (matrices[:, 3] == _LAST_ROW).all()):
+        for matrix in matrices:
+            as_transform(matrix)
+    return matrices

@@ -18,7 +18,7 @@ from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.lights import Light, Sun, as_lights
 from wgtoon.scene.mesh import Mesh
-from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, check_clip
+from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, as_transforms, check_clip
 from wgtoon.scene.pose import Pose
 
 if TYPE_CHECKING:
@@ -80,6 +80,16 @@ class Scene:
             node = self.append(NO_PARENT, matrix, name=name or mesh.name, mesh=mesh)
         node.look = own_look
         return node
+
+    def move(self, nodes: Iterable[Node], transforms: ArrayLike) -> None:
+        """Gives each node its transform, from an `(n, 4, 4)` array. Quicker than one by one."""
+        indices, store = [], self._store
+        for node in nodes if isinstance(nodes, Iterable) else [nodes]:
+            if not (isinstance(node, Node) and node.store is store):
+                raise InvalidArgumentError(f"{node!r} is not one of this scene's nodes.")
+            indices.append(node.index)
+        store.transforms[indices] = as_transforms(transforms, len(indices))
+        store.pose_version += 1
 
     def find(self, pattern: str) -> list[Node]:
         """The nodes whose name, or whose mesh's name, matches a glob."""
