@@ -197,3 +197,13 @@ def test_distant_textures_average_in_linear_light(tmp_path):
     assert np.abs(drawn(smooth, height=1.9)[..., 0] - 187.5).max() <= 1.5
     sharp = layers(tmp_path, lambda gltf: gltf.material(texture=gltf.texture(checker, **NEAREST)))
     assert set(np.unique(drawn(sharp, height=1.9, antialias=False)[..., 0])) == {0, 255}
+
+
+@pytest.mark.parametrize("antialias", [False, True])
+@pytest.mark.parametrize("background", ["#20304010", "#8a6f5b80", "#8a6f5b"])
+def test_a_background_is_one_colour_near_the_model_and_far_from_it(background, antialias):
+    scene, camera = shapes.scene_of(shapes.quad(0.1)), shapes.front_camera(4)
+    image = wt.render(
+        scene, None, camera, size=(64, 64), antialias=antialias, background=background
+    )
+    assert len(np.unique(image[:28].reshape(-1, 4), axis=0)) == 1

@@ -10,9 +10,10 @@ fn average(at: vec2u) -> vec4f {
     return 0.25 * (sample_at(at, 0) + sample_at(at, 1) + sample_at(at, 2) + sample_at(at, 3));
 }
 
+/// Into the sRGB view, so that premultiplied edges are rounded as the driver's own resolve would.
 @fragment
 fn resolve(in: Varyings) -> @location(0) vec4f {
-    return encoded_as_srgb(average(vec2u(in.clip.xy)));
+    return average(vec2u(in.clip.xy));
 }
 
 @fragment

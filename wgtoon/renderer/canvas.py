@@ -70,25 +70,27 @@ class Canvas:
 
         `covered` gives a rectangle outside which there is only background, if one is known.
         """
+        alpha = self._background_alpha
+        if resolved or 0 < alpha < 1:  # Straightening would round that background, leaving a seam.
+            covered = _everywhere
         if self._samples and not resolved:
             self._resolving_straight.encode(encoder, covered())
             return self.image
-        alpha = self._background_alpha
         if alpha == 1 or (alpha == 0 and not self.target.antialias and not blended):
             return self.image
         straighten, straight = self._straightening
-        straighten.encode(encoder, None if resolved else covered())
+        straighten.encode(encoder, covered())
         return straight
 
     @cached_property
     def _resolving(self) -> ScreenPass:
-        return self._resolve_pass("resolve")
+        return self._resolve_pass("resolve", COLOR_FORMAT)
 
     @cached_property
     def _resolving_straight(self) -> ScreenPass:
-        return self._resolve_pass("resolve_and_straighten")
+        return self._resolve_pass("resolve_and_straighten", PLAIN_FORMAT)
 
-    def _resolve_pass(self, entry_point: str) -> ScreenPass:
+    def _resolve_pass(self, entry_point: str, view_format: str) -> ScreenPass:
         assert self._samples
         return ScreenPass(
             self._gpu,
@@ -97,7 +99,7 @@ class Canvas:
             self.image,
             [("samples", self._samples.create_view(format=PLAIN_FORMAT))],
             clear=_srgb(self._background),
-            view_format=PLAIN_FORMAT,
+            view_format=view_format,
         )
 
     @cached_property
@@ -122,6 +124,10 @@ def depth_attachment(
         "depth_load_op": load_op,
         "depth_store_op": store_op,
     }
+
+
+def _everywhere() -> None:
+    return None
 
 
 def _srgb(linear: Rgba) -> Rgba:
