@@ -1,4 +1,5 @@
 import gc
+import re
 import signal
 import subprocess
 import sys
@@ -139,8 +140,25 @@ def test_a_gif_has_one_palette_exact_flat_colours_and_the_right_length(tmp_path)
     gif = Image.open(tmp_path / "film.gif")
     assert gif.info["loop"] == 0
     assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif)) == 1000
-    # Each image descriptor: at the origin, 128 by 64, with no palette of its own.
-    assert (tmp_path / "film.gif").read_bytes().count(b",\0\0\0\0\x80\0\x40\0\0") == 30
+    # Each frame's control block and image descriptor, which ends by declining a palette of its own.
+    heads = re.findall(rb"(?s)!\xf9\x04.{4}\0,.{8}(.)", (tmp_path / "film.gif").read_bytes())
+    assert heads == [b"\0"] * 30
+
+
+@pytest.mark.parametrize("backdrop", [(0, 0, 0, 0), (9, 9, 70, 255)], ids=["clear", "opaque"])
+@pytest.mark.parametrize("name", ["film.gif", "film.webp"])
+def test_what_moves_rests_and_vanishes_leaves_no_trail(tmp_path, name, backdrop):
+    frames = np.full((7, 41, 63, 4), backdrop, np.uint8)
+    for frame, place in zip(frames, [(3, 5), (7, 9), (7, 9), None, (36, 58), (0, 0)], strict=False):
+        if place:
+            frame[place[0] : place[0] + 5, place[1] : place[1] + 5] = (200, 30, 40, 255)
+    wt.save_film(frames, tmp_path / name, fps=10)
+    decoded = [read_frames(tmp_path / name)]
+    if name == "film.gif":
+        with av.open(tmp_path / name) as film:
+            decoded.append([each.to_ndarray(format="rgba") for each in film.decode(video=0)])
+    for read in np.array(decoded):
+        assert np.array_equal(read * (read[..., 3:] > 0), frames)
 
 
 def test_a_shorter_film_replaces_all_of_an_earlier_one_and_nothing_else(tmp_path):

@@ -108,7 +108,8 @@ def in_gles(materials, tmp_path_factory):
     worker = Path(__file__).with_name("gles_worker.py")
     subprocess.run([sys.executable, worker, folder / "jobs", folder / "results"], check=True)
     version, drawn = pickle.loads((folder / "results").read_bytes())
-    assert version.startswith("OpenGL ES 3.0 ")
+    # Only Mesa can be held to 3.0. Any other still compiles the shaders as version 300 es.
+    assert version.startswith("OpenGL ES 3.0 " if "Mesa" in version else "OpenGL ES 3.")
 
     def result(name):
         assert not isinstance(drawn[name], str), drawn[name]

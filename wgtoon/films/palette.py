@@ -21,9 +21,8 @@ class Palette:
         self._counts = np.zeros(_CLEAR_COLOR + 1, np.float32)
         self._indices = np.full(_CLEAR_COLOR + 1, CLEAR, np.uint8)
 
-    def count(self, colors: Integers, lengths: Integers) -> None:
-        seen, which = np.unique(colors, return_inverse=True)
-        self._counts[seen] += np.bincount(which, lengths)
+    def count(self, colors: Integers, pixels: Floats) -> None:
+        self._counts[colors] += pixels
 
     @property
     def has_clear(self) -> bool:
@@ -58,6 +57,12 @@ def runs_of(image: Image) -> tuple[Integers, Integers]:
     starts = np.flatnonzero(np.concatenate([[True], pixels[1:] != pixels[:-1]]))
     colors = np.where(pixels[starts] >> 31, pixels[starts] & 0xFFFFFF, _CLEAR_COLOR)
     return colors.astype(np.uint32), np.diff(starts, append=len(pixels)).astype(np.uint32)
+
+
+def tally_of(colors: Integers, lengths: Integers) -> tuple[Integers, Floats]:
+    """The different colours of some runs, and how many pixels each has."""
+    seen, which = np.unique(colors, return_inverse=True)
+    return seen, np.bincount(which, lengths).astype(np.float32)
 
 
 def _representatives(rgb: NDArray[np.uint8], weights: Floats, count: int) -> NDArray[np.uint8]:

@@ -44,17 +44,19 @@ def _write(
             f"{path.suffix} needs PyAV: pip install av. GIF, WebP and PNG frames need nothing more."
         ) from None
 
-    def encode(numbered: tuple[int, Image]) -> None:
-        index, image = numbered
+    def convert(image: Image) -> Any:
         if container_format == "mp4":
             # H.264 in the form that every player takes has even sides and no alpha.
             odd = [(0, side % 2) for side in image.shape[:2]]
             image = np.pad(over_white(image), [*odd, (0, 0)], mode="edge")
-        if index == 0:
-            stream.height, stream.width, _ = image.shape
-        frame = av.VideoFrame.from_numpy_buffer(image, "rgba").reformat(
+        return av.VideoFrame.from_numpy_buffer(image, "rgba").reformat(
             format=pixel_format, dst_colorspace="ITU709", dst_color_range="MPEG"
         )
+
+    def encode(numbered: tuple[int, Any]) -> None:
+        index, frame = numbered
+        if index == 0:
+            stream.width, stream.height = frame.width, frame.height
         frame.pts = index
         container.mux(stream.encode(frame))
 
@@ -68,7 +70,10 @@ def _write(
                 tags = stream.codec_context
                 tags.colorspace = tags.color_primaries = _BT709
                 tags.color_trc, tags.color_range = _SRGB_CURVE, _LIMITED_RANGE
-                with closing(in_background(encode, enumerate(frames), threads=1)) as encoded:
+                with (
+                    closing(in_background(convert, frames)) as converted,
+                    closing(in_background(encode, enumerate(converted), threads=1)) as encoded,
+                ):
                     for _ in encoded:
                         pass
                 container.mux(stream.encode())

@@ -11,6 +11,7 @@ from wgsl.errors import InvalidValueError
 from wgsl.files import replacing
 from wgtoon.arrays import Image
 from wgtoon.films.background import in_background
+from wgtoon.films.changes import changed_box, with_previous
 from wgtoon.films.timing import ticks_of
 
 _RIFF_HEADER_BYTES = 12
@@ -19,22 +20,24 @@ _ANIMATED_WITH_ALPHA, _REPLACES_CANVAS = b"\x12\0\0\0", b"\x02"
 
 
 def write_webp(frames: Iterable[Image], path: Path, fps: float) -> None:
-    def encode(numbered: tuple[int, Image]) -> bytes:
-        index, image = numbered
+    def encode(numbered: tuple[int, tuple[Image | None, Image]]) -> bytes:
+        index, (previous, image) = numbered
         height, width, _ = image.shape
         if max(width, height) > _LONGEST_SIDE:
             raise InvalidValueError(f"A WebP is at most {_LONGEST_SIDE} pixels along a side.")
-        still = io.BytesIO()
-        PIL.Image.fromarray(image).save(still, "WEBP", lossless=True, quality=25, method=1)
-        size = _three_bytes(width - 1, height - 1)
-        place = _three_bytes(0, 0) + size + _three_bytes(ticks_of(index, 1000 / fps))
+        still, box = io.BytesIO(), changed_box(previous, image)
+        part = PIL.Image.fromarray(image[box])
+        part.save(still, "WEBP", lossless=True, quality=25, method=1)
+        corner = _three_bytes(box.columns.start // 2, box.rows.start // 2)
+        size = _three_bytes(part.width - 1, part.height - 1)
+        place = corner + size + _three_bytes(ticks_of(index, 1000 / fps))
         frame = _chunk(b"ANMF", place + _REPLACES_CANVAS + still.getvalue()[_RIFF_HEADER_BYTES:])
         header = _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + size) + _chunk(b"ANIM", bytes(6))
         return frame if index else header + frame
 
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.seek(_RIFF_HEADER_BYTES)
-        for encoded in in_background(encode, enumerate(frames)):
+        for encoded in in_background(encode, enumerate(with_previous(frames))):
             file.write(encoded)
             if (length := file.tell()) >= 2**32:
                 raise InvalidValueError("A WebP holds at most 4 GiB. Use WebM, or fewer frames.")
