@@ -108,19 +108,29 @@ def test_a_bad_move_moves_nothing(transforms, named):
     assert [node.transform[0, 3] for node in nodes] == [7, 7]
 
 
-def test_a_batch_that_fails_midway_leaves_no_stale_pose_or_shadow(monkeypatch):
+@pytest.mark.parametrize(
+    ("owner", "method", "raised", "seen"),
+    [
+        (native.GPURenderPassEncoder, "set_pipeline", KeyboardInterrupt(), KeyboardInterrupt),
+        (native.GPUCommandEncoder, "finish", native.GPUValidationError("no room"), wt.GpuError),
+    ],
+    ids=["recording", "submitting"],
+)
+def test_a_batch_that_fails_leaves_no_stale_pose_or_shadow(
+    monkeypatch, owner, method, raised, seen
+):
     scene, renderer = wt.demo_scene(), wt.Renderer((64, 64))
     camera = wt.Camera.fit(scene)
     before = renderer.render(scene, None, camera)
     for node in scene.nodes:
         node.transform = shapes.scaling(0.9, 0.7, 0.9) @ node.transform
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
+    def fail(*_):
+        raise raised
 
     with monkeypatch.context() as patched:
-        patched.setattr(native.GPUQueue, "submit", interrupt)
-        with pytest.raises(KeyboardInterrupt):
+        patched.setattr(owner, method, fail)
+        with pytest.raises(seen):
             renderer.render(scene, None, camera)
     after = renderer.render(scene, None, camera)
     assert (after != before).any()

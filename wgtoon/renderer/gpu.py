@@ -3,7 +3,9 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -13,6 +15,10 @@ from numpy.typing import NDArray
 from wgsl.errors import GpuError
 from wgsl.shader import Shader
 from wgtoon.renderer.adapters import Adapter, choose_adapter
+from wgtoon.renderer.workers import Workers
+
+COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
+"""One core copies a frame out more slowly than a GPU draws it."""
 
 _Made = TypeVar("_Made")
 
@@ -26,21 +32,49 @@ class Gpu:
             self.device = adapter.handle.request_device_sync(label="wgtoon", **requirements)
         except RuntimeError as error:
             raise GpuError(f"{adapter.name} could not be started: {_words(error)}") from None
+        with _opening:
+            self._submitter, self._copiers = _workers()
         self.is_lost = False
         self._lock = threading.RLock()
         self._made: dict[Hashable, object] = {}
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """Held from a frame's first upload to its submission, since frames share buffers."""
+        """Held from a frame's first upload until it is queued, since frames share buffers."""
         refuse_forked()
-        with self._lock:
-            try:
-                yield
-            except wgpu.GPUError as error:
-                reason = _words(error)
-                self.is_lost = self.is_lost or "device is lost" in reason
-                raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
+        with self._lock, self._reporting():
+            yield
+
+    def in_order(self, job: Callable[[], None]) -> Future[None]:
+        """Runs it on another thread, after every job given so far."""
+        return self._start(self._submitter, job)
+
+    def after_submits(self, job: Callable[[], _Made]) -> Future[_Made]:
+        """Runs it beside other such jobs, once those given to `in_order` so far are done."""
+        submitted = self.in_order(lambda: None)
+
+        def after() -> _Made:
+            submitted.result()
+            return job()
+
+        return self._start(self._copiers, after)
+
+    def _start(self, workers: Workers, job: Callable[[], _Made]) -> Future[_Made]:
+        with self.exclusive():
+            future = workers.start(self._reporting()(job))
+            # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
+            if self.adapter.backend == "gl":
+                wait([future])
+            return future
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except wgpu.GPUError as error:
+            reason = _words(error)
+            self.is_lost = self.is_lost or "device is lost" in reason
+            raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
 
     def once(self, make: Callable[..., _Made], *arguments: object) -> _Made:
         """`make(gpu, *arguments)`, remembered for the life of the device."""
@@ -69,6 +103,11 @@ class Gpu:
         )
 
 
+@cache
+def _workers() -> tuple[Workers, Workers]:
+    return Workers("submitter", 1), Workers("copier", COPIERS)
+
+
 def _words(error: Exception) -> str:
     return " ".join(str(error).split())
 
@@ -81,7 +120,7 @@ def _compile(gpu: Gpu, shader: Shader) -> wgpu.GPUShaderModule:
 
 
 _gpus: dict[Adapter, Gpu] = {}
-_opening = threading.Lock()
+_opening = threading.RLock()
 _process: int | None = None
 
 

@@ -1,12 +1,7 @@
-"""Brings frames back from the GPU on other threads, while the caller's records the next ones."""
+"""Brings frames back from the GPU without waiting on the one just submitted."""
 
-import atexit
-import os
-import threading
-from concurrent.futures import Future, wait
-from functools import cache
-from queue import Queue
-from typing import TypeAlias
+from collections.abc import Sequence
+from concurrent.futures import Future
 
 import numpy as np
 import wgpu
@@ -14,13 +9,9 @@ import wgpu
 from wgsl.errors import GpuError
 from wgtoon.arrays import Image
 from wgtoon.renderer.commands import TextureCopy
-from wgtoon.renderer.gpu import Gpu, is_forked, refuse_forked
-
-COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
-"""One core copies a frame more slowly than a GPU draws it."""
+from wgtoon.renderer.gpu import Gpu, refuse_forked
 
 _ROW_ALIGNMENT = 256
-_Requests: TypeAlias = Queue[tuple["Readback", Future[list[Image]]]]
 
 
 class Readback:
@@ -37,6 +28,8 @@ class Readback:
         self._texel_bytes, self._count = texel_bytes, 0
         self._copies: dict[tuple[wgpu.GPUTexture, int], TextureCopy] = {}
         self._images: Future[list[Image]] | None = None
+        self.submits: Sequence[Future[None]] = ()
+        """Those that fill it. If one fails, so does `collect`."""
 
     def add(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture) -> None:
         if (key := (texture, self._count)) not in self._copies:
@@ -48,12 +41,7 @@ class Readback:
     def request(self) -> Future[list[Image]]:
         refuse_forked()
         if self._images is None:
-            self._images = Future()
-            with self._gpu.exclusive():
-                _copiers().put((self, self._images))
-                # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
-                if self._gpu.adapter.backend == "gl":
-                    wait([self._images])
+            self._images = self._gpu.after_submits(self._fetch)
         return self._images
 
     def collect(self) -> list[Image]:
@@ -62,7 +50,9 @@ class Readback:
         self._images, self._count = None, 0
         return images
 
-    def fetch(self) -> list[Image]:
+    def _fetch(self) -> list[Image]:
+        for each in self.submits:
+            each.result()
         try:
             # Plain "READ" would first submit an empty command buffer.
             self._buffer.map_sync("READ_NOSYNC", 0, self._count * self._frame_bytes)
@@ -75,30 +65,3 @@ class Readback:
         finally:
             del mapped, frames
             self._buffer.unmap()
-
-
-@cache
-def _copiers() -> _Requests:
-    """A ThreadPoolExecutor would refuse work from a thread that outlives the main one."""
-    requests: _Requests = Queue()
-    for _ in range(COPIERS):
-        threading.Thread(target=_serve, args=[requests], name="wgtoon copier", daemon=True).start()
-    atexit.register(_finish, requests)
-    return requests
-
-
-def _finish(requests: _Requests) -> None:
-    """Once Python starts to shut down, wgpu's own thread can no longer answer."""
-    if not is_forked():
-        requests.join()
-
-
-def _serve(requests: _Requests) -> None:
-    while True:
-        readback, images = requests.get()
-        try:
-            images.set_result(readback.fetch())
-        except Exception as error:
-            images.set_exception(error)
-        del readback, images
-        requests.task_done()

@@ -1,6 +1,8 @@
 """Records the passes of several frames, and submits them as seldom as it can."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Self
 
 import wgpu
@@ -15,7 +17,8 @@ class Recorder:
     """As a context, it submits what is left at the end."""
 
     def __init__(self, gpu: Gpu) -> None:
-        self._device = gpu.device
+        self._gpu, self._queue = gpu, gpu.device.queue
+        self.submits: list[Future[None]] = []
         self._frame, self._staging = gpu.once(frame_buffer), gpu.once(_staging_buffer)
         self._staged = bytearray()
         self._encoder: wgpu.GPUCommandEncoder | None = None
@@ -29,12 +32,11 @@ class Recorder:
             if not failure:
                 self._submit()
         finally:
-            for forget in self._forgetters:
-                forget()
+            _call_all(self._forgetters)
 
     @property
     def encoder(self) -> wgpu.GPUCommandEncoder:
-        self._encoder = self._encoder or self._device.create_command_encoder()
+        self._encoder = self._encoder or self._gpu.device.create_command_encoder()
         return self._encoder
 
     def set_frame(self, data: bytes) -> None:
@@ -46,7 +48,8 @@ class Recorder:
         if len(self._staged) + len(data) > _STAGING_BYTES:
             self._submit()
         if len(data) > _STAGING_BYTES:
-            self._device.queue.write_buffer(buffer, 0, data)
+            write = partial(self._queue.write_buffer, buffer, 0, data)
+            self.submits.append(self._gpu.in_order(write))
             return
         self.encoder.copy_buffer_to_buffer(self._staging, len(self._staged), buffer, 0, len(data))
         self._staged += data
@@ -56,11 +59,27 @@ class Recorder:
         self._forgetters.append(forget)
 
     def _submit(self) -> None:
-        if self._staged:
-            self._device.queue.write_buffer(self._staging, 0, self._staged)
-        if self._encoder:
-            self._device.queue.submit([self._encoder.finish()])
-        self._staged, self._encoder, self._forgetters = bytearray(), None, []
+        """wgpu does much of a small frame's work in `finish`, which needs no Python."""
+        staged, encoder, forgetters = self._staged, self._encoder, self._forgetters
+        self._staged, self._encoder = bytearray(), None
+
+        def submit() -> None:
+            try:
+                if staged:
+                    self._queue.write_buffer(self._staging, 0, staged)
+                if encoder:
+                    self._queue.submit([encoder.finish()])
+            except Exception:
+                _call_all(forgetters)
+                raise
+
+        self.submits.append(self._gpu.in_order(submit))
+        self._forgetters = []
+
+
+def _call_all(functions: list[Callable[[], None]]) -> None:
+    for each in functions:
+        each()
 
 
 def _staging_buffer(gpu: Gpu) -> wgpu.GPUBuffer:

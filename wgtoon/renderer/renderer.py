@@ -16,11 +16,11 @@ from wgtoon.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.frame import Moment
-from wgtoon.renderer.gpu import Gpu, shared_gpu
+from wgtoon.renderer.gpu import COPIERS, Gpu, shared_gpu
 from wgtoon.renderer.lens import Window
 from wgtoon.renderer.moments import Shot as Shot
 from wgtoon.renderer.moments import moment_of
-from wgtoon.renderer.readback import COPIERS, Readback
+from wgtoon.renderer.readback import Readback
 from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.stage import Stage
 from wgtoon.renderer.target import LAYERS, Target
@@ -101,7 +101,10 @@ class Renderer:
             raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
         with self._gpu.exclusive(), Recorder(self._gpu) as recorder:
             stage = self._open_stage()
-            return stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
+            texture = stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
+        for each in recorder.submits:
+            each.result()
+        return texture
 
     def close(self) -> None:
         """Lets go of its textures. Images that it returned stay valid."""
@@ -148,6 +151,7 @@ class Renderer:
             for moment in batch:
                 texture = stage.draw(recorder, scene, look, moment, window, live=False)
                 readback.add(recorder.encoder, texture)
+        readback.submits = recorder.submits
         return readback
 
     def _collect(self, readback: Readback) -> list[Image]:
