@@ -39,6 +39,36 @@ def test_exiting_with_frames_in_flight():
     assert output_of(script) == ["True"]
 
 
+def test_ctrl_c_at_any_line_of_the_hand_over_spares_the_next_picture_and_the_exit():
+    script = """
+        import itertools, sys
+        WATCHED = ("workers.py", "readback.py", "recorder.py", "queue.py", "threading.py")
+        renderer = wt.Renderer((8, 8))
+        wanted = renderer.render(scene, None, camera)
+
+        def trace(frame, event, _):
+            if not frame.f_code.co_filename.endswith(WATCHED):
+                return None
+            # Python takes no signal between the body of a `with` and a lock's release.
+            if event == "line" and frame.f_code.co_name != "wait" and next(lines) == stop:
+                raise KeyboardInterrupt
+            return trace
+
+        for stop in itertools.count():
+            lines = itertools.count()
+            sys.settrace(trace)
+            try:
+                renderer.render(scene, None, camera)
+                break
+            except KeyboardInterrupt:
+                assert (renderer.render(scene, None, camera) == wanted).all()
+            finally:
+                sys.settrace(None)
+        print(stop > 40)
+    """
+    assert output_of(script) == ["True"]
+
+
 def test_a_thread_that_outlives_the_main_one_still_draws():
     script = """
         import threading

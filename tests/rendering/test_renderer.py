@@ -221,7 +221,7 @@ def test_scenes_and_looks_can_be_pickled():
     ("driver", "usable"),
     [
         ("3.3.0 NVIDIA 580.178.04", False),
-        ("4.1 (Core Profile) Mesa 24.0.5", False),
+        ("4.2 (Core Profile) Mesa 24.0.5", True),
         ("OpenGL ES 3.0 Mesa 22.3.6", False),
         ("4.6 (Core Profile) Mesa 23.2.1", True),
         ("OpenGL ES 3.2 NVIDIA 545.29.06", True),
@@ -235,6 +235,9 @@ def test_an_opengl_without_compute_shaders_is_passed_over(monkeypatch, driver, u
     if not usable:
         with pytest.raises(wt.GpuError, match=r"Card gives .* without compute"):
             adapters.choose_adapter("gl")
+        monkeypatch.setattr(adapters, "_found", lambda: (card,))
+        with pytest.raises(wt.GpuError, match=r"without compute\. Install"):
+            adapters.choose_adapter(None)
 
 
 def test_opengl_draws_what_the_default_back_end_draws(opengl):

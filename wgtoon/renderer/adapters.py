@@ -23,7 +23,7 @@ _BACKENDS = {
 BACKENDS = tuple(dict.fromkeys(_BACKENDS.values()))
 _KINDS = {"DiscreteGPU": "discrete", "IntegratedGPU": "integrated", "CPU": "software"}
 _KIND_ORDER = ("discrete", "integrated", "unknown", "software")
-_BEFORE_COMPUTE_SHADERS = re.compile(r"3\.|4\.[012]|OpenGL ES 3\.0")
+_BEFORE_COMPUTE_SHADERS = re.compile(r"3\.|OpenGL ES 3\.0")
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,9 @@ def how_to_get(backend: str | None) -> str:
         return "Metal exists only on macOS."
     if backend == "dx12" and sys.platform != "win32":
         return "DX12 exists only on Windows."
-    if backend == "gl" and (old := too_old()):
-        return f"{old.name} gives wgpu an OpenGL ({old.driver}) without compute. Use Vulkan."
+    if backend in ("gl", None) and (old := too_old()):
+        problem = f"{old.name} gives wgpu an OpenGL ({old.driver}) without compute."
+        return f"{problem} {'Use Vulkan.' if backend else how_to_get('vulkan')}"
     if sys.platform != "linux":
         return "Install or update your graphics driver."
     packages = "libegl1 libgl1-mesa-dri" if backend == "gl" else "mesa-vulkan-drivers"

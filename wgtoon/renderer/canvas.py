@@ -47,13 +47,14 @@ class Canvas:
         color["view"] = drawn.create_view()
         depth = texture(DEPTH_FORMAT, "RENDER_ATTACHMENT", target.sample_count).create_view()
 
-        self.attachments = Attachments([color], depth_attachment(depth, "discard"))
         if self.target.encodes:
             plain = {"view": drawn.create_view(format=PLAIN_FORMAT), "clear_value": _srgb(clear)}
             self.attachments = Attachments([color | plain], depth_attachment(depth, "store"))
             self.attachments.for_blending = Attachments(
                 [color | {"load_op": "load"}], depth_attachment(depth, "discard", "load")
             )
+        else:
+            self.attachments = Attachments([color], depth_attachment(depth, "discard"))
 
     def resolve(self, encoder: wgpu.GPUCommandEncoder) -> None:
         if self._samples:

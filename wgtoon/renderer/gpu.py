@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from wgsl.errors import GpuError
 from wgsl.shader import Shader
 from wgtoon.renderer.adapters import Adapter, choose_adapter
-from wgtoon.renderer.workers import Workers
+from wgtoon.renderer.workers import Job, Workers
 
 COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 """One core copies a frame out more slowly than a GPU draws it."""
@@ -45,27 +44,27 @@ class Gpu:
         with self._lock, self._reporting():
             yield
 
-    def in_order(self, job: Callable[[], None]) -> Future[None]:
+    def in_order(self, work: Callable[[], None]) -> Job[None]:
         """Runs it on another thread, after every job given so far."""
-        return self._start(self._submitter, job)
+        return self._start(self._submitter, work)
 
-    def after_submits(self, job: Callable[[], _Made]) -> Future[_Made]:
+    def after_submits(self, work: Callable[[], _Made]) -> Job[_Made]:
         """Runs it beside other such jobs, once those given to `in_order` so far are done."""
         submitted = self.in_order(lambda: None)
 
         def after() -> _Made:
             submitted.result()
-            return job()
+            return work()
 
         return self._start(self._copiers, after)
 
-    def _start(self, workers: Workers, job: Callable[[], _Made]) -> Future[_Made]:
+    def _start(self, workers: Workers, work: Callable[[], _Made]) -> Job[_Made]:
         with self.exclusive():
-            future = workers.start(self._reporting()(job))
+            job = workers.start(self._reporting()(work))
             # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
             if self.adapter.backend == "gl":
-                wait([future])
-            return future
+                job.wait()
+            return job
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -1,7 +1,6 @@
 """Brings frames back from the GPU without waiting on the one just submitted."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
 
 import numpy as np
 import wgpu
@@ -10,6 +9,7 @@ from wgsl.errors import GpuError
 from wgtoon.arrays import Image
 from wgtoon.renderer.commands import TextureCopy
 from wgtoon.renderer.gpu import Gpu, refuse_forked
+from wgtoon.renderer.workers import Job
 
 _ROW_ALIGNMENT = 256
 
@@ -27,8 +27,8 @@ class Readback:
         )
         self._texel_bytes, self._count = texel_bytes, 0
         self._copies: dict[tuple[wgpu.GPUTexture, int], TextureCopy] = {}
-        self._images: Future[list[Image]] | None = None
-        self.submits: Sequence[Future[None]] = ()
+        self._images: Job[list[Image]] | None = None
+        self.submits: Sequence[Job[None]] = ()
         """Those that fill it. If one fails, so does `collect`."""
 
     def add(self, encoder: wgpu.GPUCommandEncoder, texture: wgpu.GPUTexture) -> None:
@@ -38,7 +38,7 @@ class Readback:
         self._copies[key].encode(encoder)
         self._count += 1
 
-    def request(self) -> Future[list[Image]]:
+    def request(self) -> Job[list[Image]]:
         refuse_forked()
         if self._images is None:
             self._images = self._gpu.after_submits(self._fetch)

@@ -1,7 +1,6 @@
 """Records the passes of several frames, and submits them as seldom as it can."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from typing import Self
 
@@ -9,6 +8,7 @@ import wgpu
 
 from wgtoon.renderer.frame import frame_buffer
 from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.workers import Job
 
 _STAGING_BYTES = 2 * 1024**2
 
@@ -18,7 +18,7 @@ class Recorder:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu, self._queue = gpu, gpu.device.queue
-        self.submits: list[Future[None]] = []
+        self.submits: list[Job[None]] = []
         self._frame, self._staging = gpu.once(frame_buffer), gpu.once(_staging_buffer)
         self._staged = bytearray()
         self._encoder: wgpu.GPUCommandEncoder | None = None

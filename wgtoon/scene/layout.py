@@ -70,8 +70,9 @@ class Layout:
         return tuple(playing)
 
 
-def _climbs(above: Integers) -> Iterator[tuple[Integers, Integers]]:
+def _climbs(parents: Integers) -> Iterator[tuple[Integers, Integers]]:
     """Nodes, and an ancestor of each. Every step doubles the length of the chains joined so far."""
+    above = parents.copy()
     while len(pending := np.flatnonzero(above != NO_PARENT)):
         yield pending, (ancestors := above[pending])
         above[pending] = above[ancestors]

@@ -55,6 +55,7 @@ class Pose:
             for row in layout.deforming
             if (node := layout.placed[row].node).morph_weights is not None
         }
+        # A skinned mesh is mirrored if its first joint is.
         self.matrices[skins.rows] = joints[skins.first_joints]
         self.mirrored = _is_mirrored(self.matrices)
         self.mirrored_key = self.mirrored.tobytes()
