@@ -33,6 +33,7 @@ class Gpu:
             raise GpuError(f"{adapter.name} could not be started: {_words(error)}") from None
         with _opening:
             self._submitter, self._copiers = _workers()
+        self._latest: Job[None] | None = None
         self.is_lost = False
         self._lock = threading.RLock()
         self._made: dict[Hashable, object] = {}
@@ -46,14 +47,17 @@ class Gpu:
 
     def in_order(self, work: Callable[[], None]) -> Job[None]:
         """Runs it on another thread, after every job given so far."""
-        return self._start(self._submitter, work)
+        with self.exclusive():
+            self._latest = job = self._start(self._submitter, work)
+        return job
 
     def after_submits(self, work: Callable[[], _Made]) -> Job[_Made]:
         """Runs it beside other such jobs, once those given to `in_order` so far are done."""
-        submitted = self.in_order(lambda: None)
+        latest = self._latest
 
         def after() -> _Made:
-            submitted.result()
+            if latest:
+                latest.wait()
             return work()
 
         return self._start(self._copiers, after)

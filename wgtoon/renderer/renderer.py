@@ -28,8 +28,10 @@ from wgtoon.renderer.tiles import joined, windows_of
 from wgtoon.scene.scene import Scene, as_scene
 
 # Submitting and mapping cost the same for one small frame as for many.
-_BATCH_PIXELS = 1024**2
-_MOST_FRAMES_PER_BATCH = 16
+_BATCH_PIXELS = 4 * 1024**2
+_MOST_FRAMES_PER_BATCH = 64
+# A software driver would gain nothing, and keep the caller waiting for its first frame.
+_SOFTWARE_SHARE = 1 / 4
 _MOST_PIXELS_COPYING = 16 * 1024**2
 
 
@@ -55,7 +57,8 @@ class Renderer:
         self._gpu = gpu = shared_gpu(backend)
         self._windows = windows_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
-        self._batch_size = min(max(_BATCH_PIXELS // pixels, 1), _MOST_FRAMES_PER_BATCH)
+        share = _SOFTWARE_SHARE if gpu.adapter.kind == "software" else 1
+        self._batch_size = max(int(share * min(_BATCH_PIXELS / pixels, _MOST_FRAMES_PER_BATCH)), 1)
         self._most_in_flight = 2 + min(max(_MOST_PIXELS_COPYING // pixels, 1), COPIERS)
         self._idle: list[Readback] = []
         with gpu.exclusive():
