@@ -1,6 +1,7 @@
 """One device per adapter for the whole process, and small helpers over it."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import wgpu
 from numpy.typing import NDArray
+from wgpu.backends.wgpu_native._api import GPUObjectBase
 
 from wgsl.errors import GpuError
 from wgsl.shader import Shader
@@ -143,6 +145,16 @@ def shared_gpu(backend: str | Gpu | None) -> Gpu:
 
 def is_forked() -> bool:
     return _process not in (None, os.getpid())
+
+
+def _never_release() -> None:
+    """A child that frees its copy of an object can hang its parent, as on NVIDIA's OpenGL."""
+    if is_forked():
+        GPUObjectBase._release = lambda _: None
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_never_release)
 
 
 def refuse_forked() -> None:
