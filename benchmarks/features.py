@@ -64,7 +64,8 @@ def film(
 def looks(character: Path, clip: str) -> None:
     anime, shadowless, shadowed = wt.Look.load("anime"), wt.load(character), wt.load(character)
     shadowless.lights = [wt.Sun(shadows=False)]
-    frames = partial(film, count=6, size=_SIZE, clip=clip)
+    count = 6 if shared_gpu(None).adapter.kind == "software" else 96
+    frames = partial(film, count=count, size=_SIZE, clip=clip)
     table(
         "Effect, per frame",
         {
@@ -75,14 +76,14 @@ def looks(character: Path, clip: str) -> None:
             "with lines": frames(shadowless, anime.replace(lines=wt.Lines())),
             "with bloom": frames(shadowless, anime.replace(bloom=wt.Bloom())),
         },
-        per=6,
+        per=count,
         repeats=9,
     )
     names = sorted(wgsl.models.__all__, reverse=True)
     table(
         "Model, per frame",
         {name: frames(shadowless, wt.Look(getattr(wt, name)())) for name in names},
-        per=6,
+        per=count,
     )
 
 
