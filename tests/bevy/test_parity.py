@@ -225,3 +225,5 @@ def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_
 
 def test_a_model_that_bevy_cannot_load_is_refused_before_any_build(cli_error, tmp_path):
     assert ".glb or .gltf" in cli_error("validate", "--bevy", tmp_path / "part.stl")
+    assert ".glb or .gltf" in cli_error("validate", "--bevy", "0.18", tmp_path / "part.stl")
+    assert "one version" in cli_error("validate", "--bevy", "0.18", "0.19")

@@ -20,7 +20,7 @@ def validate(
     emit: Path | None = None,
     differences: Path | None = None,
     bevy: Annotated[
-        list[str] | None, Parameter(consume_multiple=(0, 1), show_default=False)
+        list[str] | None, Parameter(consume_multiple=(0, 2), show_default=False)
     ] = None,
     look: LookOptions | None = None,
     options: BevyOptions | None = None,
@@ -50,9 +50,11 @@ def validate(
         raise InvalidValueError(
             "--emit and --differences do not go with --bevy. Use -o for a picture."
         )
-    # In `validate --bevy hero.glb`, the word after the flag is the model.
-    if bevy and model is None and not bevy[0].replace(".", "").isdigit():
-        model, bevy = Path(bevy[0]), []
+    # In `validate --bevy 0.19 hero.glb` and `validate --bevy hero.glb`, the last word is the model.
+    if bevy and model is None and not bevy[-1].replace(".", "").isdigit():
+        model, bevy = Path(bevy[-1]), bevy[:-1]
+    if bevy[1:]:
+        raise InvalidValueError(f"--bevy takes one version, not {' '.join(bevy)}.")
     validate_bevy(
         model,
         bevy[0] if bevy else DEFAULT_VERSION,
