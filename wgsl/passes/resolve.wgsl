@@ -10,10 +10,13 @@ fn average(at: vec2u) -> vec4f {
     return 0.25 * (sample_at(at, 0) + sample_at(at, 1) + sample_at(at, 2) + sample_at(at, 3));
 }
 
-/// Into the sRGB view, so that premultiplied edges are rounded as the driver's own resolve would.
+/// Into the sRGB view, which rounds the silhouette as the driver's own resolve would. Opaque pixels
+/// are first rounded as below, so that an effect changes none that it does not touch.
 @fragment
 fn resolve(in: Varyings) -> @location(0) vec4f {
-    return average(vec2u(in.clip.xy));
+    let color = average(vec2u(in.clip.xy));
+    let rounded = decoded_from_srgb(round(255.0 * encoded_as_srgb(color)) / 255.0);
+    return select(color, rounded, color.a == 1.0);
 }
 
 @fragment
