@@ -14,7 +14,7 @@ from benchmarks.contenders import Contender
 from benchmarks.per_frame import time_scene
 from benchmarks.results import Result, Settings
 from benchmarks.scenes import Mode, SceneName
-from benchmarks.whole_process import ROOT, JobName, time_job
+from benchmarks.whole_process import CHARACTER, CLIP, JobName, time_job
 
 CaseName = Literal[SceneName, JobName]
 _POSITIVE = Parameter(validator=validators.Number(gt=0))
@@ -37,8 +37,8 @@ def benchmark(
     seconds: Annotated[float, _POSITIVE] = 0.8,
     frames: Annotated[int | None, _POSITIVE] = None,
     backend: Literal["vulkan", "metal", "dx12", "gl"] | None = None,
-    character: Path = ROOT.parent / "shared/corpus/characters/Knight.glb",
-    clip: str = "Running_A",
+    character: Path = CHARACTER,
+    clip: str = CLIP,
     output: Path | None = None,
     json: bool = False,
 ) -> None:

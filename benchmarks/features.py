@@ -21,7 +21,7 @@ import wgsl.models
 import wgtoon as wt
 from benchmarks.report import figure
 from benchmarks.shapes import bumpy_icosphere
-from benchmarks.whole_process import ROOT
+from benchmarks.whole_process import CHARACTER, CLIP
 from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.viewer.studio import Studio, load_model
 from wgtoon.viewer.viewer import Viewer
@@ -209,10 +209,8 @@ def growth(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    model = (
-        Path(sys.argv[1]) if sys.argv[1:] else ROOT.parent / "shared/corpus/characters/Knight.glb"
-    )
-    animation = sys.argv[2] if sys.argv[2:] else "Running_A"
+    model = Path(sys.argv[1]) if sys.argv[1:] else CHARACTER
+    animation = sys.argv[2] if sys.argv[2:] else CLIP
     print(f"On {shared_gpu(None).adapter.name}.\n")
     with tempfile.TemporaryDirectory() as scratch:
         looks(model, animation)

@@ -1,4 +1,4 @@
-"""Splits each scene's frame into Python, the GPU's passes and the copy into an array.
+"""Splits each scene's frame into the calling thread's time and the GPU's passes.
 
 python -m benchmarks.passes [SCENE ...]
 """
@@ -15,13 +15,12 @@ import numpy as np
 from benchmarks.contenders import with_wgtoon
 from benchmarks.report import figure
 from benchmarks.scenes import Mode, SceneName, build_stage
-from benchmarks.whole_process import ROOT
+from benchmarks.whole_process import CHARACTER, CLIP
 from wgtoon.renderer.adapters import choose_adapter
 from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.gpu import Gpu
 
 _FRAMES, _MOST_PASSES = 24, 1024
-_CHARACTER = (ROOT.parent / "shared/corpus/characters/Knight.glb", "Running_A")
 
 
 class TimedGpu(Gpu):
@@ -73,7 +72,7 @@ class TimedGpu(Gpu):
 
 def split(gpu: TimedGpu, scene: SceneName, mode: Mode) -> dict[str, float]:
     """Milliseconds per frame."""
-    frames = with_wgtoon.prepare(build_stage(scene, *_CHARACTER), mode == "full", gpu).frames
+    frames = with_wgtoon.prepare(build_stage(scene, CHARACTER, CLIP), mode == "full", gpu).frames
 
     def job() -> None:
         deque(frames(range(_FRAMES)), maxlen=1)

@@ -16,6 +16,7 @@ from benchmarks.scenes import NotRunError, require_file
 
 JobName = Literal["sheet", "first-demo", "first-triangle"]
 ROOT = Path(__file__).resolve().parents[1]
+CHARACTER, CLIP = ROOT.parent / "shared/corpus/characters/Knight.glb", "Running_A"
 _CELLS, _CELL = 8, 128
 
 

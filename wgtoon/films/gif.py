@@ -1,5 +1,6 @@
 """GIF with one palette and no dithering, so flat colours stay flat and nothing flickers."""
 
+import pickle
 import struct
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,6 @@ from typing import IO, NamedTuple
 
 import numpy as np
 import PIL.Image
-from numpy.typing import NDArray
 from PIL import GifImagePlugin
 
 from wgsl.errors import InvalidValueError
@@ -25,26 +25,30 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP, _WIPE = 1, 2
 
 
+class _Frame(NamedTuple):
+    shape: tuple[int, int]
+    runs: tuple[Integers, Integers]
+    changed: Box
+    visible: Box
+
+
 def write_gif(frames: Iterable[Image], path: Path, fps: float) -> None:
     if fps > _FASTEST:
         raise InvalidValueError(f"A GIF plays at most {_FASTEST} frames a second, not {fps:g}.")
-    palette, shape = Palette(), (0, 0)
-    boxes: list[tuple[Box, Box]] = []
+    palette, shape, count = Palette(), (0, 0), 0
     # The palette needs every frame first. They wait on disk, so that memory stays flat.
     with replacing(path) as scratch, tempfile.TemporaryFile(dir=scratch.parent) as spool:
-        for survey in in_background(_survey, with_previous(frames)):
-            palette.count(*survey.tally)
-            np.save(spool, survey.runs)
-            boxes.append((survey.changed, survey.visible))
-            shape = survey.shape
+        for frame, tally in in_background(_survey, with_previous(frames)):
+            palette.count(*tally)
+            pickle.dump(frame, spool)
+            shape, count = frame.shape, count + 1
         colors = palette.settle()
 
-        def encode(numbered: tuple[int, NDArray[np.uint32]]) -> bytes:
-            index, (run_colors, lengths) = numbered
+        def encode(numbered: tuple[int, _Frame]) -> bytes:
+            index, (_, (run_colors, lengths), changed, visible) = numbered
             indices = np.repeat(palette.index(run_colors), lengths).reshape(shape)
             clear = {"transparency": CLEAR} if palette.has_clear else {}
             # A frame cannot make a pixel clear again, so a film with any starts afresh each time.
-            changed, visible = boxes[index]
             box = visible if palette.has_clear and index else changed
             pieces = GifImagePlugin.getdata(
                 PIL.Image.fromarray(indices[box]),
@@ -60,24 +64,16 @@ def write_gif(frames: Iterable[Image], path: Path, fps: float) -> None:
         with scratch.open("wb") as file:
             screen = struct.pack("<HHBBB", shape[1], shape[0], 0xF7, CLEAR, 0)
             file.write(b"GIF89a" + screen + colors + _LOOP_FOR_EVER)
-            file.writelines(in_background(encode, enumerate(_unspool(spool, len(boxes)))))
+            file.writelines(in_background(encode, enumerate(_unspool(spool, count))))
             file.write(b";")
 
 
-class _Survey(NamedTuple):
-    shape: tuple[int, int]
-    runs: tuple[Integers, Integers]
-    tally: tuple[Integers, Floats]
-    changed: Box
-    visible: Box
-
-
-def _survey(pair: tuple[Image | None, Image]) -> _Survey:
+def _survey(pair: tuple[Image | None, Image]) -> tuple[_Frame, tuple[Integers, Floats]]:
     image = pair[1]
     runs, visible = runs_of(image), box_round(image[..., 3] > 127)
-    return _Survey(image.shape[:2], runs, tally_of(*runs), changed_box(*pair), visible)
+    return _Frame(image.shape[:2], runs, changed_box(*pair), visible), tally_of(*runs)
 
 
-def _unspool(spool: IO[bytes], count: int) -> Iterator[NDArray[np.uint32]]:
+def _unspool(spool: IO[bytes], count: int) -> Iterator[_Frame]:
     spool.seek(0)
-    return (np.load(spool) for _ in range(count))
+    return (pickle.load(spool) for _ in range(count))

@@ -62,15 +62,15 @@ class Gpu:
                 latest.wait()
             return work()
 
-        return self._start(self._copiers, after)
+        with self.exclusive():
+            return self._start(self._copiers, after)
 
     def _start(self, workers: Workers, work: Callable[[], _Made]) -> Job[_Made]:
-        with self.exclusive():
-            job = workers.start(self._reporting()(work))
-            # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
-            if self.adapter.backend == "gl":
-                job.wait()
-            return job
+        job = workers.start(self._reporting()(work))
+        # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
+        if self.adapter.backend == "gl":
+            job.wait()
+        return job
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

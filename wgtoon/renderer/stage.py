@@ -42,8 +42,7 @@ class Stage:
         canvas, pose, effects = self._canvas, moment.pose, as_look(look)
 
         def drawing(target: Target, lighting: Lighting = Lighting()) -> Drawing:  # noqa: B008
-            tuned = Target(target.layer, target.antialias, live, target.encodes)
-            return drawing_for(self._gpu, scene, pose, look, lighting, tuned)
+            return drawing_for(self._gpu, scene, pose, look, lighting, target._replace(live=live))
 
         def draw_scene(into: Canvas, window: Window) -> None:
             other = drawing(into.target)

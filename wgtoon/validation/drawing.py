@@ -1,6 +1,5 @@
 """Draws the cases on one adapter, on a device of its own that has only WebGPU's baseline limits."""
 
-import dataclasses
 import gc
 import re
 from collections.abc import Iterable
@@ -81,7 +80,6 @@ class Drawn:
 def draw(adapter: Adapter, cases: Iterable[Case], materials: Iterable[Material] = ()) -> Drawn:
     """Raises `GpuError` if the adapter cannot be started."""
     drawn = Drawn(adapter.backend, adapter.name, adapter.driver)
-    adapter = dataclasses.replace(adapter, handle=_BaselineHandle(adapter.handle))
     recording, trapping = _RecordingGpu(adapter), _TrappingGpu(adapter)
     drawn.pictures = {case.name: _picture(recording, case) for case in cases}
     for material in materials:
@@ -94,23 +92,17 @@ def draw(adapter: Adapter, cases: Iterable[Case], materials: Iterable[Material] 
     return drawn
 
 
-class _BaselineHandle:
-    def __init__(self, handle: wgpu.GPUAdapter) -> None:
-        self._handle = handle
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._handle, name)
-
-    def request_device_sync(self, **options: Any) -> wgpu.GPUDevice:
+class _BaselineGpu(Gpu):
+    def __init__(self, adapter: Adapter) -> None:
         # An adapter that falls short of the baseline may still manage our shaders.
         limits = {
-            name: (max if name.startswith("min") else min)(value, self._handle.limits[name])
+            name: (max if name.startswith("min") else min)(value, adapter.handle.limits[name])
             for name, value in BASELINE_LIMITS.items()
         }
-        return self._handle.request_device_sync(**options | {"required_limits": limits})
+        super().__init__(adapter, required_limits=limits)
 
 
-class _RecordingGpu(Gpu):
+class _RecordingGpu(_BaselineGpu):
     def __init__(self, adapter: Adapter) -> None:
         super().__init__(adapter)
         self.shaders: dict[Shader, None] = {}
@@ -120,7 +112,7 @@ class _RecordingGpu(Gpu):
         return super().compile(shader)
 
 
-class _TrappingGpu(Gpu):
+class _TrappingGpu(_BaselineGpu):
     def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
         sources = tuple(
             Source(each.name, _SHADE.sub(r"fn\1trapped_shade", each.text))
