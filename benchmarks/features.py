@@ -23,7 +23,7 @@ from benchmarks.report import figure
 from benchmarks.shapes import bumpy_icosphere
 from benchmarks.whole_process import CHARACTER, CLIP
 from wgtoon.renderer.gpu import shared_gpu
-from wgtoon.viewer.studio import Studio, load_model
+from wgtoon.viewer.state import ViewerState, load_model
 from wgtoon.viewer.viewer import Viewer
 
 Job = Callable[[], object]
@@ -122,13 +122,13 @@ def pythons_share() -> None:
 
 
 def viewer(character: Path, clip: str) -> None:
-    studio = Studio(load_model(character))
+    state = ViewerState(load_model(character))
     canvas = RenderCanvas(size=(1280, 800))
-    shown = Viewer(studio, canvas)
+    shown = Viewer(state, canvas)
 
     def frames(change: Callable[[int], None]) -> Job:
         def job() -> None:
-            studio.clip = None
+            state.clip = None
             for step in range(10):
                 change(step)
                 shown.wake()
@@ -137,13 +137,13 @@ def viewer(character: Path, clip: str) -> None:
         return job
 
     def orbit(_: int) -> None:
-        studio.orbit = studio.orbit.turned(5, 0)
+        state.orbit = state.orbit.turned(5, 0)
 
     def slide(_: int) -> None:
-        studio.look = studio.look.replace(material=wt.TwoBand(threshold=next(slides) / 100))
+        state.look = state.look.replace(material=wt.TwoBand(threshold=next(slides) / 100))
 
     def play(step: int) -> None:
-        studio.clip, studio.time = clip, step / 30
+        state.clip, state.time = clip, step / 30
 
     slides = itertools.count()
     changes = {

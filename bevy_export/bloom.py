@@ -6,7 +6,7 @@ from operator import mul
 
 from bevy_export.rust import number_literal
 from bevy_export.template import fill
-from wgsl.effects import Bloom
+from wgsl.params.effects import Bloom
 
 # Bevy's pyramid, whatever the size of the frame.
 _TOP_HEIGHT = 512

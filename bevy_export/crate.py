@@ -11,7 +11,7 @@ from bevy_export.rust import material_name
 from bevy_export.structs import materials_module, shader_file
 from bevy_export.template import fill, template_file
 from bevy_export.versions import BevyVersion
-from wgsl.material import Material
+from wgsl.params.material import Material
 
 _FEATURES = ("bevy_gltf", "bevy_pbr", "morph", "std")
 

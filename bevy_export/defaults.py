@@ -9,10 +9,10 @@ from bevy_export.looks import Look, first_uses
 from bevy_export.rust import number_literal, string_literal
 from bevy_export.structs import choice_constant
 from bevy_export.template import fill
-from wgsl.kinds import RAMP, Parameter
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.parameters import Parameters
+from wgsl.params.kinds import RAMP, Parameter
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
 
 _STEP = "    "
 _UNPAINTED = (

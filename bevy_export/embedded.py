@@ -5,9 +5,9 @@ import io
 import uuid
 
 from bevy_export.template import fill
-from wgsl.kinds import Parameter
-from wgsl.ramps import ColorRamp
-from wgsl.textures import Sampling, Texture
+from wgsl.params.kinds import Parameter
+from wgsl.params.ramps import ColorRamp
+from wgsl.params.textures import Sampling, Texture
 
 _WRAPS = {"repeat": "Repeat", "clamp-to-edge": "ClampToEdge", "mirror-repeat": "MirrorRepeat"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from wgsl.effects import Bloom
-from wgsl.material import Material
-from wgsl.outline import Outline
+from wgsl.params.effects import Bloom
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
 
 
 class Look(Protocol):

@@ -2,12 +2,12 @@
 
 from bevy_export.template import template_file
 from bevy_export.versions import BevyVersion
-from wgsl.bindings import bindings_of, texture_switches, wgsl_accessors
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.parameters import Parameters
-from wgsl.shader import Shader, Source, constants, library, material_shader
-from wgsl.uniforms import wgsl_struct
+from wgsl.compose.bindings import bindings_of, texture_switches, wgsl_accessors
+from wgsl.compose.shader import Shader, Source, constants, library, material_shader
+from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
 
 _GROUP = "#{MATERIAL_BIND_GROUP}"
 

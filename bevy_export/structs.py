@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from bevy_export.rust import doc_comment, snake_case
 from bevy_export.template import fill
-from wgsl.bindings import bindings_of
-from wgsl.errors import InvalidValueError
-from wgsl.kinds import SWITCH, Parameter
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.parameters import Parameters
+from wgsl.compose.bindings import bindings_of
+from wgsl.params.kinds import SWITCH, Parameter
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
+from wgsl.support.errors import InvalidValueError
 
 # These follow templates/material.rs.
 _OWN_FIELDS = ("base_texture", "normal_texture", "emission_texture", "paint")

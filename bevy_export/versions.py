@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wgsl.errors import InvalidValueError, list_choices
+from wgsl.support.errors import InvalidValueError, list_choices
 
 DEFAULT_VERSION = "0.18"
 

@@ -13,9 +13,9 @@ import PIL.Image
 
 import wgsl.models
 import wgtoon as wt
-from wgsl.kinds import CHOICE, RAMP, Parameter
-from wgsl.parameters import Parameters
-from wgtoon.arrays import Image
+from wgsl.params.kinds import CHOICE, RAMP, Parameter
+from wgsl.params.parameters import Parameters
+from wgtoon.core.arrays import Image
 from wgtoon.looks.file import preset_names, preset_summary
 from wgtoon.looks.schema import look_schema
 

@@ -26,7 +26,7 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def studio(tmp_path, monkeypatch):
+def state(tmp_path, monkeypatch):
     """A folder with the files that the manual names."""
     model = rigs.bar()
     model.json["animations"][0]["name"] = "Run"
@@ -42,7 +42,7 @@ def studio(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_snippets_run_and_its_links_lead_somewhere(page, studio, cli):
+def test_a_pages_snippets_run_and_its_links_lead_somewhere(page, state, cli):
     names = {"wt": wt}
     for code in blocks(page, "python"):
         if not SLOW.search(code):
@@ -72,10 +72,10 @@ def test_the_schema_accepts_real_looks_and_rejects_a_typo(tmp_path):
     assert not checker.is_valid({"material": {"treshold": 1}})
 
 
-def test_a_model_of_ones_own_renders_validates_and_exports_in_under_40_lines(studio, capsys):
+def test_a_model_of_ones_own_renders_validates_and_exports_in_under_40_lines(state, capsys):
     files = list((ROOT / "examples").glob("velvet.*"))
     assert sum(len(each.read_text().splitlines()) for each in files) < 40
     runpy.run_path(str(ROOT / "examples/velvet.py"), run_name="__main__")
     assert "valid: True" in capsys.readouterr().out
     assert len(Image.open("velvet.png").getcolors(2**24)) > 100
-    assert "struct VelvetMaterial" in (studio / "velvet_toon/src/materials.rs").read_text()
+    assert "struct VelvetMaterial" in (state / "velvet_toon/src/materials.rs").read_text()

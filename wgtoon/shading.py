@@ -1,8 +1,15 @@
 """The public names that are defined in the `wgsl` package."""
 
-from wgsl.color import Color, ColorLike
-from wgsl.effects import Bloom, Ground, Lines
-from wgsl.errors import (
+from wgsl.models import DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
+from wgsl.params.color import Color, ColorLike
+from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import param
+from wgsl.params.ramps import ColorRamp, RampLike
+from wgsl.params.textures import TextureLike
+from wgsl.params.values import VectorLike
+from wgsl.support.errors import (
     GpuError,
     InvalidValueError,
     MissingFileError,
@@ -10,10 +17,3 @@ from wgsl.errors import (
     WgtoonError,
     WgtoonWarning,
 )
-from wgsl.material import Material
-from wgsl.models import DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
-from wgsl.outline import Outline
-from wgsl.parameters import param
-from wgsl.ramps import ColorRamp, RampLike
-from wgsl.textures import TextureLike
-from wgsl.values import VectorLike

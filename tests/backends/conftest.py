@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from bevy_export.cache import cache_folder
+from wgsl.support.cache import cache_folder
 
 ALL_ROUTES = bool(os.environ.get("WGTOON_ALL_ROUTES"))
 CACHE = cache_folder()

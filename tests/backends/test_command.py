@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from bevy_export.cache import cache_folder
+from wgsl.support.cache import cache_folder
 from wgtoon.renderer.adapters import adapters
 from wgtoon.validation import suite
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import wgtoon as wt
-from wgsl.shader import Shader
+from wgsl.compose.shader import Shader
 from wgtoon.renderer.adapters import adapters
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.validation import suite

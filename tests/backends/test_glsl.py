@@ -13,7 +13,7 @@ import pytest
 import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, share_within, to_linear
-from wgtoon.glsl import export_glsl
+from wgtoon.exporters.glsl import export_glsl
 from wgtoon.scene.mesh import Piece
 from wgtoon.scene.paint import Paint
 from wgtoon.validation.cases import built_in_materials

@@ -8,9 +8,9 @@ import pytest
 
 import wgsl.models
 from support.pixels import assert_alike
-from wgsl.bindings import texture_switches
-from wgsl.shader import constants, material_shader, packaged
-from wgtoon.glsl import webgl_shader
+from wgsl.compose.bindings import texture_switches
+from wgsl.compose.shader import constants, material_shader, packaged
+from wgtoon.exporters.glsl import webgl_shader
 from wgtoon.renderer.shaders import screen
 from wgtoon.validation import references
 from wgtoon.validation.cases import built_in_cases, built_in_materials

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import wgtoon as wt
-from bevy_export.naga import find_naga
 from bevy_export.rust import crate_name, number_literal
+from wgsl.compose.naga import find_naga
 
 WIKI_UNIFORMS = [
     ("base_color", "LinearRgba"),

@@ -19,7 +19,7 @@ import trimesh
 
 import wgtoon as wt
 from loading import samples
-from wgsl.material import MODELS
+from wgsl.params.material import MODELS
 from wgtoon.looks.file import preset_names
 
 SECONDS_PER_INPUT = 30

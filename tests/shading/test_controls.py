@@ -8,7 +8,7 @@ import wgtoon as wt
 from support import probe, shapes
 from support.gltf import NEAREST, Gltf
 from support.pixels import centre, colors_in, to_levels
-from wgsl.kinds import CHOICE, COLOR, RAMP, SWITCH, TEXTURE, VECTOR
+from wgsl.params.kinds import CHOICE, COLOR, RAMP, SWITCH, TEXTURE, VECTOR
 
 linear = wt.Color.linear
 CHECKS = np.random.default_rng(0).integers(0, 256, (4, 4, 4), np.uint8)

@@ -8,8 +8,8 @@ import pytest
 import wgsl.models
 import wgtoon as wt
 from support import oracle, probe
-from wgsl.kinds import COUNT, FLOAT, VECTOR
-from wgsl.uniforms import pack, wgsl_struct
+from wgsl.compose.uniforms import pack, wgsl_struct
+from wgsl.params.kinds import COUNT, FLOAT, VECTOR
 
 BUILT_IN = [getattr(wgsl.models, name) for name in wgsl.models.__all__]
 

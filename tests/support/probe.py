@@ -3,8 +3,8 @@
 import numpy as np
 import wgpu
 
-from wgsl.bindings import texture_switches
-from wgsl.shader import constants, material_shader, packaged
+from wgsl.compose.bindings import texture_switches
+from wgsl.compose.shader import constants, material_shader, packaged
 from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.renderer.paints import PaintBinding, bind_paint

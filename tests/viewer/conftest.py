@@ -6,9 +6,9 @@ from imgui_bundle import imgui
 from PIL import Image
 from rendercanvas.offscreen import RenderCanvas
 
-from wgtoon.viewer.easel import BACKDROP
 from wgtoon.viewer.panel.layout import window_size
 from wgtoon.viewer.viewer import Viewer
+from wgtoon.viewer.viewport import BACKDROP
 
 # From a row's label to the two ends of its control.
 CONTROL = (147, 325)
@@ -17,11 +17,11 @@ CONTROL = (147, 325)
 class User:
     """Finds controls by the words on them, and sends the events that a window would."""
 
-    def __init__(self, studio, size, places, pixel_ratio=1):
-        self.studio, self._places = studio, places
+    def __init__(self, state, size, places, pixel_ratio=1):
+        self.state, self._places = state, places
         self.size = tuple(round(each * pixel_ratio) for each in size)
         self.canvas = RenderCanvas(size=window_size(size), pixel_ratio=pixel_ratio)
-        self.viewer = Viewer(studio, self.canvas)
+        self.viewer = Viewer(state, self.canvas)
         self.wait()
 
     def wait(self, frames=3):
@@ -95,8 +95,8 @@ def user_of(monkeypatch, caplog):
     for name in ("text", "text_wrapped", "button", "invisible_button", "checkbox"):
         monkeypatch.setattr(imgui, name, noting(getattr(imgui, name)))
 
-    def make(studio, size=(200, 520), **options):
-        users.append(User(studio, size, places, **options))
+    def make(state, size=(200, 520), **options):
+        users.append(User(state, size, places, **options))
         return users[-1]
 
     yield make

@@ -23,7 +23,7 @@ async def draw_frames(count):
             await asyncio.sleep(0.01)
 
 await draw_frames(2)
-first_yaw = viewer.studio.orbit.yaw
+first_yaw = viewer.state.orbit.yaw
 for event in [
     dict(event_type="pointer_move", x=200, y=100),
     dict(event_type="pointer_down", button=1),
@@ -32,7 +32,7 @@ for event in [
 ]:
     viewer.canvas.submit_event(event)
 await draw_frames(4)
-assert viewer.studio.orbit.yaw == first_yaw + 40
+assert viewer.state.orbit.yaw == first_yaw + 40
 """
 
 

@@ -9,12 +9,12 @@ from PIL import Image
 import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, centre
-from wgsl.material import MODELS
+from wgsl.params.material import MODELS
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import SECTIONS
 from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.panel import theme
-from wgtoon.viewer.studio import Model, Studio
+from wgtoon.viewer.state import Model, ViewerState
 from wgtoon.viewer.views import unlisted
 
 OWN = """// Mine.
@@ -25,10 +25,10 @@ fn shade(surface: Surface) -> vec3f {
 """
 
 
-def studio_of(look=None, shape=None):
+def state_of(look=None, shape=None):
     scene = wt.Scene()
     scene.add(wt.Mesh(**shape or shapes.sphere(rings=16)), name="Ball")
-    return Studio(Model(scene), look)
+    return ViewerState(Model(scene), look)
 
 
 @pytest.fixture
@@ -51,14 +51,14 @@ def own(tmp_path):
 
 @pytest.mark.parametrize("pixel_ratio", [1, 1.5, 2])
 def test_the_picture_has_every_pixel_of_the_screen(user_of, on_backdrop, pixel_ratio):
-    user = user_of(studio_of(), (120, 260), pixel_ratio=pixel_ratio)
-    expected = wt.render(user.studio.scene, None, user.viewer.camera, size=user.size)
+    user = user_of(state_of(), (120, 260), pixel_ratio=pixel_ratio)
+    expected = wt.render(user.state.scene, None, user.viewer.camera, size=user.size)
     assert_alike(user.picture, on_backdrop(expected))
 
 
 def test_a_slider_builds_no_pipeline_and_uploads_no_mesh(user_of, monkeypatch):
     shape = shapes.sphere(rings=48)
-    user = user_of(studio_of("anime", shape))
+    user = user_of(state_of("anime", shape))
     before, built, buffers = user.picture, [], []
     device = type(wt.Renderer((1, 1)).adapter.handle.request_device_sync())
 
@@ -86,7 +86,7 @@ def test_a_slider_builds_no_pipeline_and_uploads_no_mesh(user_of, monkeypatch):
 
 
 def test_hovering_draws_no_new_picture(user_of, monkeypatch):
-    user = user_of(studio_of())
+    user = user_of(state_of())
     monkeypatch.setattr(wt.Renderer, "draw", lambda *_: pytest.fail("it drew"))
     x, y = user.at("Threshold")
     user.send("pointer_move", x=x, y=y)
@@ -95,25 +95,25 @@ def test_hovering_draws_no_new_picture(user_of, monkeypatch):
 
 
 def test_the_pointer_orbits_pans_zooms_and_drags_the_sun(user_of):
-    user = user_of(studio_of())
-    studio = user.studio
-    studio.orbit = Orbit(30, 12)
+    user = user_of(state_of())
+    state = user.state
+    state.orbit = Orbit(30, 12)
     user.drag((100, 100), (120, 110), (150, 125))
-    assert (studio.orbit.yaw, studio.orbit.pitch, studio.orbit.is_framed) == (10, 22, True)
+    assert (state.orbit.yaw, state.orbit.pitch, state.orbit.is_framed) == (10, 22, True)
     user.drag((100, 100), (120, 110), button=2)
     user.send("wheel", dx=0, dy=-100)
-    assert studio.orbit.zoom > 1
-    assert any(studio.orbit.shift)
+    assert state.orbit.zoom > 1
+    assert any(state.orbit.shift)
     user.press("f")
-    assert (studio.orbit.yaw, studio.orbit.is_framed) == (10, True)
+    assert (state.orbit.yaw, state.orbit.is_framed) == (10, True)
     user.send("key_down", key="Control")
     user.drag((20, 100), (190, 100))
-    assert studio.scene.lights[0].direction[0] > 0
-    assert studio.orbit.yaw == 10
+    assert state.scene.lights[0].direction[0] > 0
+    assert state.orbit.yaw == 10
 
 
 def test_undo_and_reset(user_of):
-    user = user_of(studio_of(wt.TwoBand(threshold=0.25)))
+    user = user_of(state_of(wt.TwoBand(threshold=0.25)))
     user.drag(*(user.control("Threshold", share) for share in (0.1, 0.5, 1.2)))
     user.press("Control", "z")
     assert user.viewer.look.material.threshold == 0.25
@@ -125,7 +125,7 @@ def test_undo_and_reset(user_of):
 
 def test_a_users_model_gets_a_control_of_each_kind(user_of, own, tmp_path):
     Image.new("RGB", (2, 2), "red").save(tmp_path / "red.png")
-    user = user_of(studio_of(own()))
+    user = user_of(state_of(own()))
     user.drag(user.control("Steps", 0.7))
     user.drag(user.control("Glows", 0.05))
     user.choose("Grain", "Coarse")
@@ -144,8 +144,8 @@ def test_a_users_model_gets_a_control_of_each_kind(user_of, own, tmp_path):
 
 
 def test_every_model_effect_and_preset_has_controls(user_of, monkeypatch):
-    monkeypatch.setattr("wgtoon.viewer.easel.Easel.update", lambda _: None)
-    user = user_of(studio_of(), (64, 400))
+    monkeypatch.setattr("wgtoon.viewer.viewport.Viewport.update", lambda _: None)
+    user = user_of(state_of(), (64, 400))
     for model in [each for each in MODELS.values() if each.__module__.startswith("wgsl.")]:
         user.viewer.look = model()
         user.wait(1)
@@ -163,7 +163,7 @@ def test_every_model_effect_and_preset_has_controls(user_of, monkeypatch):
 
 
 def test_a_part_is_overridden_alone(user_of):
-    user = user_of(studio_of(wt.TwoBand(threshold=0)))
+    user = user_of(state_of(wt.TwoBand(threshold=0)))
     user.choose("Apply to", "Ball")
     user.drag(user.control("Threshold"), user.control("Threshold", 1.2))
     overrides = {"Ball": wt.TwoBand(threshold=0.8)}
@@ -173,33 +173,33 @@ def test_a_part_is_overridden_alone(user_of):
 
 
 def test_lights_are_added_changed_and_removed(user_of):
-    user = user_of(studio_of())
+    user = user_of(state_of())
     user.click("Lights")
     user.click(f"{theme.ADD}  Sun")
     user.drag(user.control("Intensity"), user.control("Intensity", 1.2))
-    assert [light.intensity for light in user.studio.scene.lights] == [1, 3]
+    assert [light.intensity for light in user.state.scene.lights] == [1, 3]
     user.click(theme.REMOVE)
-    assert user.studio.scene.lights == [wt.Sun()]
+    assert user.state.scene.lights == [wt.Sun()]
 
 
 @pytest.mark.parametrize("kind", ["Point light", "Spot light"])
 def test_a_new_lamp_lights_the_model_and_can_be_tuned(user_of, kind):
-    user = user_of(studio_of(), (200, 640))
+    user = user_of(state_of(), (200, 640))
     user.click("Lights")
     user.click(theme.REMOVE)
     dark = user.picture.astype(int)
     user.click(f"{theme.ADD}  {kind}")
     assert (user.picture - dark).max() > 50
     user.drag(user.control("Range", 0), user.control("Range", 0.5), user.control("Range", 1))
-    assert user.studio.scene.lights[0].range > 0
+    assert user.state.scene.lights[0].range > 0
     user.drag(user.control("Range", 1), user.control("Range", 0), user.control("Range", -3))
-    assert user.studio.scene.lights[0].range is None
-    assert not user.studio.problems
+    assert user.state.scene.lights[0].range is None
+    assert not user.state.problems
 
 
 def test_views_leave_the_look_alone(user_of, own):
-    user = user_of(studio_of(own(), shapes.quad()))
-    user.studio.orbit = Orbit(0, 0, orthographic=True)
+    user = user_of(state_of(own(), shapes.quad()))
+    user.state.orbit = Orbit(0, 0, orthographic=True)
 
     def seen(view):
         user.drag((40, user.size[1] + 22))
@@ -216,21 +216,21 @@ def test_views_leave_the_look_alone(user_of, own):
 
 
 def test_a_clip_is_played_and_scrubbed(user_of, corpus):
-    user = user_of(studio_of(), (600, 300))
+    user = user_of(state_of(), (600, 300))
     user.viewer.drop(corpus / "characters/Fox.glb")
     user.wait()
     user.drag((200, 322))
     user.click("Walk")
-    assert (user.studio.clip, user.studio.playing) == ("Walk", True)
+    assert (user.state.clip, user.state.playing) == ("Walk", True)
     user.drag((420, 322), (700, 322))
-    assert not user.studio.playing
-    assert user.studio.time == pytest.approx(user.studio.scene.clips["Walk"], abs=1e-3)
+    assert not user.state.playing
+    assert user.state.time == pytest.approx(user.state.scene.clips["Walk"], abs=1e-3)
     user.send("char", data=" ")
-    assert user.studio.playing
+    assert user.state.playing
 
 
 def test_wgsl_reloads_and_a_broken_edit_keeps_the_last_picture(user_of, own):
-    user = user_of(studio_of(own()), (200, 300))
+    user = user_of(state_of(own()), (200, 300))
     ball = (225, 100)
     assert user.picture[ball].tolist() == [255, 0, 0, 255]
     own.shader.write_text(OWN.replace("1.0, 0.0, 0.0", "0.0, 1.0, 0.00"))
@@ -240,7 +240,7 @@ def test_wgsl_reloads_and_a_broken_edit_keeps_the_last_picture(user_of, own):
     own.shader.write_text(OWN.replace("vec3f(1.0, 0.0, 0.0)", "oops"))
     user.wait()
     assert "own.wgsl:4:" in user.words
-    user.studio.antialias = False  # A new pipeline, which must come from the good text.
+    user.state.antialias = False  # A new pipeline, which must come from the good text.
     user.wait()
     assert user.picture[ball].tolist() == [0, 255, 0, 255]
 
@@ -253,7 +253,7 @@ def test_wgsl_reloads_and_a_broken_edit_keeps_the_last_picture(user_of, own):
 
 def test_a_file_that_cannot_be_opened_is_reported(user_of, tmp_path):
     (tmp_path / "notes.txt").write_text("Hello")
-    user = user_of(studio_of())
+    user = user_of(state_of())
     user.viewer.drop(tmp_path / "notes.txt")
     user.wait()
     assert "notes.txt is not a model" in user.words
@@ -264,7 +264,7 @@ def test_a_file_that_cannot_be_opened_is_reported(user_of, tmp_path):
 def test_the_buttons_write_a_look_a_picture_and_a_crate(user_of, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shot.png").write_text("precious")
-    user = user_of(studio_of(wt.TwoBand(threshold=0.3)))
+    user = user_of(state_of(wt.TwoBand(threshold=0.3)))
     user.click("Save look")
     user.enter("mine")
     assert wt.Look.load("mine.toml") == wt.Look(wt.TwoBand(threshold=0.3))
@@ -273,7 +273,7 @@ def test_the_buttons_write_a_look_a_picture_and_a_crate(user_of, tmp_path, monke
     user.enter("shot.png")
     assert (tmp_path / "shot.png").read_text() == "precious"
     user.click("Save")
-    expected = wt.render(user.studio.scene, "mine.toml", user.viewer.camera, size=user.size)
+    expected = wt.render(user.state.scene, "mine.toml", user.viewer.camera, size=user.size)
     assert_alike(np.asarray(Image.open("shot.png")), expected)
 
     user.click("Export to Bevy")
@@ -289,7 +289,7 @@ def test_the_buttons_write_a_look_a_picture_and_a_crate(user_of, tmp_path, monke
 )
 def test_closing_with_unsaved_changes_asks_first(user_of, tmp_path, answer, closed, threshold):
     wt.Look(wt.TwoBand(threshold=0)).save(tmp_path / "mine.toml")
-    user = user_of(studio_of(tmp_path / "mine.toml"))
+    user = user_of(state_of(tmp_path / "mine.toml"))
     user.viewer.look = wt.TwoBand(threshold=0.8)
     user.viewer.ask_to_close()
     user.wait()

@@ -14,7 +14,7 @@ from PIL import Image, ImageGrab
 import wgtoon as wt
 from support.pixels import assert_alike, share_within
 from wgtoon.viewer.panel.layout import window_size
-from wgtoon.viewer.studio import Studio, load_model
+from wgtoon.viewer.state import ViewerState, load_model
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is for Linux")
 
@@ -120,7 +120,7 @@ def test_what_is_tuned_and_saved_in_the_window_is_what_render_draws(
 ):
     model, look = corpus / "characters/Fox.glb", tmp_path / "mine.toml"
     look.write_text(LOOK)
-    guide = user_of(Studio(load_model(model), look), SIZE)  # Tells where the controls are.
+    guide = user_of(ViewerState(load_model(model), look), SIZE)  # Tells where the controls are.
 
     def rendered(size):
         camera = ("--yaw", 70, "--pitch", 24, "--size", "{}x{}".format(*size))

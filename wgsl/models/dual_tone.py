@@ -1,8 +1,8 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.material import Material
-from wgsl.parameters import param
+from wgsl.params.material import Material
+from wgsl.params.parameters import param
 
 
 class DualTone(Material):

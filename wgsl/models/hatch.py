@@ -1,9 +1,9 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.color import ColorLike
-from wgsl.material import Material
-from wgsl.parameters import param
+from wgsl.params.color import ColorLike
+from wgsl.params.material import Material
+from wgsl.params.parameters import param
 
 
 class Hatch(Material):

@@ -1,9 +1,9 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.material import Material
-from wgsl.parameters import param
-from wgsl.ramps import RampLike
+from wgsl.params.material import Material
+from wgsl.params.parameters import param
+from wgsl.params.ramps import RampLike
 
 
 class MultiTone(Material):

@@ -1,11 +1,11 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.color import Color, ColorLike
-from wgsl.material import Material
-from wgsl.parameters import param
-from wgsl.ramps import RampLike
-from wgsl.textures import TextureLike
+from wgsl.params.color import Color, ColorLike
+from wgsl.params.material import Material
+from wgsl.params.parameters import param
+from wgsl.params.ramps import RampLike
+from wgsl.params.textures import TextureLike
 
 
 class Ramp(Material):

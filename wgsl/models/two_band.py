@@ -1,11 +1,11 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.color import ColorLike
-from wgsl.material import Material
-from wgsl.parameters import param
-from wgsl.textures import TextureLike
-from wgsl.values import VectorLike
+from wgsl.params.color import ColorLike
+from wgsl.params.material import Material
+from wgsl.params.parameters import param
+from wgsl.params.textures import TextureLike
+from wgsl.params.values import VectorLike
 
 
 class TwoBand(Material):

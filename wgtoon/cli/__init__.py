@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, Parameter
 
-from wgsl.errors import WgtoonError, WgtoonWarning
+from wgsl.support.errors import WgtoonError, WgtoonWarning
 from wgtoon.cli.animate import animate
 from wgtoon.cli.doctor import doctor
 from wgtoon.cli.export import export

@@ -4,7 +4,7 @@ import platform
 import shutil
 
 import wgtoon as wt
-from wgsl.errors import GpuError, WgtoonError
+from wgsl.support.errors import GpuError, WgtoonError
 from wgtoon.cli.info import print_table
 
 
@@ -12,7 +12,7 @@ def doctor() -> None:
     """List the adapters and tools on this machine, and how to get the missing ones."""
     from importlib.metadata import version
 
-    from bevy_export.naga import INSTALL_COMMAND, find_naga
+    from wgsl.compose.naga import INSTALL_COMMAND, find_naga
     from wgtoon.renderer.adapters import BACKENDS, adapters, choose_adapter, how_to_get
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]

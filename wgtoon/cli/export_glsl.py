@@ -22,7 +22,7 @@ def glsl(
         no_antialias: Leave the edges of bands hard.
         force: Write even over edited files, or into a folder that holds others.
     """
-    from wgtoon.glsl import export_glsl
+    from wgtoon.exporters.glsl import export_glsl
 
     chosen = (look or LookOptions()).build()
     paths = export_glsl(chosen, output, antialias=not no_antialias, force=force)

@@ -63,7 +63,7 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def _describe(paint: "Paint") -> tuple[str, str, str]:
-    from wgsl.color import linear_to_srgb
+    from wgsl.params.color import linear_to_srgb
 
     features = {
         "texture": paint.texture,

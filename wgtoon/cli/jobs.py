@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError
+from wgsl.support.errors import InvalidValueError, MissingFileError, WgtoonError
 from wgtoon.cli.options import SceneOptions
 
 if TYPE_CHECKING:
-    from wgtoon.batches import Outcome
-    from wgtoon.progress import Progress
+    from wgtoon.core.progress import Progress
+    from wgtoon.output.batches import Outcome
 
 Output: TypeAlias = Annotated[str, Parameter(name=["--output", "-o"])]
 
@@ -49,7 +49,7 @@ def run_job(
     scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), Path(output)
     names_a_folder = (path.is_dir() or output.endswith(("/", "\\"))) and not writes_folders
     if len(models) < 2 and not (batch.format or batch.scheduler or (models and names_a_folder)):
-        from wgtoon.batches import is_finished
+        from wgtoon.output.batches import is_finished
 
         if batch.skip_existing and is_finished(path):
             print(f"Skipped {path}, which is already there.")

@@ -35,7 +35,7 @@ def looks(
         time: Seconds into that animation.
         schema: Prints the JSON Schema of look files instead.
     """
-    from wgtoon.images import as_image_path
+    from wgtoon.core.images import as_image_path
     from wgtoon.looks.file import preset_names, preset_summary
     from wgtoon.looks.schema import look_schema
 

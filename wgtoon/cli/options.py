@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.errors import InvalidValueError, MissingFileError, WgtoonWarning
+from wgsl.support.errors import InvalidValueError, MissingFileError, WgtoonWarning
 
 if TYPE_CHECKING:
     from wgtoon import Look, Scene
@@ -136,7 +136,7 @@ def _run_models(path: Path) -> None:
 
 
 def parse_size(text: str, option: str = "--size") -> tuple[int, int]:
-    from wgtoon.images import as_size
+    from wgtoon.core.images import as_size
 
     match = re.fullmatch(
         r"\s*(-?\d{1,12})(?:\s*[x\u00d7,*]\s*(-?\d{1,12}))?\s*", text, re.IGNORECASE

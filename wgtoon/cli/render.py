@@ -30,7 +30,7 @@ def render(
         time: Seconds into that animation.
         layers: Any of depth,normals,ids,lines: extra files beside the picture.
     """
-    from wgtoon.layers import as_layer_names
+    from wgtoon.output.layers import as_layer_names
 
     run_job(
         wt.still,

@@ -43,7 +43,7 @@ def sheet(
         pixel_art: Hard pixels, and lines a whole number of pixels wide.
         normals: Also writes a matching normal map, NAME.normals.png.
     """
-    from wgtoon.sheets.sheet import DEFAULT_PRESET
+    from wgtoon.output.sheets.sheet import DEFAULT_PRESET
 
     angles = (camera or CameraOptions()).build()
     angles.pop("orthographic")  # A sheet always is.

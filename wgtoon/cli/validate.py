@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bevy_export.versions import DEFAULT_VERSION
-from wgsl.errors import InvalidValueError
+from wgsl.support.errors import InvalidValueError
 from wgtoon.cli.options import CameraOptions, LookOptions
 from wgtoon.cli.validate_backends import validate_backends
 from wgtoon.cli.validate_bevy import BevyOptions, validate_bevy

@@ -4,7 +4,7 @@ import json as json_format
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wgsl.errors import WgtoonError
+from wgsl.support.errors import WgtoonError
 from wgtoon.cli.info import print_table
 
 if TYPE_CHECKING:

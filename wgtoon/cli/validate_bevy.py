@@ -41,7 +41,7 @@ def validate_bevy(
     camera: CameraOptions,
     json: bool,
 ) -> None:
-    from wgtoon.images import as_image_path
+    from wgtoon.core.images import as_image_path
     from wgtoon.validation.bevy_demo import write_demo
     from wgtoon.validation.bevy_parity import Actor, Case
 

@@ -26,16 +26,16 @@ def view(
         time: Seconds into that animation.
     """
     from wgtoon.viewer.launch import launch
-    from wgtoon.viewer.studio import Model, Studio
+    from wgtoon.viewer.state import Model, ViewerState
 
     look, scene = look or LookOptions(), scene or SceneOptions()
     chosen = look.build()
     arguments = ([str(model.absolute())] if model else []) + scene.arguments()
     name = model.name if model else "Demo scene"
-    studio = Studio(Model(scene.build(model), name, arguments), look.look)
-    studio.look = chosen or studio.look
+    state = ViewerState(Model(scene.build(model), name, arguments), look.look)
+    state.look = chosen or state.look
     launch(
-        studio,
+        state,
         size=parse_size(size) if size else None,
         clip=clip,
         time=time,

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.color import as_color
-from wgtoon.arrays import Floats, normalized
+from wgsl.params.color import as_color
+from wgtoon.core.arrays import Floats, normalized
 from wgtoon.demo.shapes import Shape, ball, bezier, globe, lathe, ring, sheet, sphere, spot, tube
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.paint import Paint

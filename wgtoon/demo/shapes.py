@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgtoon.arrays import Floats, Integers, normalized
+from wgtoon.core.arrays import Floats, Integers, normalized
 
 Surface: TypeAlias = Callable[[Floats], Floats]
 """Maps (longitude, latitude) in degrees to points in space. (0, 0) is the front."""

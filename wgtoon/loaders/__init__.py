@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError, WgtoonError, WgtoonWarning
-from wgsl.files import PathLike, as_path, read_file
-from wgtoon import limits
+from wgsl.support.errors import InvalidValueError, WgtoonError, WgtoonWarning
+from wgsl.support.files import PathLike, as_path, read_file
+from wgtoon.core import limits
 from wgtoon.loaders.gltf import load_gltf
 from wgtoon.loaders.obj import load_obj
 from wgtoon.loaders.ply import load_ply

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgsl.color import Color
-from wgsl.errors import MissingFileError, WgtoonError
-from wgsl.textures import Picture
-from wgtoon.loaders.informal import optional_pictures
+from wgsl.params.color import Color
+from wgsl.params.textures import Picture
+from wgsl.support.errors import MissingFileError, WgtoonError
 from wgtoon.loaders.obj_text import statements
+from wgtoon.loaders.simple_formats import optional_pictures
 from wgtoon.loaders.source import Source, lines_of
-from wgtoon.scene.mesh import informal_paint
+from wgtoon.scene.mesh import inferred_paint
 from wgtoon.scene.paint import Paint
 
 # Options such as "-s 1 1 1" may stand before the file's name in a map statement.
@@ -84,5 +84,5 @@ def _material(
     color = Color((*srgb, opacity if 0 < opacity < 1 else 1))
     scale = tuple(map(float, [*options.get("s", "1"), "1"][:2]))
     offset = tuple(map(float, [*options.get("o", "0"), "0"][:2]))
-    textured, plain = (informal_paint(name, color, each, {}, True) for each in (picture, None))
+    textured, plain = (inferred_paint(name, color, each, {}, True) for each in (picture, None))
     return ObjMaterial(textured, plain, scale, offset)

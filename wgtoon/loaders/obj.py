@@ -4,13 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
-from wgtoon.arrays import Floats, Integers, as_table
-from wgtoon.loaders.informal import check_indices, finite_or_zero, informal_scene, linear_colors
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats, Integers, as_table
 from wgtoon.loaders.mtl import ObjMaterial, read_materials
 from wgtoon.loaders.obj_text import Label, ObjText
 from wgtoon.loaders.polygons import triangulate
+from wgtoon.loaders.simple_formats import check_indices, finite_or_zero, linear_colors, simple_scene
 from wgtoon.loaders.source import POINTS_AND_LINES, Options, Source, lines_of, reporting_damage
 from wgtoon.scene.mesh import Piece
 from wgtoon.scene.scene import Scene
@@ -19,7 +19,7 @@ from wgtoon.scene.scene import Scene
 def load_obj(source: Source, options: Options) -> Scene:
     with reporting_damage("OBJ"):
         objects = _objects(source)
-    return informal_scene(objects, options)
+    return simple_scene(objects, options)
 
 
 def _objects(source: Source) -> list[tuple[str, list[Piece]]]:

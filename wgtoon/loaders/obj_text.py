@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import Floats, Integers
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Floats, Integers
 
 _LINES_AT_ONCE = 50_000
 # Padding fills the optional columns, and keeps NumPy from skipping a row that is empty.

@@ -7,21 +7,21 @@ from contextlib import suppress
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError, MissingToolError
-from wgsl.textures import FORMATS, LONGEST_SIDE, Picture
-from wgtoon.loaders.allowance import Allowance
+from wgsl.params.textures import FORMATS, LONGEST_SIDE, Picture
+from wgsl.support.errors import InvalidValueError, MissingToolError
+from wgtoon.loaders.unpack_budget import UnpackBudget
 
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
 
 
-def reserve_picture(data: bytes, name: str, allowance: Allowance) -> None:
+def reserve_picture(data: bytes, name: str, budget: UnpackBudget) -> None:
     """Reads the header alone."""
     width, height = _size(data)
     if max(width, height) > LONGEST_SIDE:
         raise InvalidValueError(
             f"The texture {name} is {width} x {height} pixels. The limit is {LONGEST_SIDE} a side."
         )
-    allowance.spend(4 * width * height)
+    budget.spend(4 * width * height)
 
 
 def decode_picture(data: bytes, name: str) -> Picture:

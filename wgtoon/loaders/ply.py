@@ -5,21 +5,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.color import Color
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import as_table
-from wgtoon.loaders.informal import (
-    check_indices,
-    finite_or_zero,
-    informal_scene,
-    linear_colors,
-    optional_pictures,
-)
+from wgsl.params.color import Color
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import as_table
 from wgtoon.loaders.ply_tables import Element, read_tables
 from wgtoon.loaders.polygons import triangulate
+from wgtoon.loaders.simple_formats import (
+    check_indices,
+    finite_or_zero,
+    linear_colors,
+    optional_pictures,
+    simple_scene,
+)
 from wgtoon.loaders.source import POINTS_AND_LINES, Options, Source, reporting_damage
 from wgtoon.scene.geometry import Attributes
-from wgtoon.scene.mesh import Piece, informal_paint
+from wgtoon.scene.mesh import Piece, inferred_paint
 from wgtoon.scene.scene import Scene
 
 _COLORS = (
@@ -34,7 +34,7 @@ _UVS = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
 def load_ply(source: Source, options: Options) -> Scene:
     with reporting_damage("PLY"):
         piece = _piece(source)
-    return informal_scene([(source.path.stem, [piece])] if piece else [], options)
+    return simple_scene([(source.path.stem, [piece])] if piece else [], options)
 
 
 def _piece(source: Source) -> Piece | None:
@@ -72,7 +72,7 @@ def _piece(source: Source) -> Piece | None:
         if len(files) > 1:
             source.notice("Only the first of its textures is drawn.")
         picture = next(iter(optional_pictures(source, files[:1]).values()), None)
-    paint = informal_paint("", Color.linear(1, 1, 1), picture, attributes, True)
+    paint = inferred_paint("", Color.linear(1, 1, 1), picture, attributes, True)
     return Piece(triangles, attributes, paint) if len(triangles) else None
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import Integers
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Integers
 from wgtoon.loaders.source import lines_of
 
 _TYPES = {

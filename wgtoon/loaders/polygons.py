@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wgtoon import limits
-from wgtoon.arrays import Floats, Integers, dot
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats, Integers, dot
 
 MOST_CONCAVE_CORNERS = 16_384
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError, WgtoonError
-from wgsl.files import read_file
-from wgtoon import limits
-from wgtoon.arrays import Floats
-from wgtoon.loaders.allowance import GEOMETRY_BYTES, TEXTURE_BYTES, Allowance
-from wgtoon.references import find_reference, is_expected_place
+from wgsl.support.errors import InvalidValueError, WgtoonError
+from wgsl.support.files import read_file
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats
+from wgtoon.core.references import find_reference, is_expected_place
+from wgtoon.loaders.unpack_budget import GEOMETRY_BYTES, TEXTURE_BYTES, UnpackBudget
 
 POINTS_AND_LINES = "Its points and lines are not drawn."
 _MOST_NOTICES = 100
@@ -35,8 +35,8 @@ class Source:
             raise InvalidValueError(f'{path}: It is only a Git LFS pointer. Run "git lfs pull".')
         self.path, self._data = path, data
         self.notices: dict[str, None] = {}
-        self.geometry = Allowance("geometry", GEOMETRY_BYTES)
-        self.textures = Allowance("textures", TEXTURE_BYTES)
+        self.geometry = UnpackBudget("geometry", GEOMETRY_BYTES)
+        self.textures = UnpackBudget("textures", TEXTURE_BYTES)
         self._folder = path.parent.resolve()
         self._neighbours: dict[Path, bytes] = {}
         self._earn(data)

@@ -5,10 +5,10 @@ import struct
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
-from wgtoon.arrays import Floats, as_table
-from wgtoon.loaders.informal import informal_scene
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats, as_table
+from wgtoon.loaders.simple_formats import simple_scene
 from wgtoon.loaders.source import Options, Source, lines_of, reporting_damage
 from wgtoon.scene.mesh import Piece
 from wgtoon.scene.paint import Paint
@@ -30,7 +30,7 @@ def load_stl(source: Source, options: Options) -> Scene:
             objects.append((name or source.path.stem, [piece]))
     if not objects:
         raise InvalidValueError("It has no triangles. Is it STL?")
-    return informal_scene(objects, options)
+    return simple_scene(objects, options)
 
 
 def _solids(data: bytes) -> list[tuple[str, Floats]]:

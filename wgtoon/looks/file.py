@@ -9,13 +9,19 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from wgsl.errors import InvalidValueError, MissingFileError, WgtoonError, WgtoonWarning, suggest
-from wgsl.files import PathLike, as_path, read_file, replacing
-from wgsl.textures import Texture
-from wgtoon import limits
+from wgsl.params.textures import Texture
+from wgsl.support.errors import (
+    InvalidValueError,
+    MissingFileError,
+    WgtoonError,
+    WgtoonWarning,
+    suggest,
+)
+from wgsl.support.files import PathLike, as_path, read_file, replacing
+from wgtoon.core import limits
+from wgtoon.core.references import is_expected_place
 from wgtoon.looks.look import SECTIONS, Look
 from wgtoon.looks.tables import Table, look_from_table, table_from_look
-from wgtoon.references import is_expected_place
 
 _PRESETS = files("wgtoon.looks") / "presets"
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
 
-from wgsl.effects import Bloom, Ground, Lines
-from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
-from wgsl.files import PathLike
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.parameters import Parameters
+from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
+from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
+from wgsl.support.files import PathLike
 
 DEFAULT_PRESET = "anime"
 SECTIONS: dict[str, type[Parameters]] = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 import wgsl.models
-from wgsl.parameters import Parameters
+from wgsl.params.parameters import Parameters
 from wgtoon.looks.look import SECTIONS
 from wgtoon.looks.tables import FORMAT_VERSION
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 
-from wgsl.errors import InvalidValueError, WgtoonError
+from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.looks.look import Look
 from wgtoon.looks.tables import Table, look_from_table, model_named, table_from_look
 

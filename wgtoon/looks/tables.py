@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import wgsl.models
-from wgsl.errors import InvalidValueError, WgtoonError, suggest
-from wgsl.material import MODELS, Material
-from wgsl.parameters import Parameters
+from wgsl.params.material import MODELS, Material
+from wgsl.params.parameters import Parameters
+from wgsl.support.errors import InvalidValueError, WgtoonError, suggest
 from wgtoon.looks.look import SECTIONS, Look
 
 FORMAT_VERSION = 1

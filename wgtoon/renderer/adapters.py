@@ -9,7 +9,7 @@ from functools import cache
 
 import wgpu
 
-from wgsl.errors import GpuError, InvalidValueError, list_choices
+from wgsl.support.errors import GpuError, InvalidValueError, list_choices
 from wgtoon.renderer.startup import resolve_c_types
 
 # In order of preference.

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import wgpu
 
-from wgsl.color import Color, Rgba
+from wgsl.params.color import Color, Rgba
 from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Rectangle

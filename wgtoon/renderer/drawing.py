@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
-from wgsl.outline import widest
-from wgsl.uniforms import pack
-from wgtoon.arrays import dot
+from wgsl.compose.uniforms import pack
+from wgsl.params.outline import widest
+from wgtoon.core.arrays import dot
 from wgtoon.looks.look import Look
 from wgtoon.renderer import layouts, pipelines
 from wgtoon.renderer.commands import Attachments

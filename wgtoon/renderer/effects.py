@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import wgpu
 
-from wgsl.effects import Bloom, Lines
-from wgsl.parameters import Parameters
-from wgsl.uniforms import pack
+from wgsl.compose.uniforms import pack
+from wgsl.params.effects import Bloom, Lines
+from wgsl.params.parameters import Parameters
 from wgtoon.renderer.canvas import IMAGE_USAGE, Canvas
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Window

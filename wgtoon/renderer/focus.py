@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from wgsl.values import Vector
-from wgtoon.arrays import lengths
-from wgtoon.camera import Camera
+from wgsl.params.values import Vector
+from wgtoon.core.arrays import lengths
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.pose import Pose
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import wgpu
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
-from wgtoon.camera import Camera
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
 from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.lens import Window, lens_of
 from wgtoon.renderer.shaders import MOST_SHADOW_VIEWS
 from wgtoon.renderer.target import DEPTH_FORMAT, LIGHT_FORMAT
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
 from wgtoon.scene.pose import Pose, Sphere
 

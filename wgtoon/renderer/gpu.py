@@ -13,8 +13,8 @@ import wgpu
 from numpy.typing import NDArray
 from wgpu.backends.wgpu_native._api import GPUObjectBase
 
-from wgsl.errors import GpuError
-from wgsl.shader import Shader
+from wgsl.compose.shader import Shader
+from wgsl.support.errors import GpuError
 from wgtoon.renderer.adapters import Adapter, choose_adapter
 from wgtoon.renderer.workers import Job, Workers
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 import wgpu
 
-from wgsl.bindings import texture_switches
-from wgsl.outline import Outline
-from wgtoon.arrays import Integers
+from wgsl.compose.bindings import texture_switches
+from wgsl.params.outline import Outline
+from wgtoon.core.arrays import Integers
 from wgtoon.renderer import layouts, pipelines, shaders
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgtoon.arrays import Floats, box_of
+from wgtoon.core.arrays import Floats, box_of
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.renderer.pages import Page, Slot
 from wgtoon.scene.layout import Layout

@@ -4,8 +4,8 @@ from typing import Any, TypeAlias
 
 import wgpu
 
-from wgsl.bindings import bindings_of
-from wgsl.parameters import Parameters
+from wgsl.compose.bindings import bindings_of
+from wgsl.params.parameters import Parameters
 from wgtoon.renderer.gpu import Gpu
 
 Layout: TypeAlias = tuple[str, str]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wgtoon.camera import Camera
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.pose import Sphere
 
 # With the camera among the geometry, the near plane is this share of the distance to the target.

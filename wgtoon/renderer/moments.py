@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from wgsl.errors import InvalidArgumentError
-from wgtoon.camera import Camera
+from wgsl.support.errors import InvalidArgumentError
 from wgtoon.looks.look import Look
 from wgtoon.renderer.frame import Moment
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.lights import Sun, key_light_first
 from wgtoon.scene.pose import Sphere

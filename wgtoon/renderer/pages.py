@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 import wgpu
 
-from wgtoon.arrays import Floats, Integers, dot
+from wgtoon.core.arrays import Floats, Integers, dot
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.node import Node

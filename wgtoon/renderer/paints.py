@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
-from wgsl.bindings import bindings_of
-from wgsl.parameters import Parameters
-from wgsl.ramps import ColorRamp
-from wgsl.textures import Picture, Sampling, Texture
-from wgsl.uniforms import pack
-from wgsl.values import Vector
+from wgsl.compose.bindings import bindings_of
+from wgsl.compose.uniforms import pack
+from wgsl.params.parameters import Parameters
+from wgsl.params.ramps import ColorRamp
+from wgsl.params.textures import Picture, Sampling, Texture
+from wgsl.params.values import Vector
 from wgtoon.renderer import layouts
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.screen import ScreenPass, bilinear

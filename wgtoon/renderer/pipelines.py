@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import wgpu
 
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.specialise import Fixed
+from wgsl.compose.specialise import Fixed
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
 from wgtoon.renderer import layouts, shaders
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.shaders import Lighting, Switches

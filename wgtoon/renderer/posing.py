@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import wgpu
 
-from wgtoon.arrays import Floats
+from wgtoon.core.arrays import Floats
 from wgtoon.renderer import layouts, pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.pages import Page, Slot

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import wgpu
 
-from wgsl.errors import GpuError
-from wgtoon.arrays import Image
+from wgsl.support.errors import GpuError
+from wgtoon.core.arrays import Image
 from wgtoon.renderer.commands import TextureCopy
 from wgtoon.renderer.gpu import Gpu, refuse_forked
 from wgtoon.renderer.workers import Job

@@ -8,11 +8,10 @@ from typing import Self
 
 import wgpu
 
-from wgsl.color import Color, ColorLike, as_color
-from wgsl.errors import InvalidArgumentError, InvalidValueError, list_choices
-from wgtoon.arrays import Image
-from wgtoon.camera import Camera
-from wgtoon.images import DEFAULT_SIZE, as_size
+from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.support.errors import InvalidArgumentError, InvalidValueError, list_choices
+from wgtoon.core.arrays import Image
+from wgtoon.core.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.frame import Moment
@@ -25,6 +24,7 @@ from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.stage import Stage
 from wgtoon.renderer.target import LAYERS, Target
 from wgtoon.renderer.tiles import joined, windows_of
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.scene import Scene, as_scene
 
 # Submitting and mapping cost the same for one small frame as for many.

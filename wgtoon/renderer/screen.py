@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import wgpu
 
-from wgsl.color import Rgba
-from wgsl.parameters import Parameters
+from wgsl.params.color import Rgba
+from wgsl.params.parameters import Parameters
 from wgtoon.renderer import layouts, shaders
 from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.frame import blank_surroundings

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from wgsl.bindings import wgsl_accessors
-from wgsl.effects import Ground
-from wgsl.material import Material
-from wgsl.outline import Outline
-from wgsl.parameters import Parameters
-from wgsl.shader import Shader, Source, constants, library, material_shader, packaged
-from wgsl.specialise import Fixed, material_loader
-from wgsl.uniforms import wgsl_struct
-from wgtoon import limits
+from wgsl.compose.bindings import wgsl_accessors
+from wgsl.compose.shader import Shader, Source, constants, library, material_shader, packaged
+from wgsl.compose.specialise import Fixed, material_loader
+from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.effects import Ground
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
+from wgtoon.core import limits
 from wgtoon.renderer.target import Target
 from wgtoon.scene.lights import Sun
 

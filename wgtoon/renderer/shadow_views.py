@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from wgsl.values import Vector
-from wgtoon.arrays import Floats
-from wgtoon.camera import Camera
+from wgsl.params.values import Vector
+from wgtoon.core.arrays import Floats
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Light, PointLight, Sun
 from wgtoon.scene.pose import Pose
 

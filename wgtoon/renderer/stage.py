@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 import wgpu
 
-from wgsl.color import Rgba
+from wgsl.params.color import Rgba
 from wgtoon.looks.look import Look, as_look
 from wgtoon.renderer.canvas import Canvas
 from wgtoon.renderer.drawing import Drawing, drawing_for

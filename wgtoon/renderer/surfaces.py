@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import wgpu
 
-from wgsl.bindings import texture_switches
-from wgsl.material import Material
+from wgsl.compose.bindings import texture_switches
+from wgsl.compose.specialise import trivial_values
 from wgsl.models import TwoBand
-from wgsl.specialise import trivial_values
+from wgsl.params.material import Material
 from wgtoon.renderer import pipelines
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.items import Item

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wgtoon.arrays import Image
+from wgtoon.core.arrays import Image
 from wgtoon.renderer.lens import Window
 
 # Four samples of colour and depth at this size already take half a gigabyte.

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from wgtoon.arrays import Floats, Integers, dot, normalized
+from wgtoon.core.arrays import Floats, Integers, dot, normalized
 
 Interpolation: TypeAlias = Literal["STEP", "LINEAR", "CUBICSPLINE"]
 

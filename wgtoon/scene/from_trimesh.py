@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wgsl.color import Color
-from wgsl.textures import Picture
-from wgtoon.arrays import Integers, as_table
-from wgtoon.scene.mesh import Mesh, Part, Piece, informal_paint, with_colors
+from wgsl.params.color import Color
+from wgsl.params.textures import Picture
+from wgtoon.core.arrays import Integers, as_table
+from wgtoon.scene.mesh import Mesh, Part, Piece, inferred_paint, with_colors
 from wgtoon.scene.topology import is_solid
 
 _WHITE = Color.linear(1, 1, 1)
@@ -29,11 +29,11 @@ def mesh_from_trimesh(source: Any) -> Mesh:
     if visual.kind in ("vertex", "face"):
         srgb = np.asarray(getattr(visual, f"{visual.kind}_colors"))
         faces, attributes = with_colors(faces, attributes, srgb, per_face=visual.kind == "face")
-    piece = Piece(faces, attributes, informal_paint(name, color, picture, attributes, True))
-    return join_informal(str(source.metadata.get("name", "")), [piece])
+    piece = Piece(faces, attributes, inferred_paint(name, color, picture, attributes, True))
+    return join_pieces(str(source.metadata.get("name", "")), [piece])
 
 
-def join_informal(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
+def join_pieces(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
     """Sources that cannot say which side is the front show both, unless they are closed solids."""
     mesh = Mesh.join(name, pieces, crease_angle)
     opaque = all(part.paint.alpha_mode == "opaque" for part in mesh.parts)

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgsl.values import LARGEST_NUMBER
-from wgtoon import limits
-from wgtoon.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
+from wgsl.params.values import LARGEST_NUMBER
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
 from wgtoon.scene.normals import Smoothing, tangents_from_uvs
 from wgtoon.scene.topology import batches, find_twins
 

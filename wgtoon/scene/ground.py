@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgsl.effects import Ground
-from wgsl.values import Vector
-from wgtoon.arrays import Floats
+from wgsl.params.effects import Ground
+from wgsl.params.values import Vector
+from wgtoon.core.arrays import Floats
 from wgtoon.looks.look import Look
 from wgtoon.scene.lights import Light, PointLight, Sun, key_light_first
 from wgtoon.scene.points import posed_points

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgtoon import limits
-from wgtoon.arrays import Integers
+from wgtoon.core import limits
+from wgtoon.core.arrays import Integers
 from wgtoon.looks.look import Look
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wgsl.color import Color, ColorLike, as_color
-from wgsl.errors import InvalidArgumentError, InvalidValueError
-from wgsl.values import Vector, VectorLike, as_number, as_positive, as_vector
-from wgtoon import limits
+from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.params.values import Vector, VectorLike, as_number, as_positive, as_vector
+from wgsl.support.errors import InvalidArgumentError, InvalidValueError
+from wgtoon.core import limits
 
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 

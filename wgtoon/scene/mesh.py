@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wgsl.color import Color, ColorLike, as_color
-from wgsl.errors import InvalidValueError
-from wgsl.files import PathLike
-from wgsl.textures import Picture, Texture, as_picture
-from wgsl.values import as_number
-from wgtoon import limits
-from wgtoon.arrays import Floats, Integers, as_table, linear_rgba
+from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.params.textures import Picture, Texture, as_picture
+from wgsl.params.values import as_number
+from wgsl.support.errors import InvalidValueError
+from wgsl.support.files import PathLike
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.scene.geometry import Attributes, Geometry, build_geometry, without_unused
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.topology import is_solid
@@ -82,7 +82,7 @@ class Mesh:
         self.geometry = build_geometry(triangles, attributes, crease_angle=as_crease(crease_angle))
         if double_sided is None:
             double_sided = not is_solid(self.geometry.positions, self.geometry.faces)
-        paint = informal_paint(self.name, color, picture, attributes, bool(double_sided))
+        paint = inferred_paint(self.name, color, picture, attributes, bool(double_sided))
         self.parts = (Part(0, len(triangles), paint),)
 
     @classmethod
@@ -158,7 +158,7 @@ def with_colors(
     return np.arange(faces.size).reshape(-1, 3), loose
 
 
-def informal_paint(
+def inferred_paint(
     name: str, color: Color, picture: Picture | None, attributes: Attributes, double_sided: bool
 ) -> Paint:
     """Paint for a source with no alpha mode: it blends if anything in it is see-through."""

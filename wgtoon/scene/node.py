@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.errors import InvalidValueError, list_choices
-from wgsl.material import Material
-from wgsl.values import LARGEST_NUMBER, as_number
-from wgtoon.arrays import Floats, Integers, frozen
+from wgsl.params.material import Material
+from wgsl.params.values import LARGEST_NUMBER, as_number
+from wgsl.support.errors import InvalidValueError, list_choices
+from wgtoon.core.arrays import Floats, Integers, frozen
 from wgtoon.looks.look import Look, as_look
 from wgtoon.scene.clips import Clip
 from wgtoon.scene.mesh import Mesh

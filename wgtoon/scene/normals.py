@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wgtoon.arrays import Floats, Integers, dot, lengths, normalized, sum_by
+from wgtoon.core.arrays import Floats, Integers, dot, lengths, normalized, sum_by
 from wgtoon.scene.topology import NO_TWIN, batches, next_half_edge
 
 # A machined part keeps its chamfers; a sculpted one is smooth however few its triangles.

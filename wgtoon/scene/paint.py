@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from wgsl.color import Color, Rgba
-from wgsl.textures import Texture
-from wgsl.values import Vector
+from wgsl.params.color import Color, Rgba
+from wgsl.params.textures import Texture
+from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
 
 AlphaMode: TypeAlias = Literal["opaque", "mask", "blend"]

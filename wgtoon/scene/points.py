@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wgtoon.arrays import Floats, dot, transformed
+from wgtoon.core.arrays import Floats, dot, transformed
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.pose import Pose
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError
-from wgsl.values import LARGEST_NUMBER, Vector
-from wgtoon.arrays import Flags, Floats, lengths
+from wgsl.params.values import LARGEST_NUMBER, Vector
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Flags, Floats, lengths
 from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
 from wgtoon.scene.layout import Layout, Playing
 

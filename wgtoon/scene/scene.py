@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.errors import InvalidArgumentError, InvalidValueError, suggest
-from wgsl.material import Material
-from wgsl.values import as_number
-from wgtoon import limits
-from wgtoon.arrays import Floats
+from wgsl.params.material import Material
+from wgsl.params.values import as_number
+from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.lights import Light, Sun, as_lights
@@ -24,7 +24,7 @@ from wgtoon.scene.pose import Pose
 if TYPE_CHECKING:
     import trimesh
 
-    from wgtoon.camera import Camera
+    from wgtoon.scene.camera import Camera
 
 
 class Scene:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wgtoon.arrays import Floats, Integers, box_of, dot
+from wgtoon.core.arrays import Floats, Integers, box_of, dot
 
 _GRID_BITS = 21
 NO_TWIN = -1

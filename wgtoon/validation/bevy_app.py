@@ -10,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bevy_export.cache import cache_folder
 from bevy_export.crate import crate_files
-from bevy_export.folder import write_folder
 from bevy_export.looks import Look
 from bevy_export.template import fill
 from bevy_export.versions import DEFAULT_VERSION, as_version
-from wgsl.errors import MissingToolError, WgtoonError
-from wgsl.files import replacing
+from wgsl.support.cache import cache_folder
+from wgsl.support.errors import MissingToolError, WgtoonError
+from wgsl.support.files import replacing
+from wgsl.support.folder import write_folder
 
 # Each holds programs of a few hundred megabytes. Bevy itself is compiled once for all of them.
 _KEPT_WORKSPACES = 4

@@ -12,17 +12,17 @@ from numpy.typing import ArrayLike
 
 from bevy_export.template import fill
 from bevy_export.versions import DEFAULT_VERSION, as_version
-from wgsl.color import Color, ColorLike
-from wgsl.errors import InvalidValueError
-from wgsl.files import PathLike, as_path
 from wgsl.models.layered import Layered
-from wgtoon.arrays import Image
-from wgtoon.camera import Camera
-from wgtoon.export import EFFECTS_LEFT_OUT
-from wgtoon.images import as_size
+from wgsl.params.color import Color, ColorLike
+from wgsl.support.errors import InvalidValueError
+from wgsl.support.files import PathLike, as_path
+from wgtoon.core.arrays import Image
+from wgtoon.core.images import as_size
+from wgtoon.exporters.bevy import EFFECTS_LEFT_OUT
 from wgtoon.loaders import load
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.renderer.renderer import render
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Sun
 from wgtoon.scene.node import as_transform
 from wgtoon.scene.scene import Scene

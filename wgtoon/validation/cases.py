@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import wgsl.models
-from wgsl.bindings import Binding, bindings_of
-from wgsl.effects import Bloom, Ground, Lines
-from wgsl.material import Material
-from wgsl.outline import Outline
+from wgsl.compose.bindings import Binding, bindings_of
+from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look
 from wgtoon.renderer.target import LAYERS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgtoon.arrays import Image
+from wgtoon.core.arrays import Image
 
 # A difference of one level is barely seen in the picture, and one of eight is full red.
 _DIFFERENCE_GAIN = 32

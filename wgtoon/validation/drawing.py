@@ -10,12 +10,12 @@ from typing import Any, cast
 import numpy as np
 import wgpu
 
-from wgsl.errors import WgtoonError
-from wgsl.material import Material
-from wgsl.shader import Shader, Source
-from wgtoon.arrays import Image
-from wgtoon.layers import render_layers
+from wgsl.compose.shader import Shader, Source
+from wgsl.params.material import Material
+from wgsl.support.errors import WgtoonError
+from wgtoon.core.arrays import Image
 from wgtoon.looks.look import Look
+from wgtoon.output.layers import render_layers
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.gpu import Gpu
 from wgtoon.renderer.renderer import Renderer

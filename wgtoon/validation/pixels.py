@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from wgsl.material import Material
-from wgtoon.arrays import Image
-from wgtoon.images import save
+from wgsl.params.material import Material
+from wgtoon.core.arrays import Image
+from wgtoon.core.images import save
 from wgtoon.validation.cases import Case
 from wgtoon.validation.comparison import (
     ANY_RASTERISER,

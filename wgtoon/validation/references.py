@@ -6,10 +6,10 @@ from pathlib import Path
 
 import PIL.Image
 
-from wgsl.errors import GpuError, WgtoonError
-from wgsl.files import write_together
-from wgsl.textures import Picture
-from wgtoon.arrays import Image
+from wgsl.params.textures import Picture
+from wgsl.support.errors import GpuError, WgtoonError
+from wgsl.support.files import write_together
+from wgtoon.core.arrays import Image
 from wgtoon.renderer.adapters import Adapter, adapters, how_to_get
 from wgtoon.validation.cases import built_in_cases
 from wgtoon.validation.drawing import draw

@@ -5,11 +5,11 @@ import dataclasses
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.color import Color
-from wgsl.textures import Picture, Sampling, Texture
-from wgtoon.arrays import Floats, normalized
-from wgtoon.camera import Camera
+from wgsl.params.color import Color
+from wgsl.params.textures import Picture, Sampling, Texture
+from wgtoon.core.arrays import Floats, normalized
 from wgtoon.demo.shapes import Shape, ball, lathe, ring
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import PointLight, SpotLight, Sun
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.node import NO_PARENT, Skin

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bevy_export.shaders import stand_in_shader
 from bevy_export.versions import DEFAULT_VERSION, as_version
-from wgsl.errors import GpuError
-from wgsl.files import PathLike, as_path, staging
-from wgsl.material import Material
-from wgsl.shader import Shader
-from wgtoon.glsl import webgl_shader
+from wgsl.compose.shader import Shader
+from wgsl.params.material import Material
+from wgsl.support.errors import GpuError
+from wgsl.support.files import PathLike, as_path, staging
+from wgtoon.exporters.glsl import webgl_shader
 from wgtoon.looks.look import LookLike, as_look
 from wgtoon.renderer.adapters import BACKENDS, adapters, how_to_get
 from wgtoon.validation.cases import (

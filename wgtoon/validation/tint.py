@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bevy_export.cache import cache_folder
-from wgsl.shader import Shader
+from wgsl.compose.shader import Shader
+from wgsl.support.cache import cache_folder
 from wgtoon.validation.report import Check
 from wgtoon.validation.translation import label
 

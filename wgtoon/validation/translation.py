@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
-from bevy_export.naga import Naga, find_naga, run_naga
-from wgsl.errors import ShaderError
-from wgsl.shader import Shader, library
+from wgsl.compose.naga import Naga, find_naga, run_naga
+from wgsl.compose.shader import Shader, library
+from wgsl.support.errors import ShaderError
 from wgtoon.validation.report import Check, Status
 
 NAGA_MAJOR = 29

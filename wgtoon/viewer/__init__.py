@@ -1,4 +1,4 @@
-"""The live viewer. `studio.py` holds its state, and knows nothing of windows or widgets."""
+"""The live viewer. `state.py` holds its state, and knows nothing of windows or widgets."""
 
 from wgtoon.viewer.launch import view
 

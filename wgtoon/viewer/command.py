@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from wgsl.color import Color
+from wgsl.params.color import Color
 from wgtoon.scene.lights import Sun
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.views import PICTURE
 
 
@@ -22,41 +22,41 @@ class Command(NamedTuple):
         return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(self.arguments)
 
 
-def render_command(studio: Studio, size: tuple[int, int]) -> Command:
-    orbit, caveats = studio.orbit, []
+def render_command(state: ViewerState, size: tuple[int, int]) -> Command:
+    orbit, caveats = state.orbit, []
     options = {"size": f"{size[0]}x{size[1]}", "yaw": f"{orbit.yaw:.10g}"}
     options["pitch"] = f"{orbit.pitch:.10g}"
 
-    if studio.file and not studio.dirty:
-        options["look"] = str(studio.file.path)
-    elif preset := studio.preset:
+    if state.file and not state.dirty:
+        options["look"] = str(state.file.path)
+    elif preset := state.preset:
         options["look"] = preset
-    elif studio.look != studio.own_look:
-        options["look"] = str(studio.file.path) if studio.file else "look.toml"
+    elif state.look != state.own_look:
+        options["look"] = str(state.file.path) if state.file else "look.toml"
         caveats.append("Save the look first.")
 
-    lights = studio.lights
+    lights = state.lights
     if len(lights) == 1 and isinstance(sun := lights[0], Sun) and _is_plain(sun):
-        if not lights == studio.first_lights == (Sun(),):
+        if not lights == state.first_lights == (Sun(),):
             options["sun"] = ",".join(f"{each:.6f}" for each in sun.direction)
-    elif lights != studio.first_lights:
+    elif lights != state.first_lights:
         caveats.append("The command line takes one white sun, so these lights are left out.")
-    if studio.clip is not None:
-        options |= {"clip": studio.clip, "time": f"{studio.time:.10g}"}
-    if studio.background:
-        options["background"] = hexadecimal(studio.background)
-    if studio.backend:
-        options["backend"] = studio.backend
+    if state.clip is not None:
+        options |= {"clip": state.clip, "time": f"{state.time:.10g}"}
+    if state.background:
+        options["background"] = hexadecimal(state.background)
+    if state.backend:
+        options["backend"] = state.backend
 
-    if studio.model.arguments is None:
+    if state.model.arguments is None:
         caveats.append("This scene was built in Python, so the command has no model.")
     if not orbit.is_framed:
         caveats.append("It cannot pan or zoom: press F, or copy the camera for Python.")
-    if studio.view != PICTURE:
+    if state.view != PICTURE:
         caveats.append("It draws the finished picture, not this view.")
-    arguments = ["wgtoon", "render", *map(_shortened, studio.model.arguments or ())]
+    arguments = ["wgtoon", "render", *map(_shortened, state.model.arguments or ())]
     arguments += [f"--{name}={_shortened(value)}" for name, value in options.items()]
-    arguments += ["--ortho"] * orbit.orthographic + ["--no-antialias"] * (not studio.antialias)
+    arguments += ["--ortho"] * orbit.orthographic + ["--no-antialias"] * (not state.antialias)
     return Command([*arguments, "-o", "picture.png"], caveats)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from wgsl.material import Material
-from wgsl.parameters import Parameters
+from wgsl.params.material import Material
+from wgsl.params.parameters import Parameters
 from wgtoon.looks.look import Look, matches
 from wgtoon.scene.scene import Scene
 

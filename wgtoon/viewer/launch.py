@@ -4,16 +4,16 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from wgsl.color import ColorLike, as_color
-from wgsl.errors import MissingToolError
-from wgsl.files import PathLike
-from wgsl.values import as_number
-from wgtoon.camera import DEFAULT_PITCH, DEFAULT_YAW
-from wgtoon.images import as_size
+from wgsl.params.color import ColorLike, as_color
+from wgsl.params.values import as_number
+from wgsl.support.errors import MissingToolError
+from wgsl.support.files import PathLike
+from wgtoon.core.images import as_size
 from wgtoon.looks.look import LookLike
+from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.viewer.orbit import Orbit
-from wgtoon.viewer.studio import Model, Studio, load_model
+from wgtoon.viewer.state import Model, ViewerState, load_model
 
 if TYPE_CHECKING:
     from wgtoon.viewer.viewer import Viewer
@@ -41,9 +41,9 @@ def view(
     `scene` may be a model's path; with none, it is the demo scene. A `look` given as a path is
     reloaded when the file changes, and saved to it. `size` is the picture's, without the panel.
     """
-    studio = Studio(_as_model(scene), look)
+    state = ViewerState(_as_model(scene), look)
     return launch(
-        studio,
+        state,
         size=size,
         clip=clip,
         time=time,
@@ -57,7 +57,7 @@ def view(
 
 
 def launch(
-    studio: Studio,
+    state: ViewerState,
     *,
     size: tuple[int, int] | None,
     clip: str | None,
@@ -71,19 +71,19 @@ def launch(
 ) -> "Viewer":
     from wgtoon.viewer.panel.layout import window_size
 
-    studio.orbit = Orbit(
+    state.orbit = Orbit(
         as_number(yaw, "yaw"), as_number(pitch, "pitch", -90, 90), bool(orthographic)
     )
-    studio.scene.pose(clip, time)  # A wrong clip is refused before any window opens.
-    studio.clip, studio.time = clip, float(time)
-    studio.background = None if background is None else as_color(background, "background")
-    studio.antialias, studio.backend = bool(antialias), backend
+    state.scene.pose(clip, time)  # A wrong clip is refused before any window opens.
+    state.clip, state.time = clip, float(time)
+    state.background = None if background is None else as_color(background, "background")
+    state.antialias, state.backend = bool(antialias), backend
     if _in_notebook():
-        return _run_in_cell(studio, window_size(as_size(size or _NOTEBOOK_PICTURE)))
+        return _run_in_cell(state, window_size(as_size(size or _NOTEBOOK_PICTURE)))
 
     from wgtoon.viewer.window import run_window
 
-    return run_window(studio, window_size(as_size(size or _WINDOW_PICTURE)))
+    return run_window(state, window_size(as_size(size or _WINDOW_PICTURE)))
 
 
 def _as_model(scene: Scene | PathLike | None) -> Model:
@@ -99,7 +99,7 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def _run_in_cell(studio: Studio, size: tuple[int, int]) -> "Viewer":
+def _run_in_cell(state: ViewerState, size: tuple[int, int]) -> "Viewer":
     from wgtoon.viewer.viewer import Viewer
 
     try:
@@ -109,6 +109,6 @@ def _run_in_cell(studio: Studio, size: tuple[int, int]) -> "Viewer":
         raise MissingToolError(
             'In a notebook the viewer needs more packages: pip install "wgtoon[notebook]"'
         ) from None
-    viewer = Viewer(studio, RenderCanvas(size=size, update_mode="ondemand"))
+    viewer = Viewer(state, RenderCanvas(size=size, update_mode="ondemand"))
     viewer.keep_polling(loop.call_later)
     return viewer

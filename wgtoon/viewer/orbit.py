@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wgsl.values import Vector
-from wgtoon.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera, orbit_axes
+from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
+from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera, orbit_axes
 from wgtoon.scene.scene import Scene
 
 _DEGREES_PER_POINT = 0.4

@@ -4,9 +4,9 @@ import hashlib
 from pathlib import Path
 from typing import TypeVar
 
-from wgsl.parameters import Parameters
-from wgsl.textures import Texture
-from wgtoon.images import save
+from wgsl.params.parameters import Parameters
+from wgsl.params.textures import Texture
+from wgtoon.core.images import save
 from wgtoon.looks.look import Look, as_look
 from wgtoon.scene.scene import Scene
 

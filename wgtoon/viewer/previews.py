@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from wgtoon.core.images import encode_image
 from wgtoon.demo import demo_scene
-from wgtoon.images import encode_image
 from wgtoon.looks.look import Look
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.scene import Scene

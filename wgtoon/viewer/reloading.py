@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from wgsl.errors import WgtoonError
-from wgsl.files import read_file
-from wgsl.material import Material
-from wgtoon import limits
+from wgsl.params.material import Material
+from wgsl.support.errors import WgtoonError
+from wgsl.support.files import read_file
+from wgtoon.core import limits
 from wgtoon.looks.look import Look
 from wgtoon.viewer.edits import with_materials
 from wgtoon.viewer.views import unlisted

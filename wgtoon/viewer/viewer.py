@@ -1,4 +1,4 @@
-"""Joins a studio, its picture and its panel on a canvas, and draws only when there is cause."""
+"""Joins a state, its picture and its panel on a canvas, and draws only when there is cause."""
 
 import time
 from collections.abc import Callable
@@ -6,11 +6,11 @@ from typing import Any
 
 from wgpu.utils.imgui import ImguiRenderer
 
-from wgtoon.camera import Camera
 from wgtoon.looks.look import Look, LookLike, as_look
-from wgtoon.viewer.easel import Easel
+from wgtoon.scene.camera import Camera
 from wgtoon.viewer.panel.layout import Panel, input_is_queued, picture_size
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
+from wgtoon.viewer.viewport import Viewport
 
 _POLL_SECONDS = 0.2
 # imgui lays out a popup in one frame and shows it in the next.
@@ -21,17 +21,17 @@ _INPUTS = ("pointer_down", "pointer_up", "pointer_move", "wheel", "key_down", "k
 class Viewer:
     """What `wt.view` returns. Its `look` and `camera` outlast the window."""
 
-    def __init__(self, studio: Studio, canvas: Any) -> None:
-        self.studio, self.canvas = studio, canvas
-        self._easel = Easel(studio)
-        device, self._context = self._easel.gpu.device, canvas.get_wgpu_context()
+    def __init__(self, state: ViewerState, canvas: Any) -> None:
+        self.state, self.canvas = state, canvas
+        self._viewport = Viewport(state)
+        device, self._context = self._viewport.gpu.device, canvas.get_wgpu_context()
         texel_format = self._context.get_preferred_format(device.adapter).removesuffix("-srgb")
         self._imgui = ImguiRenderer(device, canvas, texel_format)
         self._imgui.set_gui(self._frame)
-        self._panel = Panel(studio, self._easel, self.ask_to_close)
+        self._panel = Panel(state, self._viewport, self.ask_to_close)
         self._frames_owed = _FRAMES_AFTER_INPUT
         self._last_frame = time.perf_counter()
-        self._scene_version = studio.scene.version
+        self._scene_version = state.scene.version
         self._title = ""
         self._closing = False
         canvas.add_event_handler(self.wake, *_INPUTS, "resize", order=-100)
@@ -40,37 +40,37 @@ class Viewer:
     @property
     def look(self) -> Look:
         """As tuned so far. Assigning one shows it, and can be undone."""
-        return self.studio.look
+        return self.state.look
 
     @look.setter
     def look(self, look: LookLike) -> None:
-        self.studio.look = as_look(look)
+        self.state.look = as_look(look)
         self.wake()
 
     @property
     def camera(self) -> Camera:
-        return self.studio.camera
+        return self.state.camera
 
     def wake(self, *_: object) -> None:
         self._frames_owed = _FRAMES_AFTER_INPUT
         self.canvas.request_draw()
 
     def drop(self, *paths: str) -> None:
-        with self.studio.reporting():
+        with self.state.reporting():
             for path in paths:
-                self.studio.open(path)
+                self.state.open(path)
         self.wake()
 
     def ask_to_close(self) -> None:
-        self.studio.after_asking(lambda: setattr(self, "_closing", True))
+        self.state.after_asking(lambda: setattr(self, "_closing", True))
         self.wake()
 
     def poll(self) -> None:
         """Closes here, between frames: a surface cannot go while it is being drawn on."""
         if self._closing:
             self.canvas.close()
-        elif self.studio.poll() or self._scene_version != self.studio.scene.version:
-            self._scene_version = self.studio.scene.version
+        elif self.state.poll() or self._scene_version != self.state.scene.version:
+            self._scene_version = self.state.scene.version
             self.wake()
 
     def keep_polling(self, call_later: Callable[..., object]) -> None:
@@ -79,30 +79,30 @@ class Viewer:
             self.poll()
 
     def _draw(self) -> None:
-        now, studio = time.perf_counter(), self.studio
+        now, state = time.perf_counter(), self.state
         elapsed, self._last_frame = now - self._last_frame, now
-        studio.advance(elapsed)
+        state.advance(elapsed)
         self._imgui.backend.io.delta_time = max(elapsed, 1e-6)
         self._frames_owed -= 1
-        with self._easel.gpu.exclusive():
+        with self._viewport.gpu.exclusive():
             self._imgui.render()
-        if input_is_queued() or studio.playing:
+        if input_is_queued() or state.playing:
             self.wake()
         elif self._frames_owed > 0:
             self.canvas.request_draw()
-        title = f"{studio.model.name}{' *' * studio.dirty} - wgtoon"
+        title = f"{state.model.name}{' *' * state.dirty} - wgtoon"
         if title != self._title:
             self._title = title
             self.canvas.set_title(title)
 
     def _frame(self) -> None:
         self._panel.show()
-        ratio, problems = self._context.pixel_ratio, dict(self.studio.problems)
+        ratio, problems = self._context.pixel_ratio, dict(self.state.problems)
         width, height = picture_size(self._context.logical_size)
-        self._easel.size = round(width * ratio), round(height * ratio)
-        self._easel.update()
-        self._easel.present(self._context.get_current_texture())
-        if problems != self.studio.problems:
+        self._viewport.size = round(width * ratio), round(height * ratio)
+        self._viewport.update()
+        self._viewport.present(self._context.get_current_texture())
+        if problems != self.state.problems:
             self.wake()
 
     def _repr_mimebundle_(self, **options: object) -> object:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 
-from wgsl.material import MODELS, Material
+from wgsl.params.material import MODELS, Material
 from wgtoon.looks.look import Look
 from wgtoon.viewer.edits import materials_of, with_materials
 

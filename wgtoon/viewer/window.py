@@ -10,11 +10,11 @@ import glfw
 from rendercanvas.glfw import RenderCanvas, loop
 from wgpu.backends.wgpu_native._ffi import ffi, lib
 
-from wgsl.errors import GpuError, WgtoonError
+from wgsl.support.errors import GpuError, WgtoonError
 from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.gpu import shared_gpu
 from wgtoon.viewer.panel.layout import SMALLEST_WINDOW
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.viewer import Viewer
 
 _NO_DISPLAY = (
@@ -23,15 +23,15 @@ _NO_DISPLAY = (
 )
 
 
-def run_window(studio: Studio, size: tuple[int, int]) -> Viewer:
+def run_window(state: ViewerState, size: tuple[int, int]) -> Viewer:
     """Returns once the window has closed."""
     with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
         if not glfw.init() or glfw.get_platform() == glfw.PLATFORM_NULL:
             raise WgtoonError(_NO_DISPLAY)
     canvas = RenderCanvas(size=size, title="wgtoon", update_mode="ondemand", max_fps=60)
     try:
-        _check_can_present(canvas, shared_gpu(studio.backend).adapter)
-        viewer = Viewer(studio, canvas)
+        _check_can_present(canvas, shared_gpu(state.backend).adapter)
+        viewer = Viewer(state, canvas)
         # rendercanvas has no events for drops, the clipboard, or a close that can be refused.
         window = canvas._window
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
 from wgtoon.loaders.gltf.document import Document, Json
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -34,7 +34,7 @@ def stored_rows(document: Document, index: int) -> NDArray[Any]:
         places = _rows(document, sparse["indices"], sparse["count"], 1, place_type)[:, 0]
         if len(places) > count or places.max(initial=0) >= count or place_type.kind != "u":
             raise InvalidValueError(f"The sparse indices of accessors[{index}] are out of range.")
-        document.allowance.spend(array.nbytes)
+        document.budget.spend(array.nbytes)
         array = array.copy()
         array[places] = _rows(document, sparse["values"], sparse["count"], width, dtype)
     return array
@@ -47,7 +47,7 @@ def as_values(
     accessor = document.entry("accessors", index)
     if rows.shape[1] not in widths:
         raise InvalidValueError(f"accessors[{index}] has the wrong type, {accessor['type']}.")
-    document.allowance.spend(4 * rows.size)
+    document.budget.spend(4 * rows.size)
     return as_fractions(rows) if accessor.get("normalized") else rows
 
 

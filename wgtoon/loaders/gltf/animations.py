@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import Floats
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.accessors import read_accessor
 from wgtoon.loaders.gltf.document import Document, Json, unused_name
 from wgtoon.loaders.source import reporting_damage

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from wgsl.errors import InvalidValueError
-from wgsl.values import as_number
-from wgtoon.arrays import Floats, normalized
-from wgtoon.camera import Camera
+from wgsl.params.values import as_number
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Floats, normalized
 from wgtoon.loaders.gltf.document import Document, Json, unused_name
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.pose import Sphere
 
 

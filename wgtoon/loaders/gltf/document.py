@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError, MissingFileError
+from wgsl.support.errors import InvalidValueError, MissingFileError
 from wgtoon.loaders.source import Source
 
 Json: TypeAlias = dict[str, Any]
@@ -55,7 +55,7 @@ class Document:
         except ValueError as error:
             raise InvalidValueError(f"It is neither GLB nor glTF JSON ({error}).") from None
         self._source: Source | None = source
-        self.allowance = source.geometry
+        self.budget = source.geometry
         self._buffers: dict[int, Bytes] = {}
         self._unpacked: dict[int, Bytes] = {}
 
@@ -128,7 +128,7 @@ class Document:
         import meshopt
 
         data, count, stride = self._slice(packed, index), packed["count"], packed["byteStride"]
-        self.allowance.spend(int(count) * int(stride))
+        self.budget.spend(int(count) * int(stride))
         try:
             rows = meshopt.decode_gltf_buffer(
                 data, count, stride, packed["mode"], packed.get("filter")

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
-from wgtoon.arrays import Integers
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Integers
 from wgtoon.loaders.gltf.document import Document, Json
 
 _DAMAGED = "A mesh's Draco data is damaged. Export it again."
@@ -24,7 +24,7 @@ def decode_draco(document: Document, packed: Json) -> tuple[Integers, dict[str, 
     data = document.view(packed["bufferView"]).tobytes()
     triangles, vertices = _claimed_counts(data)
     limits.enforce(triangles, limits.MESH_TRIANGLES, "triangles in one mesh")
-    document.allowance.spend(len(data) + _DECODER_BYTES_PER_ELEMENT * (triangles + vertices))
+    document.budget.spend(len(data) + _DECODER_BYTES_PER_ELEMENT * (triangles + vertices))
     try:
         mesh = DracoPy.decode(data)
         by_id = {each["unique_id"]: np.asarray(each["data"]) for each in mesh.attributes}

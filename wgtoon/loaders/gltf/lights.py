@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from wgsl.color import Color
-from wgsl.errors import InvalidValueError
-from wgsl.values import as_number, as_vector
-from wgtoon import limits
-from wgtoon.arrays import Floats
+from wgsl.params.color import Color
+from wgsl.params.values import as_number, as_vector
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, key_light_first
 from wgtoon.scene.pose import Sphere

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wgtoon.arrays import Floats, dot
+from wgtoon.core.arrays import Floats, dot
 from wgtoon.loaders.gltf.accessors import as_fractions
 from wgtoon.loaders.gltf.document import Document, Json
 from wgtoon.loaders.gltf.paints import GltfMaterial, read_materials
@@ -53,7 +53,7 @@ class MeshReader:
         return self._meshes[index, with_morphs]
 
     def _join(self, name: str, pieces: list[Piece]) -> Mesh:
-        self._document.allowance.spend(_joined_bytes(pieces))
+        self._document.budget.spend(_joined_bytes(pieces))
         if mixed := len({"joints" in piece.attributes for piece in pieces}) > 1:
             for _, attributes, _ in pieces:
                 count = len(attributes["positions"])
@@ -86,7 +86,7 @@ class MeshReader:
         return Piece(primitive.faces, attributes, _paint(primitive, material, attributes))
 
     def _morphs(self, primitive: Primitive, targets: list[Json]) -> Floats:
-        self._document.allowance.spend(primitive.count * len(targets) * _MORPH_BYTES)
+        self._document.budget.spend(primitive.count * len(targets) * _MORPH_BYTES)
         morphs = np.zeros((primitive.count, len(targets), 6), np.float32)
         for index, target in enumerate(targets):
             for name, columns in _MORPH_COLUMNS.items():

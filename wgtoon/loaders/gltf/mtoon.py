@@ -4,10 +4,10 @@ import dataclasses
 import math
 from typing import Literal
 
-from wgsl.color import Color
 from wgsl.models import MToon
-from wgsl.outline import Outline
-from wgsl.values import as_number, as_vector
+from wgsl.params.color import Color
+from wgsl.params.outline import Outline
+from wgsl.params.values import as_number, as_vector
 from wgtoon.loaders.gltf.document import Json
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource
 from wgtoon.looks.look import Look

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from wgsl.errors import InvalidValueError
-from wgtoon import limits
-from wgtoon.arrays import Floats
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core import limits
+from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.accessors import read_accessor
 from wgtoon.loaders.gltf.animations import morphed_nodes, read_clips
 from wgtoon.loaders.gltf.document import Document, Json, extension
@@ -82,11 +82,11 @@ def _attach_mesh(
     document: Document, node: Node, entry: Json, meshes: MeshReader, animated: bool
 ) -> None:
     weights = entry.get("weights") or document.entry("meshes", entry["mesh"]).get("weights", ())
-    document.allowance.spend(8 * len(weights))
+    document.budget.spend(8 * len(weights))
     # Avatars carry scores of expressions that nothing here switches on.
     node.mesh = meshes.mesh(entry["mesh"], with_morphs=animated or any(weights))
     if node.mesh and (morphs := node.mesh.geometry.morphs) is not None:
-        document.allowance.spend(8 * morphs.shape[1])
+        document.budget.spend(8 * morphs.shape[1])
         node.morph_weights = np.zeros(morphs.shape[1])
         node.morph_weights[: len(weights)] = weights[: morphs.shape[1]]
         _check_finite(node.morph_weights, "A mesh's morph weights")
@@ -98,7 +98,7 @@ def _skin(
     if "skin" not in entry or not node.mesh or (used := node.mesh.geometry.joints) is None:
         return None
     skin = document.entry("skins", entry["skin"])
-    document.allowance.spend(_JOINT_BYTES * len(skin["joints"]) + len(used))
+    document.budget.spend(_JOINT_BYTES * len(skin["joints"]) + len(used))
     joints = np.array([places[joint] for joint in skin["joints"]], np.int64) - node.index
     inverse_binds: Floats = np.tile(np.eye(4), (len(joints), 1, 1))
     if "inverseBindMatrices" in skin:
@@ -125,7 +125,7 @@ def _spread_instances(document: Document, scene: Scene, nodes: Iterable[tuple[No
         if columns and node.mesh and not node.skin:
             count = max(map(len, columns.values()))
             limits.enforce(count, limits.NODES, "nodes")
-            document.allowance.spend(count * _NODE_BYTES)
+            document.budget.spend(count * _NODE_BYTES)
             rows = np.tile(np.array(_AT_REST, np.float64), (count, 1))
             for key, values in columns.items():
                 rows[:, TRS_COLUMNS[key]] = values

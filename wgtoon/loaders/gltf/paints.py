@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wgsl.color import Rgba
 from wgsl.models import MToon
-from wgsl.values import as_number, as_vector
+from wgsl.params.color import Rgba
+from wgsl.params.values import as_number, as_vector
 from wgtoon.loaders.gltf import mtoon
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source

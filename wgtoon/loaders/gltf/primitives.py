@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wgsl.errors import InvalidValueError
-from wgtoon.arrays import Integers
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Integers
 from wgtoon.loaders.gltf.accessors import as_values, read_accessor, stored_rows
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.gltf.draco import decode_draco
@@ -65,12 +65,12 @@ def _faces(document: Document, entry: Json, vertex_count: int) -> Integers:
             raise InvalidValueError("A mesh's indices are not whole numbers.")
         indices = indices.astype(np.uint32, copy=False)
     else:
-        document.allowance.spend(4 * vertex_count)
+        document.budget.spend(4 * vertex_count)
         indices = np.arange(vertex_count, dtype=np.uint32)
     mode = entry.get("mode", TRIANGLES)
     if mode == TRIANGLES or len(indices) < 3:
         return indices[: len(indices) // 3 * 3].reshape(-1, 3)
-    document.allowance.spend(12 * len(indices))
+    document.budget.spend(12 * len(indices))
     faces = np.stack([indices[:-2], indices[1:-1], indices[2:]], axis=1)
     if mode == FAN:
         faces[:, 0] = indices[0]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wgsl.textures import Filter, Picture, Sampling, Texture, Wrap
-from wgsl.values import as_number
-from wgtoon.arrays import Floats
+from wgsl.params.textures import Filter, Picture, Sampling, Texture, Wrap
+from wgsl.params.values import as_number
+from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.pictures import decode_picture, reserve_picture
 
@@ -101,5 +101,5 @@ class TextureReader:
         if uri := image.get("uri"):
             return self._document.read_uri(uri), name if uri.startswith("data:") else uri
         view = self._document.view(image["bufferView"])
-        self._document.allowance.spend(len(view))
+        self._document.budget.spend(len(view))
         return view.tobytes(), name

@@ -1,7 +1,7 @@
 """The shape of glTF's node tree, and which part of it is shown."""
 
-from wgsl.errors import InvalidValueError, suggest
-from wgtoon import limits
+from wgsl.support.errors import InvalidValueError, suggest
+from wgtoon.core import limits
 from wgtoon.loaders.gltf.document import Document, Json, extension
 
 

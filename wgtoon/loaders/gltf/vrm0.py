@@ -2,8 +2,8 @@
 
 import math
 
-from wgsl.color import srgb_to_linear
-from wgsl.values import as_number
+from wgsl.params.color import srgb_to_linear
+from wgsl.params.values import as_number
 from wgtoon.loaders.gltf import mtoon
 from wgtoon.loaders.gltf.document import Document, Json, extension
 

@@ -1,1 +1,1 @@
-"""The imgui panel. It holds no state that matters: it reads a studio and changes it."""
+"""The imgui panel. It holds no state that matters: it reads a state and changes it."""

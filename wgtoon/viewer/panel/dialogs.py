@@ -9,12 +9,12 @@ from pathlib import Path
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from wgsl.errors import WgtoonError, WgtoonWarning
-from wgsl.files import as_path
-from wgtoon.export import export_bevy
-from wgtoon.viewer.easel import Easel
+from wgsl.support.errors import WgtoonError, WgtoonWarning
+from wgsl.support.files import as_path
+from wgtoon.exporters.bevy import export_bevy
 from wgtoon.viewer.panel import theme, widgets
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
+from wgtoon.viewer.viewport import Viewport
 
 _WIDTH = 460
 
@@ -33,38 +33,38 @@ class _PathQuestion:
 
 
 class Dialogs:
-    def __init__(self, studio: Studio, easel: Easel, fonts: theme.Fonts) -> None:
-        self._studio, self._easel, self._fonts = studio, easel, fonts
+    def __init__(self, state: ViewerState, viewport: Viewport, fonts: theme.Fonts) -> None:
+        self._state, self._viewport, self._fonts = state, viewport, fonts
         self._question: _PathQuestion | None = None
 
     @property
     def is_open(self) -> bool:
-        return bool(self._question or self._studio.held)
+        return bool(self._question or self._state.held)
 
     def open_file(self) -> None:
-        self._question = _PathQuestion("Open a model or a look", "Open", "", self._studio.open)
+        self._question = _PathQuestion("Open a model or a look", "Open", "", self._state.open)
 
     def save(self) -> None:
-        studio = self._studio
-        if studio.file is None:
+        state = self._state
+        if state.file is None:
             return self.save_as()
-        with studio.reporting():
-            self._save(studio.file.path)
+        with state.reporting():
+            self._save(state.file.path)
 
     def save_as(self) -> None:
-        name = str(self._studio.file.path) if self._studio.file else "look.toml"
+        name = str(self._state.file.path) if self._state.file else "look.toml"
         self._question = _PathQuestion("Save the look", "Save", name, self._save, ".toml")
 
     def save_picture(self) -> None:
         def save(path: Path) -> str:
-            self._easel.save_picture(path)
+            self._viewport.save_picture(path)
             return f"Saved {path.name}."
 
         self._question = _PathQuestion("Save the picture", "Save", "picture.png", save, ".png")
 
     def export(self) -> None:
         def write(folder: Path) -> str:
-            done = export_bevy(self._studio.look, folder)
+            done = export_bevy(self._state.look, folder)
             return f"Wrote the crate {done.crate} for Bevy {done.bevy}."
 
         self._question = _PathQuestion("Export a Bevy crate to a folder", "Export", "toon", write)
@@ -72,12 +72,12 @@ class Dialogs:
     def show(self) -> None:
         if self._question:
             self._ask_for_path(self._question)
-        elif self._studio.held:
+        elif self._state.held:
             self._ask_to_save()
 
     def _save(self, path: Path) -> None:
-        self._studio.save(path)
-        self._studio.release()
+        self._state.save(path)
+        self._state.release()
 
     def _ask_to_save(self) -> None:
         with self._modal("Save the look?"):
@@ -88,11 +88,11 @@ class Dialogs:
                 self.save()
             imgui.same_line()
             if imgui.button("Discard", ImVec2(third, 0)):
-                with self._studio.reporting():
-                    self._studio.release()
+                with self._state.reporting():
+                    self._state.release()
             imgui.same_line()
             if _cancelled(third):
-                self._studio.held = None
+                self._state.held = None
 
     def _ask_for_path(self, question: _PathQuestion) -> None:
         with self._modal(question.title):
@@ -111,15 +111,15 @@ class Dialogs:
                 self._answer(question)
             imgui.same_line()
             if _cancelled(half):
-                self._question = self._studio.held = None
+                self._question = self._state.held = None
 
     def _answer(self, question: _PathQuestion) -> None:
-        studio = self._studio
+        state = self._state
         try:
             path = as_path(question.text.strip()).absolute()
             if not path.suffix:
                 path = path.parent / f"{path.name}{question.ending}"
-            allowed = (question.agreed_to_replace, studio.file and studio.file.path)
+            allowed = (question.agreed_to_replace, state.file and state.file.path)
             if question.ending and path not in allowed and os.path.isfile(path):  # noqa: PTH113  (Path's raises on a name that is too long)
                 question.agreed_to_replace = path
                 question.error = f"{path.name} exists. {question.verb} again to replace it."
@@ -127,11 +127,11 @@ class Dialogs:
             with warnings.catch_warnings(
                 record=True, action="always", category=WgtoonWarning
             ) as notes:
-                message = question.action(path) or studio.message
+                message = question.action(path) or state.message
         except WgtoonError as error:
             question.error = str(error)
         else:
-            studio.message = " ".join([message, *(str(each.message) for each in notes)])
+            state.message = " ".join([message, *(str(each.message) for each in notes)])
             self._question = None
 
     @contextmanager

@@ -6,14 +6,14 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from wgsl.parameters import Parameters
-from wgtoon.viewer.easel import Easel
+from wgsl.params.parameters import Parameters
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.controls import GUIDE, keys, pointer
 from wgtoon.viewer.panel.dialogs import Dialogs
 from wgtoon.viewer.panel.look_tabs import effects_tab, look_pickers, material_tab
 from wgtoon.viewer.panel.scene_tabs import camera_tab, lights_tab
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
+from wgtoon.viewer.viewport import Viewport
 from wgtoon.viewer.views import view_names
 
 _PANEL_WIDTH, _BAR_HEIGHT = 380, 44
@@ -35,25 +35,25 @@ def input_is_queued() -> bool:
 
 
 class Panel:
-    def __init__(self, studio: Studio, easel: Easel, close: Callable[[], None]) -> None:
-        self._studio, self._easel, self._close = studio, easel, close
+    def __init__(self, state: ViewerState, viewport: Viewport, close: Callable[[], None]) -> None:
+        self._state, self._viewport, self._close = state, viewport, close
         self._fonts = theme.apply_theme()
-        self._dialogs = Dialogs(studio, easel, self._fonts)
+        self._dialogs = Dialogs(state, viewport, self._fonts)
         self._switched_off: dict[str, Parameters] = {}
         self._tab = "Material"
 
     def show(self) -> None:
-        screen, studio = imgui.get_io().display_size, self._studio
+        screen, state = imgui.get_io().display_size, self._state
         width, height = picture_size((screen.x, screen.y))
         was_asking = self._dialogs.is_open
         area = partial(_area, disabled=was_asking)
         with area("picture", (0, 0), (width, height), (0, 0), imgui.WindowFlags_.no_background):
-            pointer(studio, (width, height))
+            pointer(state, (width, height))
         with area("bar", (0, height), (width, screen.y - height), (12, 10)):
             self._bar()
         with area("panel", (width, 0), (screen.x - width, screen.y), (14, 12)):
             self._heading()
-            look_pickers(studio)
+            look_pickers(state)
             imgui.spacing()
             self._tabs()
             self._footer()
@@ -61,31 +61,31 @@ class Panel:
         if was_asking:
             self._dialogs.show()
         elif not imgui.get_io().want_text_input:
-            keys(studio, self._dialogs, self._close)
+            keys(state, self._dialogs, self._close)
         if not imgui.is_any_item_active():
-            studio.history.settle()
+            state.history.settle()
 
     def _heading(self) -> None:
-        studio = self._studio
+        state = self._state
         imgui.align_text_to_frame_padding()
         room = imgui.get_content_region_avail().x - 5 * (widgets.ICON_WIDTH + 2)
-        name = studio.file.path.name if studio.file else "Untitled look"
+        name = state.file.path.name if state.file else "Untitled look"
         with imgui_ctx.begin_child("name", ImVec2(room, imgui.get_frame_height())):
             with imgui_ctx.push_font(self._fonts.bold, theme.TEXT_SIZE + 3):
                 imgui.text(name)
-            if studio.dirty:
+            if state.dirty:
                 imgui.same_line()
                 imgui.set_cursor_pos_y(2)
                 imgui.text_colored(theme.ACCENT, "not saved")
 
         def reset() -> None:
-            studio.look = studio.origin
+            state.look = state.origin
 
         for glyph, doc, enabled, action in (
             (theme.OPEN, "Open a model or a look (Ctrl+O)", True, self._dialogs.open_file),
-            (theme.UNDO, "Undo (Ctrl+Z)", studio.history.can_undo, studio.undo),
-            (theme.REDO, "Redo (Ctrl+Shift+Z)", studio.history.can_redo, studio.redo),
-            (theme.RESET, "Reset the whole look", studio.look != studio.origin, reset),
+            (theme.UNDO, "Undo (Ctrl+Z)", state.history.can_undo, state.undo),
+            (theme.REDO, "Redo (Ctrl+Shift+Z)", state.history.can_redo, state.redo),
+            (theme.RESET, "Reset the whole look", state.look != state.origin, reset),
             (theme.HELP, GUIDE, True, lambda: None),
         ):
             imgui.same_line(0, 2)
@@ -94,15 +94,15 @@ class Panel:
         imgui.spacing()
 
     def _tabs(self) -> None:
-        studio = self._studio
+        state = self._state
         tabs: dict[str, Callable[[], None]] = {
-            "Material": lambda: material_tab(studio),
-            "Effects": lambda: effects_tab(studio, self._switched_off),
-            "Lights": lambda: lights_tab(studio),
-            "Camera": lambda: camera_tab(studio, self._easel.size, self._fonts),
+            "Material": lambda: material_tab(state),
+            "Effects": lambda: effects_tab(state, self._switched_off),
+            "Lights": lambda: lights_tab(state),
+            "Camera": lambda: camera_tab(state, self._viewport.size, self._fonts),
         }
         width = imgui.get_content_region_avail().x
-        message = imgui.calc_text_size(studio.message, wrap_width=width).y
+        message = imgui.calc_text_size(state.message, wrap_width=width).y
         footer = imgui.get_frame_height_with_spacing() + message + 12
         self._tab = widgets.tabs(self._tab, list(tabs))
         # The scroll bar lies in the margin, so rows keep their width.
@@ -113,7 +113,7 @@ class Panel:
     def _footer(self) -> None:
         dialogs = self._dialogs
         imgui.separator()
-        widgets.note(self._studio.message)
+        widgets.note(self._state.message)
         if widgets.main_button("Save look", 88):
             dialogs.save()
         widgets.tip("Write the look file, keeping its comments (Ctrl+S)")
@@ -128,37 +128,35 @@ class Panel:
             widgets.tip(doc)
 
     def _bar(self) -> None:
-        studio, easel = self._studio, self._easel
+        state, viewport = self._state, self._viewport
         timing_starts = imgui.get_window_width() - 72
         with imgui_ctx.push_id("view"), imgui_ctx.push_item_width(120):
-            studio.view = widgets.choice(studio.view, view_names(studio.look)) or studio.view
+            state.view = widgets.choice(state.view, view_names(state.look)) or state.view
             widgets.tip("See one lighting term, or the geometry. The look is not changed.")
-        if clips := studio.scene.clips:
+        if clips := state.scene.clips:
             imgui.same_line(0, 14)
             with imgui_ctx.push_id("clip"), imgui_ctx.push_item_width(170):
-                if picked := widgets.choice(studio.clip or _REST_POSE, [_REST_POSE, *clips], False):
-                    studio.play(picked if picked in clips else None)
-        if studio.clip is not None:
+                if picked := widgets.choice(state.clip or _REST_POSE, [_REST_POSE, *clips], False):
+                    state.play(picked if picked in clips else None)
+        if state.clip is not None:
             imgui.same_line()
-            if widgets.icon(theme.PAUSE if studio.playing else theme.PLAY, "Play or pause (Space)"):
-                studio.playing = not studio.playing
+            if widgets.icon(theme.PAUSE if state.playing else theme.PLAY, "Play or pause (Space)"):
+                state.playing = not state.playing
             imgui.same_line()
             imgui.set_next_item_width(max(timing_starts - imgui.get_cursor_pos_x() - 12, 40))
-            if (
-                time := widgets.number(studio.time, (0, clips[studio.clip]), unit=" s")
-            ) is not None:
-                studio.time, studio.playing = max(time, 0), False
+            if (time := widgets.number(state.time, (0, clips[state.clip]), unit=" s")) is not None:
+                state.time, state.playing = max(time, 0), False
         imgui.same_line()
         imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), timing_starts))
-        imgui.text_disabled(f"{1000 * easel.seconds:.1f} ms")
-        adapter = easel.gpu.adapter
+        imgui.text_disabled(f"{1000 * viewport.seconds:.1f} ms")
+        adapter = viewport.gpu.adapter
         widgets.tip(
-            f"The last picture: {easel.size[0]} x {easel.size[1]} pixels, "
-            f"{studio.scene.triangle_count:,} triangles, on {adapter.name} ({adapter.backend})."
+            f"The last picture: {viewport.size[0]} x {viewport.size[1]} pixels, "
+            f"{state.scene.triangle_count:,} triangles, on {adapter.name} ({adapter.backend})."
         )
 
     def _problems(self, width: int, height: int) -> None:
-        problems = self._studio.problems
+        problems = self._state.problems
         if not problems:
             return
         imgui.set_next_window_pos(ImVec2(12, 12))

@@ -6,11 +6,11 @@ from typing import Any
 
 from imgui_bundle import imgui, imgui_ctx
 
-from wgsl import kinds
-from wgsl.kinds import Parameter
-from wgsl.parameters import Parameters
-from wgsl.ramps import ColorRamp
-from wgsl.textures import Texture
+from wgsl.params import kinds
+from wgsl.params.kinds import Parameter
+from wgsl.params.parameters import Parameters
+from wgsl.params.ramps import ColorRamp
+from wgsl.params.textures import Texture
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.ramp import ramp_details
 

@@ -3,8 +3,8 @@
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
-from wgsl.color import Color
-from wgsl.ramps import CELLS, ColorRamp
+from wgsl.params.color import Color
+from wgsl.params.ramps import CELLS, ColorRamp
 from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme, widgets
 

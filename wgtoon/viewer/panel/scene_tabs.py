@@ -5,18 +5,18 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from wgsl.color import Color
+from wgsl.params.color import Color
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
 from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import angles_of, direction_at
 from wgtoon.viewer.panel import theme, widgets
-from wgtoon.viewer.studio import Studio
+from wgtoon.viewer.state import ViewerState
 
 _DOCS = {"range": "The distance at which it has faded to nothing. 0 is no limit."}
 
 
-def lights_tab(studio: Studio) -> None:
-    for index, light in enumerate(studio.lights):
+def lights_tab(state: ViewerState) -> None:
+    for index, light in enumerate(state.lights):
         with imgui_ctx.push_id(str(index)):
             imgui.align_text_to_frame_padding()
             imgui.text_disabled(_title(type(light)))
@@ -25,23 +25,23 @@ def lights_tab(studio: Studio) -> None:
             changes = _light_rows(light)
             imgui.separator()
         if removed:
-            studio.lights = studio.lights[:index] + studio.lights[index + 1 :]
+            state.lights = state.lights[:index] + state.lights[index + 1 :]
             break
         if changes:
-            with studio.reporting():
-                studio.edit_light(index, **changes)
+            with state.reporting():
+                state.edit_light(index, **changes)
     third = ImVec2(widgets.share_of_line(3), 0)
     for kind in (Sun, PointLight, SpotLight):
         if imgui.button(f"{theme.ADD}  {_title(kind)}", third):
-            with studio.reporting():
-                studio.add_light(kind)
+            with state.reporting():
+                state.add_light(kind)
         imgui.same_line()
     imgui.new_line()
     widgets.note("Ctrl-drag the picture to move the sun. Lights are not saved with the look.")
 
 
-def camera_tab(studio: Studio, size: tuple[int, int], fonts: theme.Fonts) -> None:
-    orbit = studio.orbit
+def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) -> None:
+    orbit = state.orbit
     for name, most in (("yaw", 180), ("pitch", 90)):
         with widgets.row(widgets.title_of(name)):
             if (angle := widgets.number(getattr(orbit, name), (-most, most), unit="°")) is not None:
@@ -52,38 +52,38 @@ def camera_tab(studio: Studio, size: tuple[int, int], fonts: theme.Fonts) -> Non
     with widgets.row("Framing", "Undoes panning and zooming. (F)"):
         if imgui.button("Frame the model", ImVec2(imgui.calc_item_width(), 0)):
             orbit = orbit.framed()
-    studio.orbit = orbit
+    state.orbit = orbit
 
     imgui.separator()
     with widgets.row("Antialias"):
-        if (smooth := widgets.switch(studio.antialias)) is not None:
-            studio.antialias = smooth
+        if (smooth := widgets.switch(state.antialias)) is not None:
+            state.antialias = smooth
     with widgets.row("Background", "Without one, saved pictures are transparent."):
         rest = imgui.calc_item_width() - imgui.get_frame_height() - 6
-        if (filled := widgets.switch(studio.background is not None)) is not None:
-            studio.background = Color("white") if filled else None
-        if studio.background:
+        if (filled := widgets.switch(state.background is not None)) is not None:
+            state.background = Color("white") if filled else None
+        if state.background:
             imgui.same_line()
             imgui.set_next_item_width(rest)
-            studio.background = widgets.color(studio.background) or studio.background
+            state.background = widgets.color(state.background) or state.background
 
     imgui.separator_text("To draw this picture again")
-    command = render_command(studio, size)
+    command = render_command(state, size)
     with imgui_ctx.push_font(fonts.code, theme.TEXT_SIZE):
         imgui.text_wrapped(command.text)
     for caveat in command.caveats:
         widgets.note(caveat, theme.ACCENT)
     half = ImVec2(widgets.share_of_line(2), 0)
     if imgui.button("Copy command", half):
-        _copy(studio, command.text)
+        _copy(state, command.text)
     imgui.same_line()
     if imgui.button("Copy camera for Python", half):
-        _copy(studio, f"wt.{studio.camera!r}")
+        _copy(state, f"wt.{state.camera!r}")
 
 
-def _copy(studio: Studio, text: str) -> None:
+def _copy(state: ViewerState, text: str) -> None:
     imgui.set_clipboard_text(text)
-    studio.message = "Copied."
+    state.message = "Copied."
 
 
 def _title(kind: type[Light]) -> str:

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
-from wgsl.color import Color
-from wgsl.values import Vector
+from wgsl.params.color import Color
+from wgsl.params.values import Vector
 from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme
 

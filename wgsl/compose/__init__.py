@@ -1,0 +1,1 @@
+"""Joins WGSL files and generated declarations into shaders, and checks them."""

@@ -1,0 +1,101 @@
+"""Joins WGSL files into one shader, and maps compiler errors back to them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from wgsl.compose.bindings import wgsl_accessors
+from wgsl.compose.guard import check_size
+from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.material import Material
+from wgsl.support.errors import ShaderError
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Shader:
+    sources: tuple[Source, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{source.text}\n" for source in self.sources)
+
+    def locate(self, line: int) -> tuple[str, int]:
+        """The file and line that a line of `text` came from, both counted from 1."""
+        for source in self.sources:
+            length = source.text.count("\n") + 1
+            if line <= length:
+                return source.name, line
+            line -= length
+        return "the joined shader", line
+
+    def error(self, report: str) -> ShaderError:
+        """A report from naga, with its positions rewritten to name our files."""
+
+        def position(match: re.Match[str]) -> str:
+            name, line = self.locate(int(match[1]))
+            return f"┌─ {name}:{line}:{match[2]}"
+
+        def margin(match: re.Match[str]) -> str:
+            return f"{self.locate(int(match[0]))[1]:>{len(match[0])}}"
+
+        report = re.sub(r"┌─ .*:(\d+):(\d+)", position, report)
+        report = re.sub(r"(?m)^ *\d+(?= │)", margin, report)
+        return ShaderError(f"The shader does not compile.\n{report.strip()}")
+
+
+@cache
+def packaged(name: str) -> Source:
+    """One of this package's own files, such as `"hosts/probe.wgsl"`."""
+    return Source(f"wgsl/{name}", (files("wgsl") / name).read_text(encoding="utf-8"))
+
+
+@cache
+def library() -> tuple[Source, ...]:
+    names = sorted(entry.name for entry in (files("wgsl") / "lib").iterdir())
+    return tuple(packaged(f"lib/{name}") for name in names if name.endswith(".wgsl"))
+
+
+def constants(**values: bool | int | tuple[int, ...]) -> Source:
+    """Switches fixed when the shader is compiled, so that what is off costs nothing."""
+
+    def literal(value: bool | int | tuple[int, ...]) -> str:
+        if isinstance(value, tuple):
+            return f"array({', '.join(map(literal, value))})"
+        return str(value).lower() if isinstance(value, bool) else f"{value}u"
+
+    lines = (f"const {name} = {literal(value)};\n" for name, value in values.items())
+    return Source("generated constants", "".join(lines))
+
+
+def material_shader(model: type[Material], host: Iterable[Source], group: str) -> Shader:
+    """host + generated parameters + lib + model.
+
+    The host declares `material: MaterialParameters` in bind group `group`, `light_count`,
+    `light_at` and each texture's `Binding.switch`, and calls `moved_uv` and `shade`.
+    """
+    declarations = wgsl_struct(model, "MaterialParameters") + wgsl_accessors(model, group)
+    source = _model_source(model)
+    if not re.search(r"\bfn\s+moved_uv\b", source.text):
+        declarations += "fn moved_uv(uv: Uv, seconds: f32) -> Uv { return uv; }\n"
+    return Shader((*host, Source("generated parameters", declarations), *library(), source))
+
+
+def _model_source(model: type[Material]) -> Source:
+    if not hasattr(model, "shader"):
+        raise ShaderError(f"{model.__name__} needs `shader`: the path of a file with `fn shade`.")
+    file = Path(model.shader) if isinstance(model.shader, str) else model.shader
+    try:
+        source = Source(file.name, file.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeDecodeError) as error:
+        raise ShaderError(f"Cannot read the shader of {model.__name__}: {error}") from None
+    check_size(source.name, source.text)
+    return source

@@ -1,0 +1,1 @@
+"""Parameters: their kinds, their values, and the classes that declare them."""

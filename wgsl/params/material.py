@@ -1,0 +1,47 @@
+"""The base of every material model."""
+
+import copy
+import re
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from typing import ClassVar, Self
+
+from wgsl.params.color import Color, ColorLike, Rgba
+from wgsl.params.parameters import Parameters, param
+
+_WHITE = Color.linear(1, 1, 1)
+
+MODELS: dict[str, type["Material"]] = {}
+"""Every model defined so far, by the name that look files use."""
+
+
+class Material(Parameters):
+    """A material model: parameters declared with `param`, and a WGSL file with `fn shade`."""
+
+    shader: ClassVar[Traversable | str]
+    model: ClassVar[str]
+    """Its name in look files: by default the class's name in snake case."""
+
+    base_color: ColorLike = param(
+        default="white", doc="Multiplies the model's own colours. Alpha below 1 shows through."
+    )
+
+    @property
+    def base_rgba(self) -> Rgba:
+        return Color(self.base_color).rgba
+
+    @cached_property
+    def without_base_color(self) -> Self:
+        """What differently coloured materials have in common."""
+        common = copy.copy(self)
+        vars(common)["base_color"] = _WHITE
+        return common
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "model" not in vars(cls):
+            cls.model = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+        # A user's class must not change what a built-in name means in look files.
+        taken = MODELS.get(cls.model)
+        if taken is None or not taken.__module__.startswith("wgsl."):
+            MODELS[cls.model] = cls

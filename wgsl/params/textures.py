@@ -1,0 +1,127 @@
+"""Images, and how they are sampled."""
+
+import io
+import os
+import warnings
+import zlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wgsl.support.errors import InvalidValueError, WgtoonError
+from wgsl.support.files import PathLike, as_path, read_file
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+LONGEST_SIDE = 16384
+_MOST_FILE_BYTES = 2 * 1024**3
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
+
+Wrap: TypeAlias = Literal["repeat", "clamp-to-edge", "mirror-repeat"]
+Filter: TypeAlias = Literal["nearest", "linear"]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Immutable pixels. Equal pictures share one upload."""
+
+    pixels: NDArray[np.uint8] = field(repr=False)
+    """(height, width, 4), top row first."""
+    path: Path | None = None
+
+    @classmethod
+    def decode(cls, data: bytes, name: str) -> "Picture":
+        import PIL.Image
+
+        try:
+            # Our own limit on each side applies instead, before any pixel is decoded.
+            with warnings.catch_warnings(
+                action="ignore", category=PIL.Image.DecompressionBombWarning
+            ):
+                return cls.from_pillow(PIL.Image.open(io.BytesIO(data), formats=FORMATS))
+        except PIL.UnidentifiedImageError:
+            raise InvalidValueError(f"The texture {name} is not an image we can read.") from None
+        except (
+            OSError,
+            ValueError,
+            SyntaxError,
+            NotImplementedError,
+            PIL.Image.DecompressionBombError,
+        ) as error:
+            raise InvalidValueError(f"The texture {name} cannot be read: {error}") from None
+
+    @classmethod
+    def from_pillow(cls, image: "PIL.Image.Image") -> "Picture":
+        import PIL.Image
+
+        if max(image.size) > LONGEST_SIDE:
+            raise InvalidValueError(
+                f"It is {image.size} pixels. The limit is {LONGEST_SIDE} a side."
+            )
+        if image.mode.startswith("I;16"):  # Pillow would clip these instead of scaling them.
+            image = PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return cls(np.asarray(image.convert("RGBA")))
+
+    @cached_property
+    def _checksum(self) -> int:
+        return zlib.crc32(np.ascontiguousarray(self.pixels).data)
+
+    def __hash__(self) -> int:
+        return self._checksum
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Picture) and np.array_equal(self.pixels, other.pixels)
+        )
+
+
+@dataclass(frozen=True)
+class Sampling:
+    wrap_u: Wrap = "repeat"
+    wrap_v: Wrap = "repeat"
+    magnify: Filter = "linear"
+    minify: Filter = "linear"
+    mipmaps: Filter | None = "linear"
+
+
+@dataclass(frozen=True)
+class Texture:
+    picture: Picture
+    sampling: Sampling = Sampling()
+
+
+TextureLike: TypeAlias = Texture | PathLike | NDArray[np.uint8] | None
+
+
+def as_picture(value: object, name: str) -> Picture:
+    """From an image file, or a `uint8` array of grey, RGB or RGBA pixels."""
+    import PIL.Image
+
+    if isinstance(value, (str, os.PathLike)):
+        path = as_path(value)
+        try:
+            picture = Picture.decode(read_file(path, _MOST_FILE_BYTES), str(path))
+        except WgtoonError as error:
+            raise type(error)(f"{name}: {error}") from None
+        return Picture(picture.pixels, path.absolute())
+    pixels = value if isinstance(value, np.ndarray) and value.ndim > 1 else np.zeros(0)
+    if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((), (3,), (4,)) or not pixels.size:
+        raise InvalidValueError(f"{name} must be an image file, or a uint8 array of its pixels.")
+    return Picture.from_pillow(PIL.Image.fromarray(pixels))
+
+
+def as_texture(value: object, name: str) -> Texture | None:
+    """A look file says `false` for none."""
+    if value is None or value is False:
+        return None
+    return value if isinstance(value, Texture) else Texture(as_picture(value, name))
+
+
+def texture_to_plain(texture: Texture | None) -> object:
+    """Its path; or, for pixels that came from no file, the texture itself."""
+    return False if texture is None else texture.picture.path or texture

@@ -1,0 +1,100 @@
+"""Writes a crate into a folder without destroying anything that we did not write."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from wgsl.support.errors import FileAccessError, InvalidValueError
+from wgsl.support.files import write_together
+
+MANIFEST = ".wgtoon.json"
+"""The checksum of each file as it was written."""
+
+_LITTER = {".DS_Store", "Thumbs.db"}
+_MADE_BY_TOOLS = {"Cargo.lock", "target", ".git"}
+"""Beside an earlier export, these are no sign of anyone's work."""
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], force: bool) -> None:
+    """`force` overwrites files that are in the way, and leaves all others alone."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise InvalidValueError(f"Cannot export into {folder}: it is not a folder.")
+        recorded = _read_manifest(folder)
+        ours = {name for name in recorded if _holds(folder, name, recorded[name])}
+        if not force:
+            _refuse_others(folder, recorded, ours, files)
+        checksums = {name: _checksum(content) for name, content in sorted(files.items())}
+        _write_all(folder, {**files, MANIFEST: json.dumps(checksums, indent=2).encode() + b"\n"})
+        for stale in ours - set(files):
+            (folder / stale).unlink()
+    except OSError as error:
+        if isinstance(error, FileAccessError):
+            raise
+        raise FileAccessError(f"Cannot export into {folder}: {error.strerror}.") from None
+
+
+def _read_manifest(folder: Path) -> dict[str, object]:
+    with suppress(OSError, ValueError):
+        if isinstance(recorded := json.loads((folder / MANIFEST).read_bytes()), dict):
+            return recorded
+    return {}
+
+
+def _checksum(content: bytes) -> str:
+    """Git may have changed the line endings, which is not an edit."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _holds(folder: Path, name: str, checksum: object) -> bool:
+    """The manifest is only a file on disk, so a name in it may lead anywhere."""
+    path = folder / name
+    inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
+    return inside and _checksum(path.read_bytes()) == checksum
+
+
+def _refuse_others(
+    folder: Path, recorded: Mapping[str, object], ours: set[str], files: Mapping[str, bytes]
+) -> None:
+    for name in _listing(folder, _MADE_BY_TOOLS | {MANIFEST} if recorded else set()):
+        if name in ours or (name in files and _holds(folder, name, _checksum(files[name]))):
+            continue
+        if name in recorded:
+            problem, cost = "has been edited since it was exported", "lose the edits"
+        else:
+            problem, cost = "was not written by wgtoon", "write beside or over it"
+        raise InvalidValueError(
+            f"{folder / name} {problem}. Export into a new folder, or {cost} with --force "
+            "(force=True)."
+        )
+
+
+def _listing(folder: Path, skipped: set[str], prefix: str = "") -> Iterator[str]:
+    for entry in sorted(folder.iterdir()) if folder.exists() else ():
+        if entry.name in skipped or entry.name in _LITTER:
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _listing(entry, set(), f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name
+
+
+def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:
+    """No file is replaced until all are written. Equal ones are left, so Cargo does not rebuild."""
+    changed = {
+        path: content
+        for name, content in files.items()
+        if not ((path := folder / name).is_file() and path.read_bytes() == content)
+    }
+    parents = {parent for path in changed for parent in path.absolute().parents}
+    new_folders = sorted((each for each in parents if not os.path.lexists(each)), reverse=True)
+    try:
+        write_together(changed)
+    except BaseException:
+        for each in new_folders:
+            with suppress(OSError):
+                each.rmdir()
+        raise

@@ -1,0 +1,1 @@
+"""Arrays, images, limits and file references. Nothing here imports the rest of wgtoon."""

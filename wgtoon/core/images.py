@@ -1,0 +1,81 @@
+"""Image sizes and image files."""
+
+import io
+import reprlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wgsl.params.values import as_count, items_of
+from wgsl.support.errors import InvalidValueError
+from wgsl.support.files import PathLike, as_path, write_together
+from wgtoon.core import limits
+from wgtoon.core.arrays import Image
+
+DEFAULT_SIZE = (1024, 1024)
+
+_JPEG: dict[str, Any] = {"format": "JPEG", "quality": 95, "subsampling": 0}
+_FORMATS: dict[str, dict[str, Any]] = {
+    ".png": {"format": "PNG", "compress_level": 3},
+    ".webp": {"format": "WEBP", "lossless": True},
+    ".jpg": _JPEG,
+    ".jpeg": _JPEG,
+    ".tif": {"format": "TIFF"},
+    ".tiff": {"format": "TIFF"},
+    ".tga": {"format": "TGA"},
+}
+
+
+def as_size(size: object) -> tuple[int, int]:
+    sides = items_of(size)
+    if len(sides) != 2:
+        raise InvalidValueError(f"size must be (width, height), not {reprlib.repr(size)}.")
+    width = as_count(sides[0], "The width in size", 1, limits.IMAGE_SIDE)
+    height = as_count(sides[1], "The height in size", 1, limits.IMAGE_SIDE)
+    limits.enforce(width * height, limits.IMAGE_PIXELS, "pixels in one image")
+    return width, height
+
+
+def as_image_path(path: PathLike) -> Path:
+    file = as_path(path)
+    if file.suffix.lower() not in _FORMATS:
+        raise InvalidValueError(f"Cannot save {file}: its name must end in {', '.join(_FORMATS)}.")
+    return file
+
+
+def save(image: ArrayLike, path: PathLike) -> None:
+    """Writes an image in the format that its name ends in. A JPEG is laid on white."""
+    file = as_image_path(path)
+    write_together({file: encode_image(as_image(image), file.suffix)})
+
+
+def encode_image(image: Image, suffix: str) -> bytes:
+    import PIL.Image
+
+    options, encoded = _FORMATS[suffix.lower()], io.BytesIO()
+    picture = PIL.Image.fromarray(over_white(image)[..., :3] if options is _JPEG else image)
+    try:
+        picture.save(encoded, **options)
+    except (OSError, ValueError) as error:
+        raise InvalidValueError(f"This image cannot be saved as {suffix}: {error}") from None
+    return encoded.getvalue()
+
+
+def over_white(image: Image) -> Image:
+    import PIL.Image
+
+    picture = PIL.Image.fromarray(image)
+    return np.asarray(
+        PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture)
+    )
+
+
+def as_image(image: ArrayLike) -> Image:
+    pixels = np.asarray(image)
+    if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((3,), (4,)) or not pixels.size:
+        raise InvalidValueError(
+            f"An image is a (height, width, 4) uint8 array, not {pixels.shape} {pixels.dtype}."
+        )
+    return pixels if pixels.shape[2] == 4 else np.insert(pixels, 3, 255, axis=2)

@@ -1,0 +1,1 @@
+"""Writes a look for other engines."""

@@ -1,0 +1,85 @@
+"""What OBJ, STL and PLY share: formats with no scene, alpha mode or front side."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wgsl.params.textures import Picture
+from wgsl.support.errors import InvalidValueError, WgtoonError
+from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
+from wgtoon.loaders.pictures import decode_picture, reserve_picture
+from wgtoon.loaders.source import Options, Source
+from wgtoon.scene.from_trimesh import join_pieces
+from wgtoon.scene.mesh import Piece
+from wgtoon.scene.paint import UNPAINTED
+from wgtoon.scene.scene import Scene
+
+
+def simple_scene(objects: Sequence[tuple[str, Sequence[Piece]]], options: Options) -> Scene:
+    """A node for each named object."""
+    if options.scene not in (None, 0, "0"):
+        raise InvalidValueError("Only glTF files hold several scenes.")
+    colorless = not any(_has_colors(piece) for _, pieces in objects for piece in pieces)
+    scene = Scene()
+    for name, pieces in objects:
+        if colorless:
+            pieces = [
+                piece._replace(paint=dataclasses.replace(piece.paint, color=UNPAINTED))
+                for piece in pieces
+            ]
+        scene.add(join_pieces(name, pieces, options.crease_angle), options.upright)
+    return scene
+
+
+def optional_pictures(source: Source, names: Iterable[str]) -> dict[str, Picture]:
+    """These formats are often passed on without their images, so the missing ones are notices."""
+    files: dict[str, bytes] = {}
+    for name in dict.fromkeys(names):
+        try:
+            files[name] = source.read(name)
+        except WgtoonError as error:
+            source.notice(f"{error} It is drawn without.")
+    distinct = {data: name for name, data in files.items()}
+    for data, name in distinct.items():
+        reserve_picture(data, name, source.textures)
+    pictures: dict[bytes, Picture] = {}
+    for data, name in distinct.items():
+        try:
+            pictures[data] = decode_picture(data, name)
+        except WgtoonError as error:
+            source.notice(f"{error} It is drawn without.")
+    return {name: pictures[data] for name, data in files.items() if data in pictures}
+
+
+def check_indices(indices: Integers, count: int, what: str, first: int = 0) -> None:
+    """`first` is the number that the format gives to the first one."""
+    if indices.size and not 0 <= indices.min() <= indices.max() < count:
+        wrong = int(indices.min() if indices.min() < 0 else indices.max()) + first
+        raise InvalidValueError(f"A face uses {what} {wrong}, but there are only {count}.")
+
+
+def linear_colors(srgb: NDArray[Any]) -> Floats:
+    """Files run their channels up to 1, 255 or 65535 without saying which."""
+    table = as_table(srgb, "The colours", (3, 4))
+    colors = linear_rgba(_as_fractions(table[:, :3]))
+    # Some scanners leave every alpha at 0; nobody means a model to be invisible.
+    if table[:, 3:].any():
+        colors[:, 3:] = _as_fractions(table[:, 3:])
+    return colors
+
+
+def _as_fractions(levels: NDArray[Any]) -> Floats:
+    highest = 255 if levels.dtype == np.uint8 else levels.max(initial=0)
+    full = next((each for each in (1, 255) if highest <= each * 1.001), 65535)
+    return (levels.astype(np.float32) / full).clip(0, 1)
+
+
+def finite_or_zero(values: Floats) -> Floats:
+    return np.nan_to_num(values, posinf=0, neginf=0)
+
+
+def _has_colors(piece: Piece) -> bool:
+    return bool(piece.paint.name or piece.paint.texture or "colors" in piece.attributes)

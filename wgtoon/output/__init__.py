@@ -1,0 +1,1 @@
+"""Stills, layers, galleries, films, sprite sheets and batches."""

@@ -1,0 +1,72 @@
+"""One palette for a whole GIF. Colours are packed as 0xBBGGRR."""
+
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+
+from wgtoon.core.arrays import Floats, Image, Integers
+
+CLEAR = 255
+"""The palette index of transparent pixels."""
+_CLEAR_COLOR = 1 << 24
+# The commonest colours are kept exactly; the other entries are shared among edges and gradients.
+_EXACT_ENTRIES = 128
+_MOST_SAMPLES = 1 << 18
+
+
+class Palette:
+    """`count` every frame, then `settle`, then `index` each."""
+
+    def __init__(self) -> None:
+        self._counts = np.zeros(_CLEAR_COLOR + 1, np.float32)
+        self._indices = np.full(_CLEAR_COLOR + 1, CLEAR, np.uint8)
+
+    def count(self, colors: Integers, pixels: Floats) -> None:
+        self._counts[colors] += pixels
+
+    @property
+    def has_clear(self) -> bool:
+        return bool(self._counts[_CLEAR_COLOR])
+
+    def settle(self) -> bytes:
+        """Chooses the entries, and gives them as 256 RGB triples."""
+        seen = np.flatnonzero(self._counts[:_CLEAR_COLOR])
+        seen = seen[np.argsort(-self._counts[seen], kind="stable")]
+        rgb = seen.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
+        entries = rgb
+        if len(seen) > CLEAR:
+            # Flat colours stand out from the crowd; in a gradient none does.
+            counts = self._counts[seen]
+            exact = min(int((counts > 4 * counts[CLEAR]).sum()), _EXACT_ENTRIES)
+            shared = _representatives(rgb[exact:], np.sqrt(counts[exact:]), CLEAR - exact)
+            entries = np.concatenate([rgb[:exact], shared])
+        targets = entries.astype(np.float32)
+        for start in range(0, len(seen), 1 << 16):
+            chunk = slice(start, start + (1 << 16))
+            distances = (targets**2).sum(axis=1) - 2 * rgb[chunk].astype(np.float32) @ targets.T
+            self._indices[seen[chunk]] = distances.argmin(axis=1)
+        return entries.tobytes().ljust(3 * 256, b"\0")
+
+    def index(self, colors: Integers) -> NDArray[np.uint8]:
+        return self._indices[colors]
+
+
+def runs_of(image: Image) -> tuple[Integers, Integers]:
+    """The image as runs of one colour, which toon frames have few of: colours and lengths."""
+    pixels = np.ascontiguousarray(image).view("<u4").ravel()
+    starts = np.flatnonzero(np.concatenate([[True], pixels[1:] != pixels[:-1]]))
+    colors = np.where(pixels[starts] >> 31, pixels[starts] & 0xFFFFFF, _CLEAR_COLOR)
+    return colors.astype(np.uint32), np.diff(starts, append=len(pixels)).astype(np.uint32)
+
+
+def tally_of(colors: Integers, lengths: Integers) -> tuple[Integers, Floats]:
+    """The different colours of some runs, and how many pixels each has."""
+    seen, which = np.unique(colors, return_inverse=True)
+    return seen, np.bincount(which, lengths).astype(np.float32)
+
+
+def _representatives(rgb: NDArray[np.uint8], weights: Floats, count: int) -> NDArray[np.uint8]:
+    totals = np.cumsum(weights, dtype=np.float64)
+    sample = rgb[totals.searchsorted(np.linspace(0, totals[-1], _MOST_SAMPLES, endpoint=False))]
+    reduced = PIL.Image.fromarray(sample[None]).quantize(count, PIL.Image.Quantize.MAXCOVERAGE, 2)
+    return np.array(reduced.getpalette() or [], np.uint8).reshape(-1, 3)[:count]

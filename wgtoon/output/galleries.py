@@ -1,0 +1,68 @@
+"""One scene in many looks, side by side."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.support.errors import InvalidValueError
+from wgtoon.core.arrays import Image
+from wgtoon.core.images import as_size
+from wgtoon.core.progress import Progress, reporting
+from wgtoon.looks.file import preset_names
+from wgtoon.looks.look import LookLike
+from wgtoon.renderer.renderer import Renderer
+from wgtoon.scene.camera import DEFAULT_PITCH, Camera
+from wgtoon.scene.scene import Scene
+
+_PAPER = "#f4f1ea"
+
+
+def gallery(
+    scene: Scene,
+    looks: Mapping[str, LookLike] | None = None,
+    *,
+    size: tuple[int, int] = (512, 512),
+    columns: int | None = None,
+    clip: str | None = None,
+    time: float = 0.0,
+    yaw: float | None = None,
+    pitch: float = DEFAULT_PITCH,
+    orthographic: bool = False,
+    antialias: bool = True,
+    background: ColorLike | None = None,
+    backend: str | None = None,
+    progress: Progress | None = None,
+) -> Image:
+    """A grid of pictures of `size`, each over its label. By default, of every preset."""
+    import PIL.Image
+    from PIL import ImageDraw, ImageFont
+
+    labelled = {name: name for name in preset_names()} if looks is None else looks
+    if not labelled:
+        raise InvalidValueError("A gallery needs at least one look.")
+    width, height = as_size(size)
+    across = columns or math.ceil(math.sqrt(len(labelled)))
+    strip = max(height // 11, 14)
+    whole = as_size((across * width, math.ceil(len(labelled) / across) * (height + strip)))
+    paper = as_color(_PAPER if background is None else background, "background")
+    page = PIL.Image.new("RGBA", whole, _bytes_of(paper))
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(0.55 * strip)
+    ink = "#2a2438" if max(paper.rgba[:3]) > 0.2 or not paper.rgba[3] else "#f4f1ea"
+
+    with Renderer(size, antialias=antialias, background=paper, backend=backend) as renderer:
+        for index, (label, look) in enumerate(reporting(labelled.items(), len(labelled), progress)):
+            camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
+            left, top = index % across * width, index // across * (height + strip)
+            page.paste(
+                PIL.Image.fromarray(renderer.render(scene, look, camera, clip, time)), (left, top)
+            )
+            pen.text(
+                (left + width / 2, top + height + 0.3 * strip), str(label), ink, font, anchor="mm"
+            )
+    return np.array(page)
+
+
+def _bytes_of(color: Color) -> tuple[int, ...]:
+    return tuple(round(255 * each) for each in color.srgb)

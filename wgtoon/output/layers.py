@@ -1,0 +1,112 @@
+"""Extra outputs for compositing: depth, normals, object IDs and the lines alone."""
+
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wgsl.support.errors import InvalidValueError, suggest
+from wgsl.support.files import PathLike, as_path, write_together
+from wgtoon.core.arrays import Image, normalized
+from wgtoon.core.images import DEFAULT_SIZE, encode_image
+from wgtoon.looks.look import LookLike
+from wgtoon.renderer.renderer import Renderer
+from wgtoon.scene.camera import Camera
+from wgtoon.scene.scene import Scene
+
+LAYER_NAMES = ("depth", "normals", "ids", "lines")
+# Odd, so that no two IDs share a colour; large, so that neighbours look unlike.
+_COLOR_STRIDE = 0x9E3779
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """All but `lines` are taken at pixel centres, and hold surfaces only."""
+
+    depth: NDArray[np.float32]
+    """World units along the view's axis; infinite where there is nothing."""
+    normals: NDArray[np.float32]
+    """In view space (x right, y up, z towards the viewer), after normal maps; else zero."""
+    ids: NDArray[np.uint32]
+    """One more than the node's index in `scene.nodes`; 0 where there is nothing."""
+    lines: Image
+    names: dict[int, str]
+    """The name of the node behind each ID."""
+
+    def files(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> dict[Path, bytes]:
+        import PIL.Image
+
+        path, files = as_path(output), {}
+        seen = np.where(self.ids > 0, 255, 0)
+        for name in as_layer_names(names):
+            if name == "depth":
+                PIL.Image.fromarray(self.depth).save(tiff := io.BytesIO(), "TIFF")
+                files[".depth.tiff"] = tiff.getvalue()
+            elif name == "normals":
+                rgba = np.dstack([np.rint(127.5 * (self.normals + 1)), seen]).astype(np.uint8)
+                files[".normals.png"] = encode_image(rgba, ".png")
+            elif name == "ids":
+                colors = (self.ids * _COLOR_STRIDE)[..., None] >> np.array([16, 8, 0])
+                files[".ids.png"] = encode_image(np.dstack([colors, seen]).astype(np.uint8), ".png")
+                key = {
+                    f"#{at * _COLOR_STRIDE % 2**24:06x}": each for at, each in self.names.items()
+                }
+                files[".ids.json"] = json.dumps(key, indent=1).encode()
+            else:
+                files[".lines.png"] = encode_image(self.lines, ".png")
+        return {path.with_suffix(suffix): data for suffix, data in files.items()}
+
+    def save(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> None:
+        """For `out.png`: `out.depth.tiff`, `out.normals.png`, `out.ids.png` with `out.ids.json`
+        (colour to name), and `out.lines.png`."""
+        write_together(self.files(output, names))
+
+
+def render_layers(
+    scene: Scene,
+    look: LookLike = None,
+    camera: Camera | None = None,
+    *,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    clip: str | None = None,
+    time: float = 0.0,
+    antialias: bool = True,
+    backend: str | None = None,
+) -> Layers:
+    """The layers that line up with `render` for the same arguments."""
+    camera = camera or Camera.fit(scene, clip=clip, look=look)
+
+    def draw(layer: str, smooth: bool) -> Image:
+        with Renderer(size, antialias=smooth, backend=backend, layer=layer) as renderer:
+            return renderer.render(scene, look, camera, clip, time)
+
+    # As the `geometry` entry point of hosts/mesh.wgsl packs them.
+    depth, packed, ids, _ = np.moveaxis(draw("raw_geometry", False).view(np.uint32), 2, 0)
+    depth = np.where(ids > 0, depth.view(np.float32), np.inf)
+    normals = (
+        normalized((packed[..., None] >> np.array([0, 10, 20]) & 1023) / 511 - 1)
+        * (ids > 0)[..., None]
+    )
+    nodes = scene.nodes
+    names = {at: nodes[at - 1].label for at in np.unique(ids[ids > 0]).tolist()}
+    return Layers(
+        depth.astype(np.float32),
+        normals.astype(np.float32),
+        ids.copy(),
+        draw("lines", antialias),
+        names,
+    )
+
+
+def as_layer_names(names: Iterable[str]) -> list[str]:
+    listed = [names] if isinstance(names, str) else list(names)
+    for name in listed:
+        if name not in LAYER_NAMES:
+            raise InvalidValueError(
+                f'There is no layer called "{name}". {suggest(name, LAYER_NAMES)}'
+            )
+    return listed

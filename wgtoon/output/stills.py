@@ -1,0 +1,58 @@
+"""One frame, straight to a file."""
+
+from collections.abc import Iterable
+
+from wgsl.params.color import ColorLike
+from wgsl.support.files import PathLike, write_together
+from wgtoon.core.images import DEFAULT_SIZE, as_image_path, encode_image
+from wgtoon.looks.look import LookLike
+from wgtoon.output.layers import as_layer_names, render_layers
+from wgtoon.renderer.renderer import render
+from wgtoon.scene.camera import DEFAULT_PITCH, Camera
+from wgtoon.scene.scene import Scene, as_scene
+
+
+def still(
+    scene: Scene,
+    output: PathLike,
+    look: LookLike = None,
+    *,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    clip: str | None = None,
+    time: float = 0.0,
+    yaw: float | None = None,
+    pitch: float = DEFAULT_PITCH,
+    orthographic: bool = False,
+    layers: Iterable[str] = (),
+    antialias: bool = True,
+    background: ColorLike | None = None,
+    backend: str | None = None,
+) -> None:
+    """Saves one picture, with any of "depth", "normals", "ids" and "lines" beside it."""
+    path, names = as_scene(scene).spare(as_image_path(output)), as_layer_names(layers or ())
+    camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
+    files = {}
+    if names:
+        extras = render_layers(
+            scene,
+            look,
+            camera,
+            size=size,
+            clip=clip,
+            time=time,
+            antialias=antialias,
+            backend=backend,
+        )
+        files = extras.files(path, names)
+    image = render(
+        scene,
+        look,
+        camera,
+        size=size,
+        clip=clip,
+        time=time,
+        antialias=antialias,
+        background=background,
+        backend=backend,
+    )
+    write_together(files | {path: encode_image(image, path.suffix)})

@@ -1,0 +1,148 @@
+"""Perspective and orthographic cameras."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from wgsl.params.outline import widest
+from wgsl.params.values import Vector, VectorLike, as_number, as_positive, as_vector
+from wgsl.support.errors import InvalidValueError
+from wgtoon.looks.look import LookLike, as_look
+from wgtoon.scene.framing import MARGIN, frame_scene
+from wgtoon.scene.ground import shadow_of
+from wgtoon.scene.node import check_clip
+from wgtoon.scene.scene import Scene, as_scene
+
+DEFAULT_YAW = -28.0
+DEFAULT_PITCH = 12.0
+# Enough for the default look's line, whether or not `fit` is told the look.
+_LEAST_PADDING = 3.5
+
+
+class Axes(NamedTuple):
+    right: Vector
+    up: Vector
+    back: Vector
+    """From the target towards the camera."""
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Make one with `perspective`, `orthographic` or `fit`. Clip planes are automatic."""
+
+    position: Vector
+    target: Vector
+    up: Vector
+    fov: float | None = None
+    """Vertical, in degrees. None for an orthographic camera."""
+    height: float | None = None
+    """In world units. None for a perspective camera."""
+    least_aspect: float = 0.0
+    """An image narrower than this zooms out, so that the sides are not cut off."""
+    padding: float = 0.0
+    """Pixels kept clear for the outline, by zooming out in an image too small to have them."""
+
+    def __post_init__(self) -> None:
+        if (self.fov is None) == (self.height is None):
+            raise InvalidValueError("A camera has either a fov or a height.")
+        if self.position == self.target:
+            raise InvalidValueError("A camera's position and target must differ.")
+        if not any(self.up):
+            raise InvalidValueError("A camera's up cannot be zero.")
+
+    @classmethod
+    def perspective(
+        cls, position: VectorLike, target: VectorLike, fov: float = 30, up: VectorLike = (0, 1, 0)
+    ) -> "Camera":
+        return cls(*_placement(position, target, up), fov=as_number(fov, "fov", 1e-3, 179))
+
+    @classmethod
+    def orthographic(
+        cls, position: VectorLike, target: VectorLike, height: float, up: VectorLike = (0, 1, 0)
+    ) -> "Camera":
+        return cls(*_placement(position, target, up), height=as_positive(height, "height"))
+
+    @classmethod
+    def fit(
+        cls,
+        scene: Scene,
+        yaw: float | None = None,
+        pitch: float = DEFAULT_PITCH,
+        orthographic: bool = False,
+        clip: str | None = None,
+        look: LookLike = None,
+    ) -> "Camera":
+        """Frames all that is visible, over the whole of `clip`, at one scale for every yaw.
+
+        Yaw 0 looks at the front and 90 from +X; a positive pitch looks down. With no yaw, it is a
+        three-quarter view, framed tightly for that side alone. Given a `look` with a ground, it
+        frames the shadow too.
+        """
+        pitch = as_number(pitch, "pitch", -90, 90)
+        if clip is not None:
+            check_clip(clip, as_scene(scene).clips)
+        right, up, back = axes = orbit_axes(
+            DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
+        )
+        measured_from = axes if yaw is None else orbit_axes(0, pitch)
+        chosen = None if look is None else as_look(look)
+        shadow = shadow_of(as_scene(scene), chosen)
+        view = frame_scene(
+            as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None, shadow
+        )
+        target = _along(_along(view.center, right, view.shift[0]), up, view.shift[1])
+        return cls(
+            _along(target, back, view.distance),
+            target,
+            up,
+            fov=None if orthographic else math.degrees(2 * math.atan(view.half_height)),
+            height=2 * view.half_height if orthographic else None,
+            least_aspect=view.half_width / view.half_height,
+            padding=max(widest(chosen.outlines)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
+        )
+
+    def padded_for(self, size: tuple[int, int]) -> "Camera":
+        zoom = 1 / (MARGIN * max(1 - 2 * self.padding / min(size), 0.5))
+        if zoom <= 1:
+            return self
+        fov = self.fov and math.degrees(2 * math.atan(zoom * math.tan(math.radians(self.fov) / 2)))
+        return replace(self, fov=fov, height=self.height and zoom * self.height, padding=0.0)
+
+    def axes(self) -> Axes:
+        back = _unit(_along(self.position, self.target, -1))
+        # Looking straight along `up` is a natural top view; put the model's front at the bottom.
+        for up in (_unit(self.up), (0.0, 0.0, -back[1]), (0.0, 1.0, 0.0)):
+            if math.hypot(*(side := _cross(up, back))) > 1e-9:
+                break
+        right = _unit(side)
+        return Axes(right, _cross(back, right), back)
+
+    def half_height(self, aspect: float) -> float:
+        """Of the view: in world units if orthographic, else per unit of distance."""
+        half = self.height / 2 if self.height else math.tan(math.radians(self.fov or 0) / 2)
+        return half * max(1.0, self.least_aspect / aspect)
+
+
+def orbit_axes(yaw: float, pitch: float) -> Axes:
+    turn, tilt = math.radians(yaw), math.radians(pitch)
+    right = (math.cos(turn), 0.0, -math.sin(turn))
+    back = (math.sin(turn) * math.cos(tilt), math.sin(tilt), math.cos(turn) * math.cos(tilt))
+    return Axes(right, _cross(back, right), back)
+
+
+def _placement(position: object, target: object, up: object) -> tuple[Vector, Vector, Vector]:
+    return as_vector(position, "position"), as_vector(target, "target"), as_vector(up, "up")
+
+
+# Plain floats throughout: a camera is made for every frame, and NumPy is slow on three numbers.
+def _along(start: Vector, step: Vector, count: float) -> Vector:
+    return start[0] + step[0] * count, start[1] + step[1] * count, start[2] + step[2] * count
+
+
+def _cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def _unit(vector: Vector) -> Vector:
+    length = math.hypot(*vector)
+    return vector[0] / length, vector[1] / length, vector[2] / length

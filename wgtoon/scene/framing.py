@@ -1,0 +1,149 @@
+"""Finds a view that holds a scene: from one side, or whichever way it is turned."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wgsl.params.values import Vector
+from wgtoon.core.arrays import Floats, box_of, lengths
+from wgtoon.scene.ground import Shadow, with_shadow
+from wgtoon.scene.points import posed_points
+from wgtoon.scene.scene import Scene
+
+MARGIN = 1.1
+_DISTANCE_IN_RADII = 4.0
+_RINGS = 128
+_AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
+_POSES_PER_SECOND = 30
+_FEWEST_POSES, _MOST_POSES = 33, 241
+_KEPT_VIEWS = 16
+_LONGEST_SHADOW = 1.5
+_MOST_KEPT_TRIANGLES = 2_000_000
+
+_Clouds: TypeAlias = Callable[[], Iterable[Floats]]
+"""Gives the same arrays of points each time, so that a large scene need not hold them all."""
+
+
+class View(NamedTuple):
+    center: Vector
+    shift: tuple[float, float]
+    """How far right of and above `center`, on screen, the camera aims."""
+    distance: float
+    half_width: float
+    half_height: float
+    """In world units if orthographic, else per unit of distance."""
+
+
+@dataclass
+class _Measured:
+    version: object
+    lathes: dict[str | None, tuple[Floats, Floats]] = field(default_factory=dict)
+    views: dict[object, View] = field(default_factory=dict)
+
+
+_measured: WeakKeyDictionary[Scene, _Measured] = WeakKeyDictionary()
+
+
+def frame_scene(
+    scene: Scene,
+    clip: str | None,
+    axes: tuple[Vector, Vector, Vector],
+    orthographic: bool,
+    any_yaw: bool,
+    shadow: Shadow | None,
+) -> View:
+    """`axes` are the camera's right, up and back. Cheap to repeat: a turntable asks per frame."""
+    measured, key = _measured_now(scene), (clip, axes, orthographic, any_yaw, shadow)
+    if key not in measured.views:
+        if len(measured.views) > _KEPT_VIEWS:
+            measured.views.clear()
+        if any_yaw:
+            center, swept = _lathe_of(scene, clip)
+            if shadow:  # It falls somewhere on this circle, however the scene or the camera turns.
+                swept = _lathe(lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center)[1]
+            measured.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
+        else:
+            clouds = _clouds_of(scene, clip)
+
+            def shadowed() -> Iterator[Floats]:
+                return (with_shadow(points, shadow, _LONGEST_SHADOW) for points in clouds())
+
+            center = np.mean(_box(shadowed), axis=0)
+            measured.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)
+    return measured.views[key]
+
+
+def turning_center(scene: Scene, clip: str | None) -> Floats:
+    """Turned about the vertical through this point, the scene stays in a view for any yaw."""
+    return _lathe_of(scene, clip)[0]
+
+
+def _measured_now(scene: Scene) -> _Measured:
+    if scene not in _measured or _measured[scene].version != scene.version:
+        _measured[scene] = _Measured(scene.version)
+    return _measured[scene]
+
+
+def _lathe_of(scene: Scene, clip: str | None) -> tuple[Floats, Floats]:
+    lathes = _measured_now(scene).lathes
+    if clip not in lathes:
+        lathes[clip] = _lathe(_clouds_of(scene, clip))
+    return lathes[clip]
+
+
+def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
+    seconds = scene.playing_seconds(clip)
+    count = int(np.clip(seconds * _POSES_PER_SECOND, _FEWEST_POSES, _MOST_POSES)) if seconds else 1
+    poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
+
+    def clouds() -> Iterator[Floats]:
+        if not poses[0].sphere.radius:  # Nothing to frame; any view will do.
+            yield np.array([[-1.0, -1, -1], [1, 1, 1]])
+        for pose in poses:
+            yield from posed_points(pose)
+
+    if count * scene.triangle_count > _MOST_KEPT_TRIANGLES:
+        return clouds
+    joined = np.concatenate(list(clouds()))
+    return lambda: [joined]
+
+
+def _box(clouds: _Clouds) -> tuple[Floats, Floats]:
+    return box_of(np.array([corner for points in clouds() for corner in box_of(points)]))
+
+
+def _lathe(clouds: _Clouds, center: Floats | None = None) -> tuple[Floats, Floats]:
+    """The middle of the scene, and points on the shape it sweeps out as it turns about that."""
+    low, high = _box(clouds)
+    center = (low + high) / 2 if center is None else center
+    step = max(high[1] - low[1], 1e-30) / _RINGS
+    widest = np.full(_RINGS, -1.0)
+    for points in clouds():
+        rings = np.minimum((points[:, 1] - low[1]) / step, _RINGS - 1).astype(np.intp)
+        np.maximum.at(widest, rings, np.hypot(points[:, 0] - center[0], points[:, 2] - center[2]))
+    rings = np.flatnonzero(widest >= 0)
+    radii = np.tile(widest[rings], 2)[:, None]
+    heights = low[1] + step * np.concatenate([rings, rings + 1])[:, None]
+    x, z = center[0] + radii * np.sin(_AROUND), center[2] + radii * np.cos(_AROUND)
+    return center, np.stack(np.broadcast_arrays(x, heights, z), axis=-1).reshape(-1, 3)
+
+
+def _view_of(clouds: _Clouds, center: Floats, axes: Floats, orthographic: bool) -> View:
+    radius = max(float(lengths(points - center).max()) for points in clouds()) or 1.0
+    distance = _DISTANCE_IN_RADII * radius
+    unit = 1.0 if orthographic else distance
+
+    def on_screen(shift: Floats) -> Iterator[Floats]:
+        for points in clouds():
+            seen = (axes @ (points - center).T).T
+            yield (seen[:, :2] - shift) / (1 if orthographic else distance - seen[:, 2:])
+
+    # One step centres an orthographic view exactly, and a perspective one well enough.
+    shift = np.mean(_box(lambda: on_screen(np.zeros(2))), axis=0) * unit
+    halves = np.maximum(np.abs(_box(lambda: on_screen(shift))).max(axis=0), 0.01 * radius / unit)
+    half_width, half_height = (halves * MARGIN).tolist()
+    return View(tuple(center.tolist()), tuple(shift.tolist()), distance, half_width, half_height)

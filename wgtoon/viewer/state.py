@@ -1,0 +1,234 @@
+"""All that the viewer shows and edits, with no window and no GPU."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from wgsl.params.color import Color
+from wgsl.params.parameters import Parameters
+from wgsl.support.errors import InvalidValueError, WgtoonError
+from wgsl.support.files import PathLike, as_path
+from wgtoon.loaders import load
+from wgtoon.looks.file import preset_names
+from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.scene.camera import Camera
+from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
+from wgtoon.scene.scene import Scene
+from wgtoon.viewer import edits
+from wgtoon.viewer.history import History
+from wgtoon.viewer.orbit import Orbit, direction_at, dragged
+from wgtoon.viewer.own_looks import own_look, with_textures_saved
+from wgtoon.viewer.reloading import LiveShaders, LookFile
+from wgtoon.viewer.views import PICTURE, view_names
+
+
+class _Undoable(NamedTuple):
+    look: Look
+    lights: tuple[Light, ...]
+
+
+class Model(NamedTuple):
+    scene: Scene
+    name: str = "Scene"
+    arguments: Sequence[str] | None = None
+    """What gives `wgtoon render` this scene. None for one that was built in Python."""
+
+
+def load_model(path: PathLike) -> Model:
+    file = as_path(path)
+    scene = load(file)
+    if not scene.triangle_count:
+        raise InvalidValueError(f"{file} has no triangles to draw.")
+    return Model(scene, file.name, [str(file.absolute())])
+
+
+class ViewerState:
+    def __init__(self, model: Model, look: LookLike = None) -> None:
+        is_preset = isinstance(look, str) and look.lower() in preset_names()
+        is_file = isinstance(look, (str, os.PathLike)) and not is_preset
+        self.file = LookFile(as_path(look).absolute()) if is_file else None
+        self.saved = own_look(model.scene) if look is None else as_look(look)
+        self.origin = self.saved
+        """What resetting goes back to: the look last opened, saved or picked from the presets."""
+        self.history = History(_Undoable(self.saved, ()))
+        self.shaders = LiveShaders()
+        self.orbit = Orbit()
+        self.background: Color | None = None
+        self.antialias = True
+        self.backend: str | None = None
+        self.message = ""
+        self.problems: dict[str, str] = {}
+        """By cause: "action", "file" or "drawing"."""
+        self.held: Callable[[], None] | None = None
+        """What waits for the answer to whether unsaved changes should be saved."""
+        self._view = PICTURE
+        self._show(model)
+
+    def _show(self, model: Model) -> None:
+        self.model, self.scene = model, model.scene
+        self.own_look = own_look(model.scene)
+        self.first_lights = tuple(as_lights(model.scene.lights))
+        self.history.rewrite(lambda step: step._replace(lights=self.first_lights))
+        self.orbit = self.orbit.framed()
+        self.target: str | None = None
+        self.clip: str | None = None
+        self.time = 0.0
+        self.playing = False
+
+    @property
+    def look(self) -> Look:
+        return self.history.value.look
+
+    @look.setter
+    def look(self, look: Look) -> None:
+        self.history.value = self.history.value._replace(look=look)
+
+    @property
+    def lights(self) -> tuple[Light, ...]:
+        return self.history.value.lights
+
+    @lights.setter
+    def lights(self, lights: Sequence[Light]) -> None:
+        self.scene.lights = as_lights(lights)
+        self.history.value = self.history.value._replace(lights=tuple(lights))
+
+    @property
+    def view(self) -> str:
+        return self._view if self._view in view_names(self.look) else PICTURE
+
+    @view.setter
+    def view(self, view: str) -> None:
+        self._view = view
+
+    @property
+    def camera(self) -> Camera:
+        return self.orbit.camera(self.scene, self.clip, self.look)
+
+    @property
+    def preset(self) -> str | None:
+        """The one that the look equals."""
+        return preset_equal_to(self.look)
+
+    @property
+    def dirty(self) -> bool:
+        """Trying presets is not work that can be lost, unless it differs from an open file."""
+        return self.look != self.saved and bool(
+            self.file or not (self.preset or self.look == self.own_look)
+        )
+
+    def edit(self, section: str, value: Parameters | None) -> None:
+        self.look = edits.with_section(self.look, self.target, section, value)
+
+    def pick_preset(self, name: str) -> None:
+        preset = Look.load(name)
+        if self.target is None:
+            self.look = self.origin = preset
+        else:
+            for section in edits.OVERRIDABLE:
+                self.edit(section, getattr(preset, section))
+
+    def undo(self) -> None:
+        self.history.undo()
+        self.scene.lights = list(self.lights)
+
+    def redo(self) -> None:
+        self.history.redo()
+        self.scene.lights = list(self.lights)
+
+    def add_light(self, kind: type[Light]) -> None:
+        """A soft blue one beside the camera, placed and dimmed to suit the model's size."""
+        sphere, tint = self.scene.pose(self.clip, self.time).sphere, "#9db8ff"
+        direction, distance = direction_at(self.orbit.yaw + 70, 20), 2 * (sphere.radius or 1)
+        position = [at + distance * each for at, each in zip(sphere.center, direction, strict=True)]
+        lights = {
+            Sun: Sun(direction, tint, 0.4, shadows=False),
+            PointLight: PointLight(position, tint, 0.4 * distance**2, shadows=False),
+            SpotLight: SpotLight(position, direction, tint, 0.4 * distance**2, shadows=False),
+        }
+        self.lights = (*self.lights, lights[kind])
+
+    def edit_light(self, index: int, **changes: object) -> None:
+        lights = list(self.lights)
+        lights[index] = dataclasses.replace(lights[index], **changes)  # type: ignore[arg-type]
+        self.lights = lights
+
+    def drag_sun(self, right: float, down: float) -> None:
+        for light in key_light_first(self.lights):
+            if isinstance(light, Sun) and light in self.lights:
+                direction = dragged(light.direction, right, down)
+                return self.edit_light(self.lights.index(light), direction=direction)
+
+    def play(self, clip: str | None) -> None:
+        self.clip, self.time, self.playing = clip, 0.0, clip is not None
+
+    def advance(self, seconds: float) -> None:
+        if self.playing and self.clip is not None and (length := self.scene.clips[self.clip]):
+            self.time = round((self.time + seconds) % length, 4)
+
+    def save(self, path: PathLike) -> None:
+        file = as_path(path).absolute()
+        look = with_textures_saved(self.look, file.parent / f"{file.stem}_textures")
+        look.save(file)
+        self.file, self.look, self.saved, self.origin = LookFile(file), look, look, look
+        self.problems.pop("file", None)
+        self.message = f"Saved {file.name}."
+
+    def open(self, path: PathLike) -> None:
+        """A look file or a model, as when one is dropped on the window."""
+        file = as_path(path).absolute()
+        if file.suffix.lower() == ".toml":
+            self.after_asking(lambda: self._take(LookFile(file), "Opened"))
+        else:
+            is_untouched = self.file is None and self.look == self.own_look
+            self._show(load_model(file))
+            if is_untouched:
+                self.look = self.saved = self.origin = self.own_look
+            self.message = f"Opened {file.name}."
+
+    def after_asking(self, action: Callable[[], None]) -> None:
+        """Runs what would lose unsaved changes, or holds it until the user has been asked."""
+        if self.dirty:
+            self.held = action
+        else:
+            action()
+
+    def release(self) -> None:
+        action, self.held = self.held, None
+        if action:
+            action()
+
+    def poll(self) -> bool:
+        """Takes in what was edited elsewhere, and says whether there was anything."""
+        changed = self.shaders.poll()
+        if tuple(self.scene.lights) != self.lights:
+            self.lights, changed = self.scene.lights, True
+        if self.file and self.file.changed():
+            with self.reporting("file"):
+                self._take(self.file, "Reloaded")
+            changed = True
+        return changed
+
+    @contextmanager
+    def reporting(self, cause: str = "action") -> Iterator[None]:
+        """An error in the block is shown in the window until the same cause next succeeds."""
+        try:
+            yield
+        except WgtoonError as error:
+            self.problems[cause] = str(error)
+        else:
+            self.problems.pop(cause, None)
+
+    def _take(self, file: LookFile, verb: str) -> None:
+        look = file.load()
+        note = " Undo brings back your unsaved changes." if self.dirty and look != self.look else ""
+        self.history.settle()
+        self.file, self.look, self.saved, self.origin = file, look, look, look
+        self.history.settle()
+        self.problems.pop("file", None)
+        self.message = f"{verb} {file.path.name}.{note}"
+
+
+def preset_equal_to(look: Look) -> str | None:
+    return next((name for name in preset_names() if Look.load(name) == look), None)
