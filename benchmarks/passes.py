@@ -16,9 +16,9 @@ from benchmarks.contenders import with_wgtoon
 from benchmarks.report import figure
 from benchmarks.scenes import Mode, SceneName, build_stage
 from benchmarks.whole_process import CHARACTER, CLIP
-from wgtoon.renderer.adapters import choose_adapter
-from wgtoon.renderer.commands import Attachments
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.adapters import choose_adapter
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
 
 _FRAMES, _MOST_PASSES = 24, 1024
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from wgtoon.cli import main
-from wgtoon.renderer import adapters
+from wgtoon.renderer.gpu import adapters
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import wgtoon as wt
 from benchmarks.contenders import Prepared
 from benchmarks.scenes import OUTLINE_PIXELS, SHADOW, SUN, THRESHOLD, Character, Spheres, Stage
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 
 
 def prepare(stage: Stage, full: bool, backend: str | Gpu | None) -> Prepared:

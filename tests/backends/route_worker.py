@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wgpu.backends.wgpu_native.extras import set_instance_extras
 
-from wgtoon.renderer.adapters import choose_adapter
+from wgtoon.renderer.gpu.adapters import choose_adapter
 from wgtoon.validation.cases import built_in_cases, built_in_materials
 from wgtoon.validation.drawing import draw
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from wgsl.support.cache import cache_folder
-from wgtoon.renderer.adapters import adapters
+from wgtoon.renderer.gpu.adapters import adapters
 from wgtoon.validation import suite
 
 MODELS = """

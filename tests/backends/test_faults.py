@@ -8,8 +8,8 @@ from PIL import Image
 
 import wgtoon as wt
 from wgsl.compose.shader import Shader
-from wgtoon.renderer.adapters import adapters
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.adapters import adapters
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.validation import suite
 from wgtoon.validation.cases import Case, built_in_cases
 from wgtoon.validation.scenes import still_life

@@ -136,7 +136,7 @@ def test_with_no_checker_at_all_it_warns(tmp_path, monkeypatch):
         raise wt.GpuError("There is no adapter.")
 
     monkeypatch.setenv("WGTOON_NAGA", "none")
-    monkeypatch.setattr("wgtoon.renderer.gpu.shared_gpu", no_adapter)
+    monkeypatch.setattr("wgtoon.renderer.gpu.device.shared_gpu", no_adapter)
     with pytest.warns(wt.WgtoonWarning, match="not checked.*cargo install"):
         assert wt.export_bevy("toon", tmp_path / "crate").checked_by is None
 

@@ -100,7 +100,7 @@ def test_a_forked_child_is_told_to_spawn():
 
 def test_a_lost_device_is_an_error_and_the_next_picture_gets_a_new_one():
     script = """
-        from wgtoon.renderer.gpu import shared_gpu
+        from wgtoon.renderer.gpu.device import shared_gpu
         wt.render(scene, size=(8, 8))
         shared_gpu(None).device.destroy()
         for _ in range(2):

@@ -12,7 +12,7 @@ import wgpu.backends.wgpu_native as native
 import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, centre
-from wgtoon.renderer import adapters
+from wgtoon.renderer.gpu import adapters
 
 CAMERA = shapes.front_camera(4)
 LOOK = wt.Look(wt.TwoBand(), wt.Outline(2))

@@ -9,7 +9,7 @@ import wgtoon as wt
 from support import oracle, rigs, shapes
 from support.gltf import NEAREST, Gltf
 from support.pixels import assert_alike, centre, colors_in, pixel_centres, to_levels
-from wgtoon.renderer.commands import Attachments
+from wgtoon.renderer.gpu.native import Attachments
 
 DARK = wt.TwoBand(shadow_tint="black", softness=0)
 SIZE = (200, 200)

@@ -6,7 +6,7 @@ import wgpu
 from wgsl.compose.bindings import texture_switches
 from wgsl.compose.shader import constants, material_shader, packaged
 from wgtoon.renderer import layouts
-from wgtoon.renderer.gpu import shared_gpu
+from wgtoon.renderer.gpu.device import shared_gpu
 from wgtoon.renderer.paints import PaintBinding, bind_paint
 
 # Where each member of the probe's Sample starts, in floats.

@@ -13,7 +13,7 @@ def doctor() -> None:
     from importlib.metadata import version
 
     from wgsl.compose.naga import INSTALL_COMMAND, find_naga
-    from wgtoon.renderer.adapters import BACKENDS, adapters, choose_adapter, how_to_get
+    from wgtoon.renderer.gpu.adapters import BACKENDS, adapters, choose_adapter, how_to_get
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]
     print_table(("Package", "Version"), [*packages, ("Python", platform.python_version())])

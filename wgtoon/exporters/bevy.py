@@ -89,7 +89,7 @@ def _check(shaders: Sequence[Shader], version: BevyVersion) -> str | None:
 
     import wgpu
 
-    from wgtoon.renderer.gpu import shared_gpu
+    from wgtoon.renderer.gpu.device import shared_gpu
 
     try:
         gpu = shared_gpu(None)

@@ -6,8 +6,8 @@ from functools import cached_property
 import wgpu
 
 from wgsl.params.color import Color, Rgba
-from wgtoon.renderer.commands import Attachments
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
 from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.screen import ScreenPass
 from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, PLAIN_FORMAT, Target

@@ -13,15 +13,15 @@ from wgsl.params.outline import widest
 from wgtoon.core.arrays import dot
 from wgtoon.looks.look import Look
 from wgtoon.renderer import layouts, pipelines
-from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.frame import Moment, blank_surroundings
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.ink import stroke_lists
 from wgtoon.renderer.instances import Instances
 from wgtoon.renderer.items import list_items, part_offset
 from wgtoon.renderer.pages import Page, Slot, place
 from wgtoon.renderer.posing import Poser
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.shaders import Lighting
 from wgtoon.renderer.surfaces import Surfaces, record
 from wgtoon.renderer.target import COLOR_FORMAT, DEPTH_FORMAT, Target

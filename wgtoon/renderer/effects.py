@@ -10,9 +10,9 @@ from wgsl.compose.uniforms import pack
 from wgsl.params.effects import Bloom, Lines
 from wgsl.params.parameters import Parameters
 from wgtoon.renderer.canvas import IMAGE_USAGE, Canvas
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.lens import Window
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.screen import ScreenPass, bilinear
 from wgtoon.renderer.target import LIGHT_FORMAT, Target
 

@@ -11,7 +11,7 @@ import wgpu
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
 from wgtoon.renderer import layouts
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.lens import Window, lens_of
 from wgtoon.renderer.shaders import MOST_SHADOW_VIEWS
 from wgtoon.renderer.target import DEPTH_FORMAT, LIGHT_FORMAT

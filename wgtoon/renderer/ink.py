@@ -11,7 +11,7 @@ from wgsl.compose.bindings import texture_switches
 from wgsl.params.outline import Outline
 from wgtoon.core.arrays import Integers
 from wgtoon.renderer import layouts, pipelines, shaders
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
 from wgtoon.renderer.paints import PaintBinding, bind_paint

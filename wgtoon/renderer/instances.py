@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.items import Item
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
 

@@ -6,7 +6,7 @@ import wgpu
 
 from wgsl.compose.bindings import bindings_of
 from wgsl.params.parameters import Parameters
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 
 Layout: TypeAlias = tuple[str, str]
 

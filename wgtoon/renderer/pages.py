@@ -11,7 +11,7 @@ import numpy as np
 import wgpu
 
 from wgtoon.core.arrays import Floats, Integers, dot
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.node import Node
 from wgtoon.scene.topology import NO_TWIN, next_half_edge

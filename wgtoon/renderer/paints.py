@@ -14,7 +14,7 @@ from wgsl.params.ramps import ColorRamp
 from wgsl.params.textures import Picture, Sampling, Texture
 from wgsl.params.values import Vector
 from wgtoon.renderer import layouts
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.screen import ScreenPass, bilinear
 from wgtoon.renderer.target import COLOR_FORMAT, PLAIN_FORMAT
 

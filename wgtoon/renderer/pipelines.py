@@ -8,7 +8,7 @@ from wgsl.compose.specialise import Fixed
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgtoon.renderer import layouts, shaders
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.shaders import Lighting, Switches
 from wgtoon.renderer.target import DEPTH_FORMAT, Target
 

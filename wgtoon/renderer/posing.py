@@ -8,9 +8,9 @@ import wgpu
 
 from wgtoon.core.arrays import Floats
 from wgtoon.renderer import layouts, pipelines
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.pages import Page, Slot
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.pose import Pose
 

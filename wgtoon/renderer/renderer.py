@@ -13,14 +13,14 @@ from wgsl.support.errors import InvalidArgumentError, InvalidValueError, list_ch
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
-from wgtoon.renderer.adapters import Adapter
 from wgtoon.renderer.frame import Moment
-from wgtoon.renderer.gpu import COPIERS, Gpu, shared_gpu
+from wgtoon.renderer.gpu.adapters import Adapter
+from wgtoon.renderer.gpu.device import COPIERS, Gpu, shared_gpu
+from wgtoon.renderer.gpu.readback import Readback
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.lens import Window
 from wgtoon.renderer.moments import Shot as Shot
 from wgtoon.renderer.moments import moment_of
-from wgtoon.renderer.readback import Readback
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.stage import Stage
 from wgtoon.renderer.target import LAYERS, Target
 from wgtoon.renderer.tiles import joined, windows_of

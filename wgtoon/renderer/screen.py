@@ -7,9 +7,9 @@ import wgpu
 from wgsl.params.color import Rgba
 from wgsl.params.parameters import Parameters
 from wgtoon.renderer import layouts, shaders
-from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.frame import blank_surroundings
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
 from wgtoon.renderer.lens import Rectangle
 from wgtoon.renderer.pipelines import OVER
 from wgtoon.renderer.shaders import Switches

@@ -6,12 +6,12 @@ import numpy as np
 import wgpu
 
 from wgtoon.renderer.canvas import depth_attachment
-from wgtoon.renderer.commands import Attachments
 from wgtoon.renderer.drawing import Drawing
 from wgtoon.renderer.focus import focus_of
 from wgtoon.renderer.frame import Moment
-from wgtoon.renderer.gpu import Gpu
-from wgtoon.renderer.recorder import Recorder
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.shadow_views import side_for, texel_wanted, views_of
 from wgtoon.renderer.target import DEPTH_FORMAT
 from wgtoon.scene.lights import Sun

@@ -10,9 +10,9 @@ from wgtoon.renderer.canvas import Canvas
 from wgtoon.renderer.drawing import Drawing, drawing_for
 from wgtoon.renderer.effects import Enclosure, Glow, InteriorLines
 from wgtoon.renderer.frame import Moment, kind_of, pack_lights, pack_view, surroundings
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.lens import Rectangle, Window, covered_by
-from wgtoon.renderer.recorder import Recorder
 from wgtoon.renderer.shaders import DEFAULT_SUN, Lighting
 from wgtoon.renderer.shadows import Shadows
 from wgtoon.renderer.target import Target

@@ -12,7 +12,7 @@ from wgsl.compose.specialise import trivial_values
 from wgsl.models import TwoBand
 from wgsl.params.material import Material
 from wgtoon.renderer import pipelines
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.items import Item
 from wgtoon.renderer.pages import Page
 from wgtoon.renderer.paints import PaintBinding, bind_paint

@@ -16,8 +16,8 @@ from wgsl.support.errors import WgtoonError
 from wgtoon.core.arrays import Image
 from wgtoon.looks.look import Look
 from wgtoon.output.layers import render_layers
-from wgtoon.renderer.adapters import Adapter
-from wgtoon.renderer.gpu import Gpu
+from wgtoon.renderer.gpu.adapters import Adapter
+from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.validation.cases import Case
 from wgtoon.validation.scenes import CAMERA, still_life

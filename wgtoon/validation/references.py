@@ -10,7 +10,7 @@ from wgsl.params.textures import Picture
 from wgsl.support.errors import GpuError, WgtoonError
 from wgsl.support.files import write_together
 from wgtoon.core.arrays import Image
-from wgtoon.renderer.adapters import Adapter, adapters, how_to_get
+from wgtoon.renderer.gpu.adapters import Adapter, adapters, how_to_get
 from wgtoon.validation.cases import built_in_cases
 from wgtoon.validation.drawing import draw
 

@@ -13,7 +13,7 @@ from wgsl.support.errors import GpuError
 from wgsl.support.files import PathLike, as_path, staging
 from wgtoon.exporters.glsl import webgl_shader
 from wgtoon.looks.look import LookLike, as_look
-from wgtoon.renderer.adapters import BACKENDS, adapters, how_to_get
+from wgtoon.renderer.gpu.adapters import BACKENDS, adapters, how_to_get
 from wgtoon.validation.cases import (
     Case,
     built_in_cases,

@@ -11,7 +11,7 @@ from wgsl.support.files import PathLike
 from wgtoon.core.images import save
 from wgtoon.looks.look import Look
 from wgtoon.renderer import layouts
-from wgtoon.renderer.gpu import Gpu, shared_gpu
+from wgtoon.renderer.gpu.device import Gpu, shared_gpu
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.views import as_seen

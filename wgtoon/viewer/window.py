@@ -11,8 +11,8 @@ from rendercanvas.glfw import RenderCanvas, loop
 from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 from wgsl.support.errors import GpuError, WgtoonError
-from wgtoon.renderer.adapters import Adapter
-from wgtoon.renderer.gpu import shared_gpu
+from wgtoon.renderer.gpu.adapters import Adapter
+from wgtoon.renderer.gpu.device import shared_gpu
 from wgtoon.viewer.panel.layout import SMALLEST_WINDOW
 from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.viewer import Viewer

@@ -7,8 +7,8 @@ from typing import Self
 import wgpu
 
 from wgtoon.renderer.frame import frame_buffer
-from wgtoon.renderer.gpu import Gpu
-from wgtoon.renderer.workers import Job
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.workers import Job
 
 _STAGING_BYTES = 2 * 1024**2
 

@@ -15,8 +15,8 @@ from wgpu.backends.wgpu_native._api import GPUObjectBase
 
 from wgsl.compose.shader import Shader
 from wgsl.support.errors import GpuError
-from wgtoon.renderer.adapters import Adapter, choose_adapter
-from wgtoon.renderer.workers import Job, Workers
+from wgtoon.renderer.gpu.adapters import Adapter, choose_adapter
+from wgtoon.renderer.gpu.workers import Job, Workers
 
 COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 """One core copies a frame out more slowly than a GPU draws it."""

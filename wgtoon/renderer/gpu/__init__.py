@@ -1,0 +1,1 @@
+"""The device, and getting commands to it and pixels back. Nothing here knows of scenes."""
