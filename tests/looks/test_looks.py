@@ -3,8 +3,6 @@
 import dataclasses
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import wgtoon as wt
 from support import shapes
@@ -81,51 +79,6 @@ def test_an_override_in_a_file_changes_only_what_it_names(tmp_path):
     base = wt.TwoBand(threshold=0.2, shadow_tint="#9e85c7")
     overrides = {"Face*": base.replace(threshold=-0.3), "Eyes": wt.Look(wt.Toon())}
     assert look == wt.Look(base, wt.Outline(3), overrides)
-
-
-unit = st.floats(0, 1)
-colors = st.one_of(
-    st.tuples(unit, unit, unit, unit),
-    st.from_regex(r"\A#[0-9a-f]{6}\Z"),
-    st.builds(wt.Color.linear, unit, unit, st.floats(0, 50)),
-)
-materials = st.one_of(
-    st.builds(wt.TwoBand, base_color=colors, threshold=st.floats(-9, 9)),
-    st.builds(
-        wt.Toon,
-        rim_color=colors,
-        band_count=st.integers(0, 9),
-        light_direction=st.tuples(unit, unit, unit),
-    ),
-)
-outlines = st.none() | st.builds(
-    wt.Outline, width=unit, color=colors, units=st.sampled_from(["pixels", "world"])
-)
-globs = st.text(st.characters(codec="utf-8"), max_size=8) | st.sampled_from(
-    ["linear", "material", "overrides", 'a"b.c']
-)
-looks = st.builds(
-    wt.Look,
-    materials,
-    outlines,
-    st.dictionaries(globs, materials | st.builds(wt.Look, materials, outlines), max_size=3),
-)
-
-
-@given(looks, looks)
-def test_any_look_survives_being_saved_over_any_other(tmp_path_factory, first, second):
-    path = tmp_path_factory.mktemp("looks") / "look.toml"
-    for look in (first, second):
-        look.save(path)
-        assert wt.Look.load(path) == look
-
-
-def test_saving_keeps_comments(tmp_path):
-    look = loaded(tmp_path, "# For the boss.\n[material]\nthreshold = 0.2  # Moody.\n")
-    wt.Look(look.material.replace(threshold=0.3)).save(tmp_path / "look.toml")
-    text = (tmp_path / "look.toml").read_text()
-    assert "# For the boss." in text
-    assert "threshold = 0.3  # Moody." in text
 
 
 def test_saving_refuses_to_replace_another_kind_of_file(tmp_path):

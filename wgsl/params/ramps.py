@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.params.color import Color, as_color
-from wgsl.params.textures import Filter, as_picture
+from wgsl.params.textures import Filter, ImageFile, as_picture
 from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike
@@ -37,18 +37,23 @@ class ColorRamp:
     ) -> None:
         if filter not in ("nearest", "linear"):
             raise InvalidValueError(f'A ramp\'s filter is "nearest" or "linear", not {filter!r}.')
-        path = None
+        file = None
         if isinstance(source, (str, os.PathLike)):
             picture = as_picture(source, "The ramp")
-            source, path = picture.pixels, picture.path
+            source, file = picture.pixels, picture.file
         items = _texels(source, grey_is_intensity) if isinstance(source, np.ndarray) else source
-        vars(self).update(stops=_stops(items, filter), filter=filter, _path=path)
+        stops = _stops(items, filter)
+        vars(self).update(stops=stops, filter=filter, _file=file, _intensity=grey_is_intensity)
+
+    @property
+    def file(self) -> ImageFile | None:
+        """The image file that it was read from."""
+        file: ImageFile | None = vars(self)["_file"]
+        return file
 
     @property
     def path(self) -> Path | None:
-        """The image file that it was read from."""
-        path: Path | None = vars(self)["_path"]
-        return path
+        return self.file.path if self.file else None
 
     @cached_property
     def table(self) -> NDArray[np.float32]:
@@ -63,27 +68,34 @@ class ColorRamp:
         return np.stack([cells, (np.cumsum(cells, axis=0) - cells) / CELLS]).astype(np.float32)
 
     def __hash__(self) -> int:
-        """Looks are hashed for every frame, and an image's ramp has hundreds of stops."""
+        """Samples a few stops, because looks are hashed for every frame."""
         return hash((self.filter, self.stops[:: len(self.stops) // 4 + 1]))
 
     def to_plain(self) -> dict[str, object]:
-        stops = [[position, color.to_plain()] for position, color in self.stops]
-        return ({"image": self.path} if self.path else {"stops": stops}) | {"filter": self.filter}
+        if not self.file:
+            stops = [[position, color.to_plain()] for position, color in self.stops]
+            return {"stops": stops, "filter": self.filter}
+        plain: dict[str, object] = {"image": self.file, "filter": self.filter}
+        if all(len(set(color.rgba[:3])) == 1 for _, color in self.stops):
+            plain["grey_is_intensity"] = bool(vars(self)["_intensity"])
+        return plain
 
 
 RampLike: TypeAlias = ColorRamp | PathLike | Iterable[Any]
 
 
 def as_ramp(value: object, name: str, filter: Filter, grey_is_intensity: bool) -> ColorRamp:
-    """`filter` applies unless the value names its own."""
+    """`filter` and `grey_is_intensity` apply unless the value gives its own."""
     if isinstance(value, ColorRamp):
         return value
     try:
         if isinstance(value, Mapping):
-            sources = [key for key in value if key != "filter"]
-            if sources not in (["image"], ["stops"]):
+            sources = [key for key in value if key not in ("filter", "grey_is_intensity")]
+            grey_is_intensity = value.get("grey_is_intensity", grey_is_intensity)
+            if sources not in (["image"], ["stops"]) or not isinstance(grey_is_intensity, bool):
                 raise InvalidValueError(
-                    'A ramp\'s table has "image" or "stops", and maybe "filter".'
+                    'A ramp\'s table has "image" or "stops", and maybe "filter", and maybe '
+                    '"grey_is_intensity" as true or false.'
                 )
             value, filter = value[sources[0]], value.get("filter", filter)
         return ColorRamp(value, filter, grey_is_intensity=grey_is_intensity)

@@ -26,13 +26,32 @@ Wrap: TypeAlias = Literal["repeat", "clamp-to-edge", "mirror-repeat"]
 Filter: TypeAlias = Literal["nearest", "linear"]
 
 
+@dataclass(frozen=True)
+class ImageFile:
+    """The file that a texture or a ramp was read from. It can be used as a path."""
+
+    path: Path
+    """Absolute. For an image that a look file names, every link has been followed."""
+    look_file: Path | None = None
+    """The look file that named it. None if the user did, in Python or with `--set`."""
+    reference: str = ""
+    """The path as that look file spells it."""
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Immutable pixels. Equal pictures share one upload."""
 
     pixels: NDArray[np.uint8] = field(repr=False)
     """(height, width, 4), top row first."""
-    path: Path | None = None
+    file: ImageFile | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> "Picture":
@@ -94,6 +113,10 @@ class Texture:
     picture: Picture
     sampling: Sampling = Sampling()
 
+    @property
+    def file(self) -> ImageFile | None:
+        return self.picture.file
+
 
 TextureLike: TypeAlias = Texture | PathLike | NDArray[np.uint8] | None
 
@@ -108,7 +131,8 @@ def as_picture(value: object, name: str) -> Picture:
             picture = Picture.decode(read_file(path, _MOST_FILE_BYTES), str(path))
         except WgtoonError as error:
             raise type(error)(f"{name}: {error}") from None
-        return Picture(picture.pixels, path.absolute())
+        file = value if isinstance(value, ImageFile) else ImageFile(path.absolute())
+        return Picture(picture.pixels, file)
     pixels = value if isinstance(value, np.ndarray) and value.ndim > 1 else np.zeros(0)
     if pixels.dtype != np.uint8 or pixels.shape[2:] not in ((), (3,), (4,)) or not pixels.size:
         raise InvalidValueError(f"{name} must be an image file, or a uint8 array of its pixels.")
@@ -116,12 +140,12 @@ def as_picture(value: object, name: str) -> Picture:
 
 
 def as_texture(value: object, name: str) -> Texture | None:
-    """A look file says `false` for none."""
+    """`False` means no texture, because TOML has no None."""
     if value is None or value is False:
         return None
     return value if isinstance(value, Texture) else Texture(as_picture(value, name))
 
 
 def texture_to_plain(texture: Texture | None) -> object:
-    """Its path; or, for pixels that came from no file, the texture itself."""
-    return False if texture is None else texture.picture.path or texture
+    """Its file; or, for pixels that came from no file, the texture itself."""
+    return False if texture is None else texture.file or texture

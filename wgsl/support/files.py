@@ -15,6 +15,7 @@ from wgsl.support.errors import (
     MissingFileError,
     WgtoonError,
 )
+from wgsl.support.outputs import check_output_paths
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -24,7 +25,13 @@ def as_path(value: object) -> Path:
         raise InvalidArgumentError(f"Expected a path, not {type(value).__name__}.")
     if "\0" in str(value):
         raise InvalidValueError(f"{value!r} is not a path: it holds a NUL character.")
-    return Path(os.path.expanduser(value))  # noqa: PTH111  (Path's raises on "~name.glb")
+    # Path.expanduser would raise on a name such as "~draft.glb".
+    return Path(os.path.expanduser(value))  # noqa: PTH111
+
+
+def real_path(path: Path) -> Path:
+    """Follows every link. Unlike `Path.resolve`, it does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
@@ -44,12 +51,11 @@ def read_file(path: Path, most_bytes: int) -> bytes:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path beside `path`, which takes its place only if the block succeeds."""
-    final = Path(os.path.realpath(path))
+    check_output_paths([path])
+    final = real_path(path)
     scratch = _scratch_in(final.parent).with_suffix(final.suffix)
     try:
         with _naming_failures(path):
-            if final.exists() and not final.is_file():
-                raise InvalidValueError(f"Cannot write {path}: it is not a file.")
             final.parent.mkdir(parents=True, exist_ok=True)
             yield scratch
             if final.exists():
@@ -61,7 +67,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
-    """None appears until all are written; then they appear in order."""
+    """Writes several files. None is replaced until all are written, and the last goes last."""
+    check_output_paths(files)
     with ExitStack() as stack:
         for path, data in reversed(list(files.items())):
             stack.enter_context(replacing(path)).write_bytes(data)

@@ -1,15 +1,14 @@
 """Reads and writes look files. Reading one never runs code."""
 
-import os
 import tomllib
 import warnings
-from collections.abc import MutableMapping
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from wgsl.params.textures import Texture
+from wgsl.params.material import MODELS
+from wgsl.params.textures import ImageFile, Texture
 from wgsl.support.errors import (
     InvalidValueError,
     MissingFileError,
@@ -17,11 +16,13 @@ from wgsl.support.errors import (
     WgtoonWarning,
     suggest,
 )
-from wgsl.support.files import PathLike, as_path, read_file, replacing
+from wgsl.support.files import read_file, replacing
 from wgtoon.core import limits
 from wgtoon.core.references import is_expected_place
-from wgtoon.looks.look import SECTIONS, Look
-from wgtoon.looks.tables import Table, look_from_table, table_from_look
+from wgtoon.looks import toml_text
+from wgtoon.looks.image_paths import locate_image, reference_to
+from wgtoon.looks.parts import SECTIONS, LookParts
+from wgtoon.looks.tables import Table, parts_from_table, table_from_parts
 
 _PRESETS = files("wgtoon.looks") / "presets"
 
@@ -32,59 +33,66 @@ def preset_names() -> tuple[str, ...]:
 
 
 def preset_summary(name: str) -> str:
-    """The comment that its file opens with."""
+    """The comment on the first line of the preset's file."""
     return _preset_text(name).partition("\n")[0].removeprefix("# ")
 
 
-def load_look(name_or_path: PathLike) -> Look:
-    if isinstance(name_or_path, str) and name_or_path.lower() in preset_names():
-        return _preset(name_or_path.lower())
-    path = as_path(name_or_path)
+def is_preset(name: object) -> bool:
+    return isinstance(name, str) and name.lower() in preset_names()
+
+
+def read_preset(name: str) -> LookParts:
+    return parts_from_table(tomllib.loads(_preset_text(name)))
+
+
+def read_look(path: Path) -> LookParts:
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
-        hint = suggest(name_or_path, preset_names())
-        raise MissingFileError(f'"{name_or_path}" is neither a preset nor a file. {hint}')
+        hint = suggest(path, preset_names())
+        raise MissingFileError(f'"{path}" is neither a preset nor a file. {hint}')
     table = _parse(_read_text(path), path)
     if not table:
         raise InvalidValueError(f"{path} is empty. A look needs at least a [material] section.")
     try:
-        return look_from_table(table, partial(_locate, path))
+        return parts_from_table(table, partial(_locate_with_notice, path))
     except WgtoonError as error:
         raise type(error)(f"{path}: {error}") from None
 
 
-def save_look(look: Look, destination: PathLike) -> None:
-    import tomlkit
-
-    path = as_path(destination)
-    text = ""
-    if path.is_file():
-        text = _read_text(path)
+def write_look(look: LookParts, path: Path) -> None:
+    """Replaces the file only with one that reads back as the same look."""
+    with replacing(path) as scratch:
+        text = _read_text(path) if path.is_file() else ""
         table = _parse(text, path)
         if table and not table.keys() & {"material", *SECTIONS, "overrides"}:
             raise InvalidValueError(f"{path} is not a look file, so it was not overwritten.")
-    document = tomlkit.parse(text)
-    _update(document, _storable(table_from_look(look), path.parent))
-    with replacing(path) as scratch:
-        scratch.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
-
-
-@cache
-def _preset(name: str) -> Look:
-    return look_from_table(tomllib.loads(_preset_text(name)))
+        try:
+            text = toml_text.updated(text, _storable(table_from_parts(look), path), _has_header)
+            data = text.encode()
+            limits.enforce(len(data), limits.LOOK_FILE_BYTES, "bytes for a look file")
+            _check_models(look)
+            scratch.write_bytes(data)
+            written = _parse(_read_text(scratch), path)
+            _check_equal(look, parts_from_table(written, partial(locate_image, path)))
+        except UnicodeEncodeError:
+            raise InvalidValueError(
+                f"{path} was not saved. A name in the look cannot be written as UTF-8: rename it."
+            ) from None
+        except WgtoonError as error:
+            raise type(error)(f"{path} was not saved. {error}") from None
 
 
 def _preset_text(name: str) -> str:
     return (_PRESETS / f"{name}.toml").read_text(encoding="utf-8")
 
 
-def _locate(look_file: Path, reference: str) -> Path:
-    """Somebody else's look must not slip a private image into a picture or a crate unnoticed."""
-    folder = look_file.parent.resolve()
-    path = Path(os.path.realpath(look_file.parent / as_path(reference.replace("\\", "/"))))
-    if not is_expected_place(folder, path):
-        notice = f"{look_file} uses an image from outside its folder: {path}"
+def _locate_with_notice(look_file: Path, reference: str) -> ImageFile:
+    """The notice keeps someone else's look from putting a private image in a picture unseen."""
+    image = locate_image(look_file, reference)
+    assert image.look_file
+    if not is_expected_place(image.look_file.parent.resolve(), image.path):
+        notice = f"{look_file} uses an image from outside its folder: {image.path}"
         warnings.warn(notice, WgtoonWarning, stacklevel=2)
-    return path
+    return image
 
 
 def _read_text(path: Path) -> str:
@@ -101,31 +109,33 @@ def _parse(text: str, path: Path) -> Table:
         raise InvalidValueError(f"{path} is not valid TOML: {error}") from None
 
 
-def _storable(value: Any, folder: Path) -> Any:
+def _storable(value: Any, look_file: Path) -> Any:
     if isinstance(value, dict):
-        return {key: _storable(each, folder) for key, each in value.items()}
+        return {key: _storable(each, look_file) for key, each in value.items()}
     if isinstance(value, Texture):
         raise InvalidValueError("A look file names its textures: save the array as an image first.")
-    return Path(os.path.relpath(value, folder)).as_posix() if isinstance(value, Path) else value
+    return reference_to(value, look_file) if isinstance(value, ImageFile) else value
 
 
-def _update(
-    document: MutableMapping[str, Any], table: Table, parents: tuple[str, ...] = ()
-) -> None:
-    """Makes the document hold the table, touching only what differs."""
-    import tomlkit
+def _has_header(keys: toml_text.Keys) -> bool:
+    """Sections and overrides get headers. A table that is one parameter's value stays inline."""
+    return len(keys) <= (3 if keys[0] == "overrides" else 1)
 
-    holds_parameters = len(parents) in (1, 3) and parents[-1] != "overrides"
-    for key in [key for key in document if key not in table]:
-        del document[key]
-    for key, value in table.items():
-        if isinstance(value, dict) and not holds_parameters:
-            if not isinstance(document.get(key), dict) or not value:
-                document[key] = tomlkit.table(
-                    bool(value) and (*parents, key)[0] == "overrides" and len(parents) < 2
-                )
-            _update(document[key], value, (*parents, key))
-        elif document.get(key) != value:
-            inline = tomlkit.array()
-            inline.append(value)  # Inside an array, tomlkit writes tables on one line.
-            document[key] = inline[0] if isinstance(value, (dict, list)) else value
+
+def _check_models(look: LookParts) -> None:
+    for model in (type(each.material) for each in (look, *look.overrides.values())):
+        if MODELS.get(model.model) is not model:
+            raise InvalidValueError(
+                f'In a look file, "{model.model}" means another class than this {model.__name__}. '
+                "Give the class a `model` name of its own, or use its latest definition."
+            )
+
+
+def _check_equal(look: LookParts, written: LookParts) -> None:
+    if written == look:
+        return
+    now = {value for _, value in written.image_values()}
+    for file, value in look.image_values():
+        if value not in now:
+            raise InvalidValueError(f"{file.path} has changed since it was read. Read it again.")
+    raise InvalidValueError("It would not read back as the same look.")

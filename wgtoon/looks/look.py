@@ -2,25 +2,23 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from wgsl.params.effects import Bloom, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
-from wgsl.params.parameters import Parameters
+from wgsl.params.textures import ImageFile
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
-from wgsl.support.files import PathLike
+from wgsl.support.files import PathLike, as_path
+from wgtoon.looks.file import is_preset, read_look, read_preset, write_look
+from wgtoon.looks.parts import SECTIONS as SECTIONS
+from wgtoon.looks.parts import LookParts
 
 DEFAULT_PRESET = "anime"
-SECTIONS: dict[str, type[Parameters]] = {
-    "outline": Outline,
-    "lines": Lines,
-    "bloom": Bloom,
-    "ground": Ground,
-}
-"""The optional parts of a look, by the name of their attribute and of their table in a file."""
 
 LookLike: TypeAlias = "Look | Material | PathLike | None"
 
@@ -40,6 +38,8 @@ class Look:
     bloom: Bloom | None
     ground: Ground | None
     _overrides: tuple[tuple[str, "Look"], ...]
+    file: Path | None = field(compare=False)
+    """The look file that it was loaded from, if any. A changed copy keeps it."""
 
     def __init__(
         self,
@@ -67,16 +67,16 @@ class Look:
             for pattern, value in (overrides or {}).items()
         ]
         resolved.sort(key=lambda each: (-len(each[0].replace("*", "")), each[0]))
-        vars(self).update(sections, material=material, _overrides=tuple(resolved))
+        vars(self).update(sections, material=material, _overrides=tuple(resolved), file=None)
 
     @property
     def overrides(self) -> dict[str, "Look"]:
-        """The most specific first."""
+        """By glob, with the most specific first."""
         return dict(self._overrides)
 
     @property
     def outlines(self) -> list[Outline]:
-        """Its own and its overrides'."""
+        """The look's own outline and those of its overrides."""
         return [each.outline for each in (self, *self.overrides.values()) if each.outline]
 
     @property
@@ -84,12 +84,33 @@ class Look:
         looks = (self, *(look for _, look in self._overrides))
         return any("occlusion_distance" in each.material.parameters for each in looks)
 
+    @property
+    def parts(self) -> LookParts:
+        sections = {name: values for name in SECTIONS if (values := getattr(self, name))}
+        overrides = {pattern: each.parts for pattern, each in self._overrides}
+        return LookParts(self.material, sections, overrides)
+
+    @property
+    def images(self) -> list[ImageFile]:
+        """The files of its textures and ramps. Each knows which look file named it, if one did."""
+        return list(dict.fromkeys(file for file, _ in self.parts.image_values()))
+
+    @property
+    def inputs(self) -> dict[Path, str]:
+        """Its look files, images and shaders, in the form that `check_output_paths` takes."""
+        looks = (self, *self.overrides.values())
+        files = [each.file for each in looks]
+        files += [path for image in self.images for path in (image.path, image.look_file)]
+        files += [getattr(each, "shader", None) for each in self.parts.parameter_sets()]
+        paths = (Path(each).absolute() for each in files if isinstance(each, (str, Path)))
+        return dict.fromkeys(paths, "part of the look")
+
     def replace(self, **changes: Any) -> "Look":
         """A copy with another `material`, `outline`, effect or `overrides`.
 
         Overrides that shared the old outline get the new one.
         """
-        parts = self._parts()
+        parts = self._arguments()
         for name in changes:
             if name not in parts:
                 raise InvalidArgumentError(f'A look has no "{name}". {suggest(name, parts)}')
@@ -98,22 +119,31 @@ class Look:
                 pattern: each.material if each.outline == self.outline else each
                 for pattern, each in self._overrides
             }
-        return Look(**parts | changes)
+        return Look(**parts | changes)._loaded_from(self.file)
+
+    @classmethod
+    def from_parts(cls, parts: LookParts, file: Path | None = None) -> "Look":
+        overrides = {pattern: cls.from_parts(each) for pattern, each in parts.overrides.items()}
+        sections: Mapping[str, Any] = parts.sections
+        return Look(parts.material, overrides=overrides, **sections)._loaded_from(file)
 
     @classmethod
     def load(cls, name_or_path: PathLike) -> "Look":
         """A preset by name, or a look file."""
-        from wgtoon.looks.file import load_look
-
-        return load_look(name_or_path)
+        if is_preset(name_or_path):
+            return _preset(str(name_or_path).lower())
+        path = as_path(name_or_path)
+        return cls.from_parts(read_look(path), path.absolute())
 
     def save(self, path: PathLike) -> None:
         """Writes a look file. Comments in the file that is replaced are kept."""
-        from wgtoon.looks.file import save_look
+        write_look(self.parts, as_path(path))
 
-        save_look(self, path)
+    def _loaded_from(self, file: Path | None) -> "Look":
+        vars(self)["file"] = file
+        return self
 
-    def _parts(self) -> dict[str, Any]:
+    def _arguments(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("material", *SECTIONS, "overrides")}
 
     def _repr_png_(self) -> bytes:
@@ -122,8 +152,13 @@ class Look:
         return look_png(self)
 
     def __repr__(self) -> str:
-        parts = (f"{name}={value!r}" for name, value in self._parts().items() if value)
+        parts = (f"{name}={value!r}" for name, value in self._arguments().items() if value)
         return f"Look({', '.join(parts)})"
+
+
+@cache
+def _preset(name: str) -> Look:
+    return Look.from_parts(read_preset(name))
 
 
 def _as_override(pattern: str, value: Look | Material | PathLike, outline: Outline | None) -> Look:
@@ -133,7 +168,7 @@ def _as_override(pattern: str, value: Look | Material | PathLike, outline: Outli
         return Look(value, outline)
     if value.overrides:
         raise InvalidValueError(f'The override "{pattern}" cannot have overrides itself.')
-    return Look(value.material, value.outline)
+    return Look(value.material, value.outline)._loaded_from(value.file)
 
 
 def as_look(value: LookLike) -> Look:
@@ -145,5 +180,5 @@ def as_look(value: LookLike) -> Look:
 
 
 def matches(pattern: str, names: Iterable[str]) -> bool:
-    """A name that holds brackets, as in `Arm[1]`, also matches itself."""
+    """Whether a glob matches any of the names. A name such as `Arm[1]` also matches itself."""
     return any(name == pattern or fnmatchcase(name, pattern) for name in names)

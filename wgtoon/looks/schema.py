@@ -4,7 +4,7 @@ from typing import Any
 
 import wgsl.models
 from wgsl.params.parameters import Parameters
-from wgtoon.looks.look import SECTIONS
+from wgtoon.looks.parts import OVERRIDABLE, SECTIONS
 from wgtoon.looks.tables import FORMAT_VERSION
 
 _CHANNELS = {
@@ -16,7 +16,7 @@ _CHANNELS = {
 
 
 def look_schema() -> dict[str, Any]:
-    """For the built-in models."""
+    """The schema covers the built-in models only."""
     models = [getattr(wgsl.models, name) for name in wgsl.models.__all__]
     materials = [_table(model, {"model": {"const": model.model}}) for model in models]
     sections = {
@@ -24,10 +24,15 @@ def look_schema() -> dict[str, Any]:
     }
     stops = {"type": "array", "minItems": 1}
     ramp = _object(
-        {"image": {"type": "string"}, "stops": stops, "filter": {"enum": ["nearest", "linear"]}}
+        {
+            "image": {"type": "string"},
+            "stops": stops,
+            "filter": {"enum": ["nearest", "linear"]},
+            "grey_is_intensity": {"type": "boolean"},
+        }
     )
     parts = {name: {"$ref": f"#/$defs/{name}"} for name in ("material", *SECTIONS)}
-    override = _object({name: parts[name] for name in ("material", "outline")})
+    override = _object({name: parts[name] for name in OVERRIDABLE})
     overrides = {"type": "object", "additionalProperties": override}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

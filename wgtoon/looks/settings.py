@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.looks.look import Look
-from wgtoon.looks.tables import Table, look_from_table, model_named, table_from_look
+from wgtoon.looks.tables import Table, model_named, parts_from_table, table_from_parts
 
 
 def with_settings(look: Look, settings: Iterable[str]) -> Look:
@@ -14,11 +14,11 @@ def with_settings(look: Look, settings: Iterable[str]) -> Look:
     # Models change first, so that their parameters may be given in any order.
     for setting, keys, value in sorted(parsed, key=lambda each: each[1][-1] != "model"):
         try:
-            table = table_from_look(look)
+            table = table_from_parts(look.parts)
             if keys == ["material", "model"]:
                 _switch_model(table, value)
             _assign(table, keys, value)
-            look = look_from_table(table)
+            look = Look.from_parts(parts_from_table(table), look.file)
         except WgtoonError as error:
             raise type(error)(f"--set {setting}: {error}") from None
     return look

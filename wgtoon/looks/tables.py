@@ -1,24 +1,24 @@
 """Looks to and from the nested tables of a look file."""
 
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import wgsl.models
 from wgsl.params.material import MODELS, Material
 from wgsl.params.parameters import Parameters
 from wgsl.support.errors import InvalidValueError, WgtoonError, suggest
-from wgtoon.looks.look import SECTIONS, Look
+from wgsl.support.files import PathLike
+from wgtoon.looks.parts import OVERRIDABLE, SECTIONS, LookParts
 
 FORMAT_VERSION = 1
 _DEFAULT_MODEL = wgsl.models.TwoBand
 
 Table: TypeAlias = dict[str, Any]
-Locate: TypeAlias = Callable[[str], Path]
+Locate: TypeAlias = Callable[[str], PathLike]
 
 
-def look_from_table(table: Table, locate: Locate = Path) -> Look:
-    """`locate` finds the images that it names."""
+def parts_from_table(table: Table, locate: Locate = str) -> LookParts:
+    """`locate` turns the name of an image into its path."""
     version = table.get("version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise InvalidValueError(
@@ -26,21 +26,21 @@ def look_from_table(table: Table, locate: Locate = Path) -> Look:
             "Upgrade wgtoon."
         )
     _check_keys(table, ("version", "material", *SECTIONS, "overrides"))
-    base = _derive(Look(_DEFAULT_MODEL()), table, locate)
+    base = _derive(LookParts(_DEFAULT_MODEL(), {}, {}), table, locate)
     overrides = {}
     for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
         try:
-            _check_keys(_as_table(changes, "It"), ("material", "outline"))
-            overrides[pattern] = _derive(base, changes, locate)
+            _check_keys(_as_table(changes, "It"), OVERRIDABLE)
+            overrides[pattern] = _derive(_inherited(base), changes, locate)
         except WgtoonError as error:
             raise type(error)(f'override "{pattern}": {error}') from None
-    return base.replace(overrides=overrides)
+    return base._replace(overrides=overrides)
 
 
-def table_from_look(look: Look) -> Table:
+def table_from_parts(look: LookParts) -> Table:
     """Every parameter is written, so that a stored look never moves with a default."""
     table: Table = {"version": FORMAT_VERSION, "material": _material_table(look.material)}
-    table |= {name: part.to_plain() for name in SECTIONS if (part := getattr(look, name))}
+    table |= {name: values.to_plain() for name, values in look.sections.items()}
     if look.overrides:
         table["overrides"] = {
             pattern: _differences(look, override) for pattern, override in look.overrides.items()
@@ -54,25 +54,28 @@ def model_named(name: object) -> type[Material]:
     return MODELS[name]
 
 
-def _derive(base: Look, table: Table, locate: Locate) -> Look:
+def _inherited(base: LookParts) -> LookParts:
+    """What an override starts from."""
+    sections = {name: each for name, each in base.sections.items() if name in OVERRIDABLE}
+    return LookParts(base.material, sections, {})
+
+
+def _derive(base: LookParts, table: Table, locate: Locate) -> LookParts:
     """`base` with what a table changes. Another model starts from its own defaults."""
     values = dict(_as_table(table.get("material", {}), "material"))
     model = model_named(values.pop("model")) if "model" in values else type(base.material)
     values = _checked(model, values, locate)
     material = base.material.replace(**values) if model is type(base.material) else model(**values)
 
-    sections = {}
+    sections = dict(base.sections)
     for name, owner in SECTIONS.items():
-        if (changes := table.get(name)) is not None:
-            values = (
-                {}
-                if isinstance(changes, bool)
-                else _checked(owner, _as_table(changes, name), locate)
-            )
-            sections[name] = (
-                None if changes is False else (getattr(base, name) or owner()).replace(**values)
-            )
-    return base.replace(material=material, **sections)
+        changes = table.get(name)
+        if changes is False:
+            sections.pop(name, None)
+        elif changes is not None:
+            values = {} if changes is True else _checked(owner, _as_table(changes, name), locate)
+            sections[name] = (sections.get(name) or owner()).replace(**values)
+    return LookParts(material, sections, {})
 
 
 def _checked(owner: type[Parameters], values: Table, locate: Locate) -> Table:
@@ -93,20 +96,24 @@ def _material_table(material: Material) -> Table:
     return {"model": material.model, **material.to_plain()}
 
 
-def _differences(base: Look, override: Look) -> Table:
+def _differences(base: LookParts, override: LookParts) -> Table:
     table: Table = {}
     if type(override.material) is not type(base.material):
         table["material"] = _material_table(override.material)
     elif override.material != base.material:
         table["material"] = _changed(base.material, override.material)
-    if override.outline != base.outline:
-        table["outline"] = _changed(base.outline, override.outline) if override.outline else False
+    before, after = (each.sections.get("outline") for each in (base, override))
+    if after != before:
+        table["outline"] = _changed(before, after) if after else False
     return table
 
 
 def _changed(before: Parameters | None, after: Parameters) -> Table:
-    old = before.to_plain() if before else {}
-    return {name: value for name, value in after.to_plain().items() if old.get(name) != value}
+    return {
+        name: value
+        for name, value in after.to_plain().items()
+        if before is None or getattr(before, name) != getattr(after, name)
+    }
 
 
 def _as_table(value: object, name: str) -> Table:
