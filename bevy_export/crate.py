@@ -11,6 +11,7 @@ from bevy_export.rust import material_name
 from bevy_export.structs import materials_module, shader_file
 from bevy_export.template import fill, template_file
 from bevy_export.versions import BevyVersion
+from wgsl.compose.shader import Shader
 from wgsl.params.material import Material
 
 _FEATURES = ("bevy_gltf", "bevy_pbr", "morph", "std")
@@ -23,23 +24,23 @@ def struct_names(look: Look) -> dict[type[Material], str]:
     return structs
 
 
-def crate_files(look: Look, name: str, version: BevyVersion) -> dict[str, bytes]:
+def crate_files(look: Look, name: str, version: BevyVersion) -> dict[str, str | bytes | Shader]:
     """By path, with forward slashes. `name` must be valid for a crate."""
     structs, images = struct_names(look), EmbeddedImages()
-    texts = {
+    files: dict[str, str | bytes | Shader] = {
         ".gitignore": "/target\n",
         "src/defaults.rs": defaults_module(look, structs, images),
         "src/materials.rs": materials_module(structs),
         "src/version.rs": fill(f"{version.name}/version.rs", {}),
-        "src/shaders/outline.wgsl": shaders.outline_shader(version).text,
-        "src/shaders/prepass.wgsl": shaders.prepass_shader().text,
+        "src/shaders/outline.wgsl": shaders.outline_shader(version),
+        "src/shaders/prepass.wgsl": shaders.prepass_shader(),
     }
     for model, struct in structs.items():
-        texts[f"src/shaders/{shader_file(struct)}"] = shaders.surface_shader(model, version).text
+        files[f"src/shaders/{shader_file(struct)}"] = shaders.surface_shader(model, version)
 
     features = [*_FEATURES, "png"] if "texture" in images.loaders else [*_FEATURES]
     if look.bloom:
-        texts["src/bloom.rs"] = bloom_module(look.bloom)
+        files["src/bloom.rs"] = bloom_module(look.bloom)
         features.append("bevy_post_process")
     values = {
         **version.placeholders,
@@ -55,6 +56,6 @@ def crate_files(look: Look, name: str, version: BevyVersion) -> dict[str, bytes]
     }
     modules = sorted(f"src/{entry.name}" for entry in template_file("crate/src").iterdir())
     for path in ("Cargo.toml", "README.md", "examples/demo.rs", *modules):
-        if path not in texts:
-            texts[path] = fill(f"crate/{path}", values)
-    return {path: text.encode() for path, text in texts.items()} | images.files()
+        if path not in files:
+            files[path] = fill(f"crate/{path}", values)
+    return {**files, **images.files()}

@@ -20,6 +20,7 @@ from wgtoon.validation.cases import built_in_materials
 from wgtoon.validation.scenes import TILES
 
 SIZE, EYE, FOV = (320, 240), (0, 0, 6), 30
+SECONDS = 0.7
 SUNS = [wt.Sun((-0.5, 0.7, 0.5), shadows=False), wt.Sun((1, 0, 0.3), "#6080ff", 0.4, shadows=False)]
 BALL = shapes.sphere(rings=24)
 PLACE = shapes.rotation(25, "z") @ shapes.rotation(140, "y") @ shapes.scaling(1.5, 1.1, 1)
@@ -31,7 +32,7 @@ fn shade(surface: Surface) -> vec3f {
     return material.gain * tone * select(vec3f(1.0), decal_at(surface.uv).rgb, shown);
 }
 """
-NAMES = [material.model for material in built_in_materials()] + ["every_kind"]
+NAMES = [material.model for material in built_in_materials()] + ["every_kind", "scrolling"]
 
 
 def clip_from_world():
@@ -48,7 +49,7 @@ def ours(material, antialias=False):
     scene = wt.Scene(SUNS)
     scene.add(wt.Mesh.join("", [Piece(BALL["faces"], arrays, Paint(texture=TILES))]), PLACE)
     camera = wt.Camera.perspective(EYE, (0, 0, 0), FOV)
-    return wt.render(scene, material, camera, size=SIZE, antialias=antialias)
+    return wt.render(scene, material, camera, size=SIZE, antialias=antialias, time=SECONDS)
 
 
 def job(folder):
@@ -59,6 +60,7 @@ def job(folder):
         "sun_colors": [(*sun.radiance, 0) for sun in SUNS],
         "sun_count": len(SUNS),
         "viewport_height": SIZE[1],
+        "seconds": SECONDS,
         "world_from_mesh": PLACE.T,
         "textured": 1,
         "colored": 1,
@@ -91,7 +93,8 @@ def materials(tmp_path_factory):
         decal: wt.TextureLike = wt.param(default=TILES, srgb=False)
 
     listed = [each.replace(base_color="#ffe0d0") for each in built_in_materials()]
-    return dict(zip(NAMES, [*listed, EveryKind()], strict=True))
+    scrolling = wt.MToon(uv_scroll_x_speed=0.3, uv_rotation_speed=0.5)
+    return dict(zip(NAMES, [*listed, EveryKind(), scrolling], strict=True))
 
 
 @pytest.fixture(scope="module")

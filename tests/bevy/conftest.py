@@ -97,7 +97,7 @@ def app(looks, bevy):
     game = Path(__file__).with_name("game.rs").read_text()
     game = game.replace("__SHADOWS__", version.placeholders["SHADOWS"])
     game = game.replace("__HDR__", "render::view::Hdr" if bevy == "0.18" else "camera::Hdr")
-    example = crate_files(looks[1], "look_1", version)["examples/demo.rs"].decode()
+    example = crate_files(looks[1], "look_1", version)["examples/demo.rs"]
     built = BevyApp(looks, parity_program(bevy) | {"game": game, "demo": example}, bevy)
     built.build(environment=CLIPPY)
     return built

@@ -52,11 +52,10 @@ def test_toon_material_has_the_wikis_fields_in_order(crate):
     assert "band_count: 5," in (crate / "src/defaults.rs").read_text()
 
 
-def test_the_shader_holds_the_library_and_the_model_byte_for_byte(crate):
+def test_the_shader_holds_the_formulas_that_it_uses_byte_for_byte(crate):
     shader = (crate / "src/shaders/toon_material.wgsl").read_bytes()
-    sources = [*(files("wgsl") / "lib").iterdir(), files("wgsl") / "models/toon.wgsl"]
-    assert len(sources) > 5
-    assert all(source.read_bytes() in shader for source in sources)
+    for name in ("models/toon", "lib/bands", "lib/rim"):
+        assert (files("wgsl") / f"{name}.wgsl").read_bytes() in shader
 
 
 @pytest.mark.parametrize("version", ["0.18", "0.19"])

@@ -4,15 +4,15 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from wgsl.compose.shader import Shader
-from wgsl.support.cache import cache_folder
-from wgsl.support.errors import InvalidValueError, ShaderError
+from wgsl.support.cache import cache_folder, scratch_folder
+from wgsl.support.errors import InvalidValueError, MissingToolError, ShaderError
 
-INSTALL_COMMAND = "cargo install --locked naga-cli --version ^27"
+NAGA_MAJOR = 29
+"""The one inside wgpu."""
 
 _TIMEOUT_SECONDS = 120
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -40,10 +40,29 @@ def find_naga(major: int = 27) -> Naga | None:
     return _identify(shutil.which("naga", path=built)) or _identify(shutil.which("naga"))
 
 
+def install_command(major: int) -> str:
+    return f"cargo install --locked naga-cli --version ^{major}"
+
+
+def how_to_get_naga(major: int) -> str:
+    return f"naga-cli was not found: {install_command(major)}"
+
+
+def to_glsl(shader: Shader, entry_point: str, stage: str, profile: str) -> str:
+    """`stage` is "vert" or "frag". Only what the entry point reaches is translated."""
+    if not (naga := find_naga(NAGA_MAJOR)):
+        raise MissingToolError(how_to_get_naga(NAGA_MAJOR))
+    with scratch_folder() as folder:
+        output = folder / f"shader.{stage}"
+        flags = ("--profile", profile, "--keep-coordinate-space", "--compact")
+        run_naga(naga, shader, output, "--entry-point", entry_point, *flags)
+        return output.read_text(encoding="utf-8")
+
+
 def run_naga(naga: Naga, shader: Shader, *arguments: str | Path) -> None:
     """Validates a shader. `arguments` follow the input: flags, and files to translate it into."""
-    with tempfile.TemporaryDirectory(prefix="wgtoon-") as folder:
-        source = Path(folder, "shader.wgsl")
+    with scratch_folder() as folder:
+        source = folder / "shader.wgsl"
         source.write_text(shader.text, encoding="utf-8", newline="\n")
         try:
             finished = _run(naga.path, source, *arguments)

@@ -12,6 +12,8 @@ struct View {
     sun_count: u32,
     /// In pixels.
     viewport_height: f32,
+    /// The time, for a model that moves its textures.
+    seconds: f32,
 }
 
 struct Model {
@@ -96,12 +98,12 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
         surface.smoothing = 1.0;
     }
     surface.to_eye = towards_eye(lens, in.position);
-    surface.uv = Uv(in.uv, dpdx(in.uv), -dpdy(in.uv));
+    surface.uv = moved_uv(Uv(in.uv, dpdx(in.uv), -dpdy(in.uv)), view.seconds);
     surface.view_from_world = view_from_world(lens);
 
     var texel = vec4f(1.0);
     if model.textured != 0u {
-        texel = textureSampleGrad(base_texture, base_sampler, in.uv, surface.uv.dx, surface.uv.dy);
+        texel = textureSampleGrad(base_texture, base_sampler, surface.uv.at, surface.uv.dx, surface.uv.dy);
     }
     surface.plain_albedo = material.base_color.rgb * texel.rgb;
     surface.albedo = surface.plain_albedo * in.color.rgb;

@@ -12,7 +12,7 @@ def doctor() -> None:
     """List the adapters and tools on this machine, and how to get the missing ones."""
     from importlib.metadata import version
 
-    from wgsl.compose.naga import INSTALL_COMMAND, find_naga
+    from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command
     from wgtoon.renderer.gpu.adapters import BACKENDS, adapters, choose_adapter, how_to_get
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]
@@ -31,12 +31,12 @@ def doctor() -> None:
         ] or [(backend, "missing", how_to_get(backend))]
     print_table(("Back end", "State", "Adapter"), rows)
 
-    naga, cargo = find_naga(), shutil.which("cargo")
+    naga, cargo = find_naga(NAGA_MAJOR), shutil.which("cargo")
     tools = [
         (
             "naga-cli",
             "checks exported shaders",
-            f"{naga.version} at {naga.path}" if naga else f"missing: {INSTALL_COMMAND}",
+            f"{naga.version} at {naga.path}" if naga else f"missing: {install_command(NAGA_MAJOR)}",
         ),
         ("cargo", "builds exported crates", cargo or "missing: install Rust with rustup"),
     ]

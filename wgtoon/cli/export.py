@@ -1,44 +1,71 @@
 """`wgtoon export`."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
 import wgtoon as wt
 from bevy_export.versions import DEFAULT_VERSION
-from wgtoon.cli.export_glsl import glsl
 from wgtoon.cli.options import LookOptions
 
+if TYPE_CHECKING:
+    from wgtoon.exporters.exporter import Export
+
 export = App(name="export", help="Write a look for another engine.")
-export.command(glsl)
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Destination:
+    output: Annotated[Path, Parameter(name=["--output", "-o"])]
+    """The folder to write."""
+    force: bool = False
+    """Write even over edited files, or into a folder that holds others."""
 
 
 @export.command
 def bevy(
     *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    to: Destination,
     bevy: str = DEFAULT_VERSION,
     name: str | None = None,
-    force: bool = False,
     look: LookOptions | None = None,
 ) -> None:
     """Write a look as a Rust crate: a Bevy material, an outline and a plugin.
 
     Args:
-        output: The crate's folder.
         bevy: The version of Bevy: 0.18 or 0.19.
         name: The crate's name. By default, the folder's.
-        force: Write even over edited files, or into a folder that holds others.
     """
-    done = wt.export_bevy((look or LookOptions()).build(), output, bevy, name=name, force=force)
+    chosen = (look or LookOptions()).build()
+    done = wt.export_bevy(chosen, to.output, bevy, name=name, force=to.force)
     materials = ", ".join(done.materials)
     print(f"Wrote the crate {done.crate} for Bevy {done.bevy} to {done.folder}, with {materials}.")
+    _report(done, "Bevy")
+    print("To see it, run `cargo run --example demo` in that folder.")
+
+
+@export.command
+def glsl(*, to: Destination, no_antialias: bool = False, look: LookOptions | None = None) -> None:
+    """Write a look's material as GLSL ES 3.00 for WebGL2, with its uniform layout.
+
+    Args:
+        no_antialias: Leave the edges of bands hard.
+    """
+    chosen = (look or LookOptions()).build()
+    done = wt.export_glsl(chosen, to.output, antialias=not no_antialias, force=to.force)
+    print(f"Wrote {', '.join(path.name for path in done.paths)} to {done.folder}.")
+    _report(replace(done, left_out=()), "WebGL2")  # Its warning has named what is left out.
+
+
+def _report(done: "Export", target: str) -> None:
     if done.checked_by:
         print(f"Its shaders were checked by {done.checked_by}.")
-    print("Carried over to Bevy's own effects, which differ from wgtoon's:")
-    for effect, how in done.differing.items():
-        print(f"  {effect}: {how}")
+    if done.differing:
+        print(f"What differs in {target}:")
+    for subject, how in done.differing.items():
+        print(f"  {subject}: {how}")
     if done.left_out:
         print(f"Left out, as only wgtoon's renderer draws them: {', '.join(done.left_out)}.")
-    print("To see it, run `cargo run --example demo` in that folder.")

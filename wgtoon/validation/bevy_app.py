@@ -18,6 +18,7 @@ from wgsl.support.cache import cache_folder
 from wgsl.support.errors import MissingToolError, WgtoonError
 from wgsl.support.files import replacing
 from wgsl.support.folder import write_folder
+from wgtoon.exporters.exporter import encoded
 
 # Each holds programs of a few hundred megabytes. Bevy itself is compiled once for all of them.
 _KEPT_WORKSPACES = 4
@@ -103,7 +104,8 @@ class BevyApp:
         files, dependencies, plugins, insertions = {}, "", "", ""
         for index, look in enumerate(looks):
             name = f"look_{index}"
-            for path, content in crate_files(look, f"{name}_{digest}", self.version).items():
+            crate = crate_files(look, f"{name}_{digest}", self.version)
+            for path, content in encoded(crate).items():
                 files[f"{name}/{path}"] = content
             dependencies += f'{name} = {{ path = "{name}", package = "{name}_{digest}" }}\n'
             plugins += f"app.add_plugins({name}::LookPlugin);\n"
@@ -121,7 +123,7 @@ class BevyApp:
             "src/lib.rs": fill("headless/lib.rs", values),
             **{f"src/bin/{name}_{digest}.rs": source for name, source in programs.items()},
         }
-        return files | {path: text.encode() for path, text in texts.items()}
+        return files | encoded(texts)
 
     def _prune(self) -> None:
         with suppress(OSError):

@@ -18,9 +18,8 @@ from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, as_path
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import as_size
-from wgtoon.exporters.bevy import EFFECTS_LEFT_OUT
 from wgtoon.loaders import load
-from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.looks.look import SECTIONS, Look, LookLike, as_look
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Sun
@@ -169,7 +168,7 @@ def _without_effects(look: Look) -> Look:
         if material.thickness_map is None:
             material = material.replace(thickness_map=np.full((1, 1, 3), 255, np.uint8))
     overrides = {glob: _without_effects(each) for glob, each in look.overrides.items()}
-    effects = dict.fromkeys((*EFFECTS_LEFT_OUT, "bloom"))
+    effects = dict.fromkeys(SECTIONS.keys() - {"outline"})
     return look.replace(material=material, overrides=overrides, **effects)
 
 

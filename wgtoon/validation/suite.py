@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bevy_export.shaders import stand_in_shader
 from bevy_export.versions import DEFAULT_VERSION, as_version
+from wgsl.compose.naga import NAGA_MAJOR
 from wgsl.compose.shader import Shader
 from wgsl.params.material import Material
 from wgsl.support.errors import GpuError
@@ -25,7 +26,7 @@ from wgtoon.validation.drawing import Drawn, draw
 from wgtoon.validation.pixels import DRAW, Judge, trap_checks
 from wgtoon.validation.report import Check, Report
 from wgtoon.validation.tint import check_with_tint
-from wgtoon.validation.translation import NAGA_MAJOR, translate, validate_wgsl
+from wgtoon.validation.translation import translate, validate_wgsl
 
 
 def validate(

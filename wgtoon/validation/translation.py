@@ -8,19 +8,16 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
-from wgsl.compose.naga import Naga, find_naga, run_naga
+from wgsl.compose.naga import NAGA_MAJOR, Naga, find_naga, how_to_get_naga, run_naga
+from wgsl.compose.prune import without_comments
 from wgsl.compose.shader import Shader, library
 from wgsl.support.errors import ShaderError
 from wgtoon.validation.report import Check, Status
-
-NAGA_MAJOR = 29
-"""The one inside wgpu."""
 
 _VALIDATE, _SPIRV_VAL = "validate WGSL", "validate SPIR-V"
 _TARGETS = {"SPIR-V": ".spv", "MSL": ".metal", "HLSL": ".hlsl"}
 _GLSL_SUFFIXES = {"vertex": ".vert", "fragment": ".frag", "compute": ".comp"}
 _ENTRY_POINT = re.compile(r"@(vertex|fragment|compute)\b[^{;]*?\bfn\s+(\w+)")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def label(shader: Shader) -> str:
@@ -28,10 +25,6 @@ def label(shader: Shader) -> str:
     own = [each for each in shader.sources if each.name.endswith(".wgsl") and each not in library()]
     stems = "-".join(PurePosixPath(each.name).stem for each in reversed(own[-2:]))
     return re.sub(r"[^\w-]", "_", f"{stems}-{zlib.crc32(shader.text.encode()):08x}", flags=re.ASCII)
-
-
-def how_to_get_naga(major: int) -> str:
-    return f"naga-cli was not found: cargo install --locked naga-cli --version ^{major}"
 
 
 def validate_wgsl(shaders: Sequence[Shader], major: int, name: str = _VALIDATE) -> list[Check]:
@@ -58,7 +51,7 @@ def _translate(naga: Naga, shader: Shader, folder: Path) -> Iterator[Check]:
     for language, suffix in _TARGETS.items():
         arguments: tuple[str, ...] = (f"{stem}{suffix}", "--metal-version", "2.3")
         yield _naga_check(f"translate to {language}", naga, shader, *arguments)
-    for stage, entry_point in _ENTRY_POINT.findall(_COMMENT.sub("", shader.text)):
+    for stage, entry_point in _ENTRY_POINT.findall(without_comments(shader.text)):
         output = f"{stem}.{entry_point}{_GLSL_SUFFIXES[stage]}"
         arguments = (output, "--entry-point", entry_point, "--profile", "es320")
         yield _naga_check("translate to GLSL", naga, shader, *arguments)

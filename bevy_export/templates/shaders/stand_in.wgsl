@@ -14,5 +14,6 @@ fn light_at(surface: Surface, index: u32) -> Light {
 fn fragment(@location(0) position: vec3f) -> @location(0) vec4f {
     var surface: Surface;
     surface.position = position;
+    surface.uv = moved_uv(surface.uv, 0.0);
     return vec4f(shade(surface), 1.0);
 }

@@ -1,0 +1,110 @@
+"""What an exporter provides, and the steps that every export shares."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from wgsl.compose.hooks import check_hooks
+from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command, run_naga
+from wgsl.compose.prune import pruned
+from wgsl.compose.shader import Shader
+from wgsl.support.errors import GpuError, WgtoonWarning
+from wgsl.support.folder import write_folder
+from wgtoon.looks.look import SECTIONS, Look
+
+Files: TypeAlias = Mapping[str, str | bytes | Shader]
+"""By path within the export, with forward slashes. A shader is written as pruned WGSL."""
+
+
+class Unsupported(NamedTuple):
+    differing: Mapping[str, str]
+    """What the target draws in its own way, each with a sentence on how."""
+    left_out: tuple[str, ...]
+    """What the look has, and the target does not draw."""
+
+
+class Exporter(ABC):
+    """Describes one target. `export` does the checking and the writing."""
+
+    naga = NAGA_MAJOR
+    """The major version of the naga that checks its shaders."""
+
+    @abstractmethod
+    def files(self, look: Look) -> Files: ...
+
+    @abstractmethod
+    def unsupported(self, look: Look) -> Unsupported: ...
+
+    @abstractmethod
+    def shaders(self, look: Look) -> Sequence[Shader]:
+        """Each of the look's models inside a host, as plain WGSL that naga can check."""
+
+
+@dataclass(frozen=True)
+class Export:
+    """What an exporter wrote. As a path it is the folder; iterating gives the files."""
+
+    folder: Path
+    paths: tuple[Path, ...]
+    checked_by: str | None
+    """Which naga accepted the shaders. None if there was neither naga-cli nor an adapter."""
+    differing: Mapping[str, str]
+    left_out: tuple[str, ...]
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self.paths)
+
+
+def export(exporter: Exporter, look: Look, folder: Path, force: bool) -> Export:
+    """After any error the folder is as it was."""
+    files, shaders = exporter.files(look), exporter.shaders(look)
+    checked_by = _validate(shaders, exporter.naga)
+    for shader in (*shaders, *files.values()):
+        if isinstance(shader, Shader):
+            check_hooks(shader)
+    write_folder(folder, encoded(files), force)
+    paths = tuple(folder / name for name in files)
+    return Export(folder, paths, checked_by, *exporter.unsupported(look))
+
+
+def encoded(files: Files) -> dict[str, bytes]:
+    """The bytes that go to disk."""
+
+    def encode(content: str | bytes | Shader) -> bytes:
+        content = pruned(content).text if isinstance(content, Shader) else content
+        return content.encode("utf-8", "replace") if isinstance(content, str) else content
+
+    return {name: encode(content) for name, content in files.items()}
+
+
+def sections_except(look: Look, *supported: str) -> tuple[str, ...]:
+    """A target names what it supports, so that a new kind of effect is reported as left out."""
+    return tuple(name for name in SECTIONS if name not in supported and getattr(look, name))
+
+
+def _validate(shaders: Sequence[Shader], major: int) -> str | None:
+    if naga := find_naga(major):
+        for shader in shaders:
+            run_naga(naga, shader)
+        return f"naga-cli {naga.version} ({naga.path})"
+
+    import wgpu
+
+    from wgtoon.renderer.gpu.device import shared_gpu
+
+    try:
+        gpu = shared_gpu(None)
+    except GpuError:
+        needs = f"a GPU driver or `{install_command(major)}`"
+        warnings.warn(f"The shaders were not checked: that needs {needs}.", WgtoonWarning, 4)
+        return None
+    with gpu.exclusive():
+        for shader in shaders:
+            gpu.compile(shader)
+    return f"the naga inside wgpu {wgpu.__version__}, as naga-cli was not found"
