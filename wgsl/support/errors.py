@@ -18,6 +18,10 @@ class InvalidArgumentError(InvalidValueError, TypeError):
     """An argument of the wrong type, or a keyword that does not exist."""
 
 
+class ReadOnlyError(WgtoonError, AttributeError):
+    """An assignment that would have no effect."""
+
+
 class MissingFileError(WgtoonError, FileNotFoundError):
     """A file that is not there."""
 

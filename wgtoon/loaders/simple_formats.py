@@ -12,8 +12,7 @@ from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.loaders.pictures import decode_picture, reserve_picture
 from wgtoon.loaders.source import Options, Source
-from wgtoon.scene.from_trimesh import join_pieces
-from wgtoon.scene.mesh import Piece
+from wgtoon.scene.mesh import Piece, join_pieces
 from wgtoon.scene.paint import UNPAINTED
 from wgtoon.scene.scene import Scene
 

@@ -2,21 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wgsl.params.outline import widest
 from wgsl.params.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgsl.support.errors import InvalidValueError
-from wgtoon.looks.look import LookLike, as_look
-from wgtoon.scene.framing import MARGIN, frame_scene
-from wgtoon.scene.ground import shadow_of
-from wgtoon.scene.node import check_clip
-from wgtoon.scene.scene import Scene, as_scene
+from wgtoon.looks.look import LookLike
+
+if TYPE_CHECKING:
+    from wgtoon.scene.scene import Scene
 
 DEFAULT_YAW = -28.0
 DEFAULT_PITCH = 12.0
-# Enough for the default look's line, whether or not `fit` is told the look.
-_LEAST_PADDING = 3.5
+MARGIN = 1.1
+"""How much larger than the model a fitted view is."""
 
 
 class Axes(NamedTuple):
@@ -65,7 +63,7 @@ class Camera:
     @classmethod
     def fit(
         cls,
-        scene: Scene,
+        scene: "Scene",
         yaw: float | None = None,
         pitch: float = DEFAULT_PITCH,
         orthographic: bool = False,
@@ -78,28 +76,9 @@ class Camera:
         three-quarter view, framed tightly for that side alone. Given a `look` with a ground, it
         frames the shadow too.
         """
-        pitch = as_number(pitch, "pitch", -90, 90)
-        if clip is not None:
-            check_clip(clip, as_scene(scene).clips)
-        right, up, back = axes = orbit_axes(
-            DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
-        )
-        measured_from = axes if yaw is None else orbit_axes(0, pitch)
-        chosen = None if look is None else as_look(look)
-        shadow = shadow_of(as_scene(scene), chosen)
-        view = frame_scene(
-            as_scene(scene), clip, measured_from, bool(orthographic), yaw is not None, shadow
-        )
-        target = _along(_along(view.center, right, view.shift[0]), up, view.shift[1])
-        return cls(
-            _along(target, back, view.distance),
-            target,
-            up,
-            fov=None if orthographic else math.degrees(2 * math.atan(view.half_height)),
-            height=2 * view.half_height if orthographic else None,
-            least_aspect=view.half_width / view.half_height,
-            padding=max(widest(chosen.outlines)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
-        )
+        from wgtoon.scene.framing import fit_camera
+
+        return fit_camera(scene, yaw, pitch, orthographic, clip, look)
 
     def padded_for(self, size: tuple[int, int]) -> "Camera":
         zoom = 1 / (MARGIN * max(1 - 2 * self.padding / min(size), 0.5))
@@ -109,7 +88,7 @@ class Camera:
         return replace(self, fov=fov, height=self.height and zoom * self.height, padding=0.0)
 
     def axes(self) -> Axes:
-        back = _unit(_along(self.position, self.target, -1))
+        back = _unit(along(self.position, self.target, -1))
         # Looking straight along `up` is a natural top view; put the model's front at the bottom.
         for up in (_unit(self.up), (0.0, 0.0, -back[1]), (0.0, 1.0, 0.0)):
             if math.hypot(*(side := _cross(up, back))) > 1e-9:
@@ -134,8 +113,8 @@ def _placement(position: object, target: object, up: object) -> tuple[Vector, Ve
     return as_vector(position, "position"), as_vector(target, "target"), as_vector(up, "up")
 
 
-# Plain floats throughout: a camera is made for every frame, and NumPy is slow on three numbers.
-def _along(start: Vector, step: Vector, count: float) -> Vector:
+# These use plain floats, because each frame makes a camera and NumPy is slow on three numbers.
+def along(start: Vector, step: Vector, count: float) -> Vector:
     return start[0] + step[0] * count, start[1] + step[1] * count, start[2] + step[2] * count
 
 

@@ -23,7 +23,7 @@ class Track:
     """A key of TRS_COLUMNS, or "weights"."""
     interpolation: Interpolation
     nodes: Integers
-    """Counted from the root of their model."""
+    """Rows of the model's rig."""
     times: Floats
     values: Floats
     """(keys, nodes, components). A spline has three rows per key: slope in, value, slope out."""

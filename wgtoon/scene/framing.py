@@ -8,13 +8,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wgsl.params.values import Vector
+from wgsl.params.outline import widest
+from wgsl.params.values import Vector, as_number
 from wgtoon.core.arrays import Floats, box_of, lengths
-from wgtoon.scene.ground import Shadow, with_shadow
+from wgtoon.looks.look import LookLike, as_look
+from wgtoon.scene.camera import DEFAULT_YAW, MARGIN, Camera, along, orbit_axes
+from wgtoon.scene.ground import Shadow, shadow_of, with_shadow
+from wgtoon.scene.node import check_clip
 from wgtoon.scene.points import posed_points
-from wgtoon.scene.scene import Scene
+from wgtoon.scene.scene import Scene, as_scene
 
-MARGIN = 1.1
+# This leaves room for the default look's line, even when `fit` is not told the look.
+_LEAST_PADDING = 3.5
 _DISTANCE_IN_RADII = 4.0
 _RINGS = 128
 _AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
@@ -48,7 +53,38 @@ class _Measured:
 _measured: WeakKeyDictionary[Scene, _Measured] = WeakKeyDictionary()
 
 
-def frame_scene(
+def fit_camera(
+    scene: Scene,
+    yaw: float | None,
+    pitch: float,
+    orthographic: bool,
+    clip: str | None,
+    look: LookLike,
+) -> Camera:
+    """See `Camera.fit`."""
+    scene, pitch = as_scene(scene), as_number(pitch, "pitch", -90, 90)
+    if clip is not None:
+        check_clip(clip, scene.clips)
+    right, up, back = axes = orbit_axes(
+        DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
+    )
+    measured_from = axes if yaw is None else orbit_axes(0, pitch)
+    chosen = None if look is None else as_look(look)
+    shadow = shadow_of(scene, chosen)
+    view = _frame_scene(scene, clip, measured_from, bool(orthographic), yaw is not None, shadow)
+    target = along(along(view.center, right, view.shift[0]), up, view.shift[1])
+    return Camera(
+        along(target, back, view.distance),
+        target,
+        up,
+        fov=None if orthographic else math.degrees(2 * math.atan(view.half_height)),
+        height=2 * view.half_height if orthographic else None,
+        least_aspect=view.half_width / view.half_height,
+        padding=max(widest(chosen.outlines)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
+    )
+
+
+def _frame_scene(
     scene: Scene,
     clip: str | None,
     axes: tuple[Vector, Vector, Vector],

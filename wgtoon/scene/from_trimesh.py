@@ -1,7 +1,5 @@
 """Turns what trimesh holds into our meshes."""
 
-import dataclasses
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +7,7 @@ import numpy as np
 from wgsl.params.color import Color
 from wgsl.params.textures import Picture
 from wgtoon.core.arrays import Integers, as_table
-from wgtoon.scene.mesh import Mesh, Part, Piece, inferred_paint, with_colors
-from wgtoon.scene.topology import is_solid
+from wgtoon.scene.mesh import Mesh, Piece, inferred_paint, join_pieces, with_colors
 
 _WHITE = Color.linear(1, 1, 1)
 
@@ -31,18 +28,6 @@ def mesh_from_trimesh(source: Any) -> Mesh:
         faces, attributes = with_colors(faces, attributes, srgb, per_face=visual.kind == "face")
     piece = Piece(faces, attributes, inferred_paint(name, color, picture, attributes, True))
     return join_pieces(str(source.metadata.get("name", "")), [piece])
-
-
-def join_pieces(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
-    """Sources that cannot say which side is the front show both, unless they are closed solids."""
-    mesh = Mesh.join(name, pieces, crease_angle)
-    opaque = all(part.paint.alpha_mode == "opaque" for part in mesh.parts)
-    if opaque and is_solid(mesh.positions, mesh.faces):
-        mesh.parts = tuple(
-            Part(first, count, dataclasses.replace(paint, double_sided=False))
-            for first, count, paint in mesh.parts
-        )
-    return mesh
 
 
 def _material_of(material: Any) -> tuple[str, Color, Any]:

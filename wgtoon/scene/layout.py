@@ -26,6 +26,8 @@ class Playing(NamedTuple):
 
 
 class Layout:
+    """A scene's structure at one version. `nodes[node.index]` is always that node."""
+
     def __init__(self, nodes: Sequence[Node], version: int) -> None:
         self.version = version
         self.nodes = tuple(nodes)
@@ -36,7 +38,7 @@ class Layout:
         inherited: dict[int, tuple[bool, Look | None]] = {NO_PARENT: (True, None)}
         for node in nodes:
             shown, look = inherited[node.parent]
-            shown, look = inherited[node.index] = shown and node.visible, node.look or look
+            shown, look = inherited[node.index] = shown and node._visible, node._look or look
             if shown and node.mesh and len(node.mesh.faces):
                 self.placed.append(Placed(node, node.mesh, look))
         triangles = sum(len(each.mesh.faces) for each in self.placed)
@@ -51,6 +53,12 @@ class Layout:
         self._nodes_measure = any(
             each.look and each.look.measures_occlusion for each in self.placed
         )
+
+    def detach(self) -> None:
+        """Swaps its nodes for copies, so that frames still to be drawn outlive a removal."""
+        self.nodes = nodes = tuple(node.copy() for node in self.nodes)
+        self.rigged = [nodes[node.index] for node in self.rigged]
+        self.placed = [Placed(nodes[node.index], mesh, look) for node, mesh, look in self.placed]
 
     def measures_occlusion(self, look: Look | None) -> bool:
         return self._nodes_measure or bool(look and look.measures_occlusion)
@@ -71,7 +79,10 @@ class Layout:
 
 
 def _climbs(parents: Integers) -> Iterator[tuple[Integers, Integers]]:
-    """Nodes, and an ancestor of each. Every step doubles the length of the chains joined so far."""
+    """Steps for multiplying transforms down the tree, by pointer jumping.
+
+    Each step pairs nodes with an ancestor twice as far up as in the step before.
+    """
     above = parents.copy()
     while len(pending := np.flatnonzero(above != NO_PARENT)):
         yield pending, (ancestors := above[pending])

@@ -1,6 +1,7 @@
 """Geometry together with its paint."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
+from wgtoon.core.attributes import check_assignable
 from wgtoon.scene.geometry import Attributes, Geometry, build_geometry, without_unused
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.topology import is_solid
@@ -78,12 +80,23 @@ class Mesh:
             triangles, attributes = with_colors(triangles, attributes, _as_colors(colors))
         picture = None if texture is None else as_picture(texture, "texture")
 
-        self.name = str(name)
-        self.geometry = build_geometry(triangles, attributes, crease_angle=as_crease(crease_angle))
+        geometry = build_geometry(triangles, attributes, crease_angle=as_crease(crease_angle))
         if double_sided is None:
-            double_sided = not is_solid(self.geometry.positions, self.geometry.faces)
-        paint = inferred_paint(self.name, color, picture, attributes, bool(double_sided))
-        self.parts = (Part(0, len(triangles), paint),)
+            double_sided = not is_solid(geometry.positions, geometry.faces)
+        paint = inferred_paint(str(name), color, picture, attributes, bool(double_sided))
+        vars(self).update(
+            name=str(name), geometry=geometry, parts=(Part(0, len(triangles), paint),)
+        )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        check_assignable(self, name)
+        object.__setattr__(self, name, value)
+
+    @classmethod
+    def from_parts(cls, name: str, geometry: Geometry, parts: Iterable[Part]) -> "Mesh":
+        mesh = cls.__new__(cls)
+        vars(mesh).update(name=name, geometry=geometry, parts=tuple(parts))
+        return mesh
 
     @classmethod
     def join(cls, name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> "Mesh":
@@ -108,17 +121,15 @@ class Mesh:
                 if (array := attributes.get(key)) is not None:
                     joined[key][start : start + len(array), : array.shape[1]] = array
 
-        mesh = cls.__new__(cls)
-        mesh.name = name
         bumpy = any(piece.paint.normal_map for piece in pieces)
-        mesh.geometry = build_geometry(
+        geometry = build_geometry(
             faces, joined, crease_angle=crease_angle, needs_tangents=bumpy, copy=None
         )
         firsts = np.cumsum([0] + [len(piece.faces) for piece in pieces]).tolist()
-        mesh.parts = tuple(
+        parts = (
             Part(firsts[index], len(piece.faces), piece.paint) for index, piece in enumerate(pieces)
         )
-        return mesh
+        return cls.from_parts(name, geometry, parts)
 
     @property
     def positions(self) -> Floats:
@@ -135,6 +146,19 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<Mesh {self.name!r}: {len(self.faces):,} triangles>"
+
+
+def join_pieces(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
+    """Joins pieces whose source has no front side. Only a closed solid becomes single-sided."""
+    mesh = Mesh.join(name, pieces, crease_angle)
+    opaque = all(part.paint.alpha_mode == "opaque" for part in mesh.parts)
+    if not (opaque and is_solid(mesh.positions, mesh.faces)):
+        return mesh
+    parts = (
+        Part(first, count, dataclasses.replace(paint, double_sided=False))
+        for first, count, paint in mesh.parts
+    )
+    return Mesh.from_parts(name, mesh.geometry, parts)
 
 
 def as_crease(angle: float | None) -> float | None:

@@ -1,9 +1,10 @@
-"""One place in a scene's tree."""
+"""The nodes of a scene's tree."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from wgsl.params.material import Material
 from wgsl.params.values import LARGEST_NUMBER, as_number
 from wgsl.support.errors import InvalidValueError, list_choices
 from wgtoon.core.arrays import Floats, Integers, frozen
+from wgtoon.core.attributes import check_assignable
 from wgtoon.looks.look import Look, as_look
 from wgtoon.scene.clips import Clip
 from wgtoon.scene.mesh import Mesh
@@ -31,40 +33,85 @@ class Rig(NamedTuple):
 
     clips: dict[str, Clip]
     rest: Floats
-    """Translation, rotation and scale of the root and of each node that follows it."""
+    """A row of translation, rotation and scale for each node of the model. Tracks name rows."""
+    offsets: Integers
+    """How far after the root each row's node comes in the scene, or -1 once it is removed."""
 
 
 @dataclass
 class Store:
-    """What a scene's nodes share. Nodes point here, not at the scene, to leave no cycle."""
+    """State that a scene shares with its nodes, so that they need no reference to the scene."""
 
     transforms: Floats = field(default_factory=lambda: np.empty((0, 4, 4)))
     structure_version: int = 0
     pose_version: int = 0
 
 
-@dataclass(eq=False, repr=False, slots=True)
 class Node:
     """Made by `Scene.add` and by `load`. What is set on a node holds for all below it."""
 
     store: Store
     index: int
+    """Its place in `scene.nodes`, which changes when an earlier node is removed."""
     parent: int
-    name: str = ""
+    """The index of the node above it."""
+    # Most nodes keep these defaults, which then cost them no memory.
     mesh: Mesh | None = None
     skin: Skin | None = None
     morph_weights: Floats | None = None
     rig: Rig | None = None
-    clips: Mapping[str, float] = field(default_factory=dict)
+    clips: Mapping[str, float] = MappingProxyType({})
     """The clips that this node can play, with their lengths in seconds."""
-    _visible: bool = True
+    removed = False
+    _name = ""
+    _visible = True
     _look: Look | None = None
     _clip: str | None = None
     _time: float | None = None
 
+    def __init__(
+        self, store: Store, index: int, parent: int, name: str = "", **fields: Any
+    ) -> None:
+        self.__dict__.update(fields, store=store, index=index, parent=parent, _name=name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self.removed or name != "transform":  # That one is assigned in every frame.
+            self.check_present()
+            check_assignable(self, name)
+        object.__setattr__(self, name, value)
+
+    def assign(self, **fields: Any) -> None:
+        """For scenes and loaders: sets fields that users may only read."""
+        vars(self).update(fields)
+
+    def copy(self, **changes: Any) -> "Node":
+        node = object.__new__(Node)
+        vars(node).update(vars(self), **changes)
+        return node
+
+    def mark_removed(self) -> None:
+        """Lets go of its mesh and look. Its place in the tree is kept for `removal.py` to read."""
+        kept = {"store": Store(), "index": self.index, "parent": self.parent, "_name": self.label}
+        vars(self).clear()
+        self.assign(removed=True, **kept)
+
+    def check_present(self) -> None:
+        if self.removed:
+            raise InvalidValueError(f"{self!r} has been removed from its scene. Add a new one.")
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.assign(_name=str(name))
+        self.store.structure_version += 1
+
     @property
     def transform(self) -> Floats:
         """The 4x4 matrix into its parent's space. Assign a new one; this array is read-only."""
+        self.check_present()
         return frozen(np.array(self.store.transforms[self.index]))
 
     @transform.setter
@@ -74,6 +121,7 @@ class Node:
 
     @property
     def visible(self) -> bool:
+        self.check_present()
         return self._visible
 
     @visible.setter
@@ -84,6 +132,7 @@ class Node:
     @property
     def look(self) -> Look | None:
         """Replaces the look that the scene is rendered with."""
+        self.check_present()
         return self._look
 
     @look.setter
@@ -94,6 +143,7 @@ class Node:
     @property
     def clip(self) -> str | None:
         """Replaces the clip of the shot."""
+        self.check_present()
         return self._clip
 
     @clip.setter
@@ -104,6 +154,7 @@ class Node:
     @property
     def time(self) -> float | None:
         """Replaces the time of the shot."""
+        self.check_present()
         return self._time
 
     @time.setter
@@ -136,7 +187,7 @@ def as_transform(value: ArrayLike) -> Floats:
         raise InvalidValueError("A transform must be a 4x4 array of numbers.") from None
     if matrix.shape != (4, 4):
         raise InvalidValueError(f"A transform must be a 4x4 array, not {matrix.shape}.")
-    # Plain floats: this runs per node per frame, and NumPy's reductions cost four times as much.
+    # This runs for each node in each frame, and plain floats are four times as fast as NumPy.
     x, y, z, last = matrix.tolist()
     if not math.hypot(*x, *y, *z) < LARGEST_NUMBER:
         raise InvalidValueError("A transform cannot hold NaN, infinite or enormous values.")

@@ -106,12 +106,13 @@ def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Fl
     rows, moved = rig.rest.copy(), np.zeros(len(rig.rest), bool)
     for track in clip.tracks:
         if track.path == "weights":
-            nodes = (track.nodes + playing.root).tolist()
-            weights.update(zip(nodes, track.sample(time), strict=True))
+            values = zip(rig.offsets[track.nodes].tolist(), track.sample(time), strict=True)
+            weights.update((playing.root + offset, each) for offset, each in values if offset >= 0)
         else:
             rows[track.nodes, TRS_COLUMNS[track.path]] = track.sample(time)
             moved[track.nodes] = True
-    local[np.flatnonzero(moved) + playing.root] = matrices_from_trs(rows[moved])
+    moved &= rig.offsets >= 0
+    local[rig.offsets[moved] + playing.root] = matrices_from_trs(rows[moved])
 
 
 def _to_world(matrices: Floats, layout: Layout) -> Floats:

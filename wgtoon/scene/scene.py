@@ -1,10 +1,11 @@
-"""The scene: a tree of nodes, kept flat with each parent before its children, and lights."""
+"""A scene holds lights and a tree of nodes, stored as a list with parents before children."""
 
-import dataclasses
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,17 +15,18 @@ from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats
+from wgtoon.core.attributes import check_assignable
 from wgtoon.looks.look import Look, as_look, matches
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.lights import Light, Sun, as_lights
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, as_transforms, check_clip
 from wgtoon.scene.pose import Pose
+from wgtoon.scene.removal import compacted
 
 if TYPE_CHECKING:
     import trimesh
-
-    from wgtoon.scene.camera import Camera
 
 
 class Scene:
@@ -33,23 +35,34 @@ class Scene:
     def __init__(self, lights: Iterable[Light] | None = None) -> None:
         self.lights: list[Light] = [Sun()] if lights is None else as_lights(lights)
         self.cameras: dict[str, Camera] = {}
-        """Those that came with the file, by name."""
+        """The cameras that came with the file, by name."""
         self.sources: set[Path] = set()
-        """The files that it was read from."""
+        """The files that it was read from, and those that they name."""
         self._nodes: list[Node] = []
+        """Removed nodes stay here until `_present` is next called."""
+        self._removed_count = 0
+        self._children: dict[int, list[int]] = defaultdict(list)
+        self._children_known = 0
+        """How many nodes `_children` covers. Only `remove` needs it, and brings it up to date."""
         self._clips: dict[str, float] = {}
         self._store = Store()
         self._layout: Layout | None = None
+        self._layouts_in_use: WeakSet[Layout] = WeakSet()
         self._pose: tuple[object, Pose] | None = None
         self._rest: tuple[object, Pose] | None = None
 
+    def __setattr__(self, name: str, value: object) -> None:
+        check_assignable(self, name, ("lights", "cameras", "sources"))
+        object.__setattr__(self, name, value)
+
     @property
     def nodes(self) -> tuple[Node, ...]:
-        return tuple(self._nodes)
+        return tuple(self._present())
 
     @property
     def clips(self) -> dict[str, float]:
         """Each animation's name and its length in seconds."""
+        self._present()
         return dict(self._clips)
 
     @property
@@ -78,16 +91,37 @@ class Scene:
         else:
             mesh = _as_mesh(what)
             node = self.append(NO_PARENT, matrix, name=name or mesh.name, mesh=mesh)
-        node.look = own_look
+        if own_look:
+            node.look = own_look
         return node
+
+    def remove(self, node: Node) -> None:
+        """Removes a node and all below it. The scene's other nodes stay valid.
+
+        Vertices that followed a removed joint keep their rest pose, and follow the node above it.
+        """
+        pending = [self._index_of(node)]
+        for layout in self._layouts_in_use:
+            layout.detach()
+        self._layouts_in_use.clear()
+        self._layout = self._pose = self._rest = None
+        for each in self._nodes[self._children_known :]:
+            self._children[each.parent].append(each.index)
+        self._children_known = len(self._nodes)
+        while pending:
+            if not (each := self._nodes[pending.pop()]).removed:
+                each.mark_removed()
+                self._removed_count += 1
+                pending += self._children.pop(each.index, ())
+        self._store.structure_version += 1
+        # Renumbering waits until it is needed, so that removing many nodes takes linear time.
+        if 2 * self._removed_count > len(self._nodes):
+            self._present()
 
     def move(self, nodes: Iterable[Node], transforms: ArrayLike) -> None:
         """Gives each node its transform, from an `(n, 4, 4)` array. Quicker than one by one."""
-        indices, store = [], self._store
-        for node in nodes if isinstance(nodes, Iterable) else [nodes]:
-            if not (isinstance(node, Node) and node.store is store):
-                raise InvalidArgumentError(f"{node!r} is not one of this scene's nodes.")
-            indices.append(node.index)
+        store, listed = self._store, nodes if isinstance(nodes, Iterable) else [nodes]
+        indices = [self._index_of(node) for node in listed]
         store.transforms[indices] = as_transforms(transforms, len(indices))
         store.pose_version += 1
 
@@ -95,7 +129,7 @@ class Scene:
         """The nodes whose name, or whose mesh's name, matches a glob."""
         if not isinstance(pattern, str):
             raise InvalidArgumentError(f"A glob is a string, not {pattern!r}.")
-        return [node for node in self._nodes if matches(pattern, _names_of(node))]
+        return [node for node in self._present() if matches(pattern, _names_of(node))]
 
     def hide(self, *patterns: str) -> None:
         """Hides the nodes that `find` gives for each glob. One that finds none is an error."""
@@ -122,14 +156,15 @@ class Scene:
 
     def set_rig(self, root: Node, rig: Rig) -> None:
         """For loaders: gives a model's root node the clips that move the nodes after it."""
-        root.rig, root.clips = rig, {name: clip.seconds for name, clip in rig.clips.items()}
+        root.assign(rig=rig, clips={name: clip.seconds for name, clip in rig.clips.items()})
         self._clips |= root.clips
         self._store.structure_version += 1
 
     def layout(self) -> Layout:
-        """What is drawn. The same object comes back until a node is added, hidden or restyled."""
+        """What is drawn. It is cached until a node is added, removed, hidden or restyled."""
         if self._layout is None or self._layout.version != self._store.structure_version:
-            self._layout = Layout(self._nodes, self._store.structure_version)
+            self._layout = Layout(self._present(), self._store.structure_version)
+            self._layouts_in_use.add(self._layout)
         return self._layout
 
     def playing_seconds(self, clip: str | None) -> float:
@@ -139,7 +174,7 @@ class Scene:
         return max((layout.nodes[each.root].clips[each.clip] for each in moving), default=0.0)
 
     def pose(self, clip: str | None = None, time: float = 0.0) -> Pose:
-        """Where everything is. The same object comes back until something moves."""
+        """Where everything is. It is cached until something moves."""
         layout, time = self.layout(), as_number(time, "time")
         if clip is not None:
             check_clip(clip, self._clips)
@@ -150,7 +185,7 @@ class Scene:
         return self._pose[1]
 
     def rest_pose(self) -> Pose:
-        """With no clip playing, not even a node's own. Lengths and the ground come from it."""
+        """The pose with no clip playing. The model's size and the ground are measured in it."""
         if self._rest is None or self._rest[0] != self.version:
             still = not self.layout().playing(None, 0.0)
             transforms = self._store.transforms[: len(self._nodes)]
@@ -165,8 +200,8 @@ class Scene:
         # NO_PARENT is -1, so the same offset also hangs the other scene's roots from the group.
         offset = group.index + 1
         for node in originals:
-            copy = dataclasses.replace(
-                node, store=self._store, index=node.index + offset, parent=node.parent + offset
+            copy = node.copy(
+                store=self._store, index=node.index + offset, parent=node.parent + offset
             )
             self._place(copy, node.transform)
         return group
@@ -179,9 +214,30 @@ class Scene:
         store.transforms[node.index] = matrix
         store.structure_version += 1
         self._nodes.append(node)
-        for name, seconds in node.clips.items():
-            self._clips[name] = max(seconds, self._clips.get(name, 0.0))
+        self._add_clips(node)
         return node
+
+    def _add_clips(self, node: Node) -> None:
+        for name, seconds in node.clips.items() if node.rig else ():
+            self._clips[name] = max(seconds, self._clips.get(name, 0.0))
+
+    def _index_of(self, node: object) -> int:
+        if isinstance(node, Node):
+            if node.store is self._store:
+                return node.index
+            node.check_present()
+        raise InvalidArgumentError(f"{node!r} is not one of this scene's nodes.")
+
+    def _present(self) -> list[Node]:
+        """The nodes that have not been removed, numbered without gaps."""
+        if self._removed_count:
+            self._nodes, self._store.transforms = compacted(self._nodes, self._store.transforms)
+            self._removed_count = self._children_known = 0
+            self._children.clear()
+            self._clips.clear()
+            for node in self._nodes:
+                self._add_clips(node)
+        return self._nodes
 
     def _repr_png_(self) -> bytes:
         from wgtoon.viewer.previews import scene_png
@@ -189,10 +245,13 @@ class Scene:
         return scene_png(self)
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_layout": None, "_pose": None, "_rest": None}
+        return vars(self) | dict.fromkeys(("_layout", "_layouts_in_use", "_pose", "_rest"))
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _layouts_in_use=WeakSet())
 
     def __repr__(self) -> str:
-        return f"<Scene: {len(self._nodes):,} nodes, {self.triangle_count:,} triangles>"
+        return f"<Scene: {len(self._present()):,} nodes, {self.triangle_count:,} triangles>"
 
 
 def as_scene(value: object) -> Scene:
@@ -210,7 +269,7 @@ def _names_of(node: Node) -> list[str]:
 def _as_mesh(what: object) -> Mesh:
     if isinstance(what, Mesh):
         return what
-    # Whoever holds a Trimesh has imported trimesh; nobody else should wait for it.
+    # trimesh is optional, and a caller who has a Trimesh has already imported it.
     if "trimesh" in sys.modules and isinstance(what, sys.modules["trimesh"].Trimesh):
         from wgtoon.scene.from_trimesh import mesh_from_trimesh
 

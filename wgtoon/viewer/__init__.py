@@ -1,5 +1,1 @@
 """The live viewer. `state.py` holds its state, and knows nothing of windows or widgets."""
-
-from wgtoon.viewer.launch import view
-
-__all__ = ["view"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
-from wgtoon.core.arrays import Floats
+from wgtoon.core.arrays import Floats, frozen
 from wgtoon.loaders.gltf.accessors import read_accessor
 from wgtoon.loaders.gltf.animations import morphed_nodes, read_clips
 from wgtoon.loaders.gltf.document import Document, Json, extension
@@ -48,7 +48,7 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
     morphed = morphed_nodes(document)
     for source, (node, entry) in with_meshes.items():
         _attach_mesh(document, node, entry, meshes, source in morphed)
-        node.skin = _skin(document, node, entry, places, node.mesh in meshes.partly_skinned)
+        node.assign(skin=_skin(document, node, entry, places, node.mesh in meshes.partly_skinned))
     _spread_instances(document, scene, with_meshes.values())
 
     counts = {
@@ -57,7 +57,7 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
         if node.morph_weights is not None
     }
     if clips := read_clips(document, places, counts):
-        scene.set_rig(root, Rig(clips, rest))
+        scene.set_rig(root, Rig(clips, rest, np.arange(len(rest))))
     return scene, list(shown.values())
 
 
@@ -84,12 +84,13 @@ def _attach_mesh(
     weights = entry.get("weights") or document.entry("meshes", entry["mesh"]).get("weights", ())
     document.budget.spend(8 * len(weights))
     # Avatars carry scores of expressions that nothing here switches on.
-    node.mesh = meshes.mesh(entry["mesh"], with_morphs=animated or any(weights))
+    node.assign(mesh=meshes.mesh(entry["mesh"], with_morphs=animated or any(weights)))
     if node.mesh and (morphs := node.mesh.geometry.morphs) is not None:
         document.budget.spend(8 * morphs.shape[1])
-        node.morph_weights = np.zeros(morphs.shape[1])
-        node.morph_weights[: len(weights)] = weights[: morphs.shape[1]]
-        _check_finite(node.morph_weights, "A mesh's morph weights")
+        padded = np.zeros(morphs.shape[1])
+        padded[: len(weights)] = weights[: morphs.shape[1]]
+        _check_finite(padded, "A mesh's morph weights")
+        node.assign(morph_weights=frozen(padded))
 
 
 def _skin(
@@ -138,7 +139,7 @@ def _spread_instances(document: Document, scene: Scene, nodes: Iterable[tuple[No
         shared = {"name": node.name, "mesh": node.mesh, "morph_weights": node.morph_weights}
         for matrix in matrices_from_trs(placements):
             scene.append(node.index, as_transform(matrix), **shared)
-        node.mesh = node.morph_weights = None
+        node.assign(mesh=None, morph_weights=None)
 
 
 def _check_finite(values: Floats, what: str) -> None:
