@@ -7,7 +7,6 @@ from textwrap import indent
 from bevy_export.embedded import EmbeddedImages
 from bevy_export.looks import Look, first_uses
 from bevy_export.rust import number_literal, string_literal
-from bevy_export.structs import choice_constant
 from bevy_export.template import fill
 from wgsl.params.kinds import RAMP, Parameter
 from wgsl.params.material import Material
@@ -66,7 +65,7 @@ def defaults_module(
 def _value(value: object, parameter: Parameter, struct: str, images: EmbeddedImages) -> str:
     kind = parameter.kind
     if parameter.choices:
-        return f"{struct}::{choice_constant(parameter, str(value))}"
+        return f"{struct}::{parameter.constant_for(str(value))}"
     if kind.in_uniform:
         numbers = kind.scalars(value, parameter)
         integer = kind.rust_type == "u32"

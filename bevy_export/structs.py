@@ -10,19 +10,12 @@ from wgsl.params.kinds import SWITCH, Parameter
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
-from wgsl.support.errors import InvalidValueError
 
-# These follow templates/material.rs.
-_OWN_FIELDS = ("base_texture", "normal_texture", "emission_texture", "paint")
 _RUSTFMT_CALL_WIDTH = 60
 
 
 def shader_file(struct: str) -> str:
     return f"{snake_case(struct)}.wgsl"
-
-
-def choice_constant(parameter: Parameter, choice: str) -> str:
-    return f"{parameter.name}_{choice}".upper()
 
 
 def materials_module(structs: Mapping[type[Material], str]) -> str:
@@ -44,11 +37,6 @@ def materials_module(structs: Mapping[type[Material], str]) -> str:
 
 
 def _material(model: type[Material], struct: str) -> str:
-    for name in _OWN_FIELDS:
-        if name in model.parameters:
-            raise InvalidValueError(
-                f'Rename the parameter "{name}" of {model.__name__}: {struct} has such a field.'
-            )
     uniforms = [each for each in model.parameters.values() if each.kind.in_uniform]
     fields = [_field(each, "#[uniform(0)]\n") for each in uniforms]
     switches = []
@@ -90,7 +78,7 @@ def _field(parameter: Parameter, attributes: str = "") -> str:
 def _choices(owner: type[Parameters], struct: str) -> str:
     constants = "".join(
         f"    /// A value of `{parameter.name}`.\n"
-        f"    pub const {choice_constant(parameter, choice)}: u32 = {index};\n"
+        f"    pub const {parameter.constant_for(choice)}: u32 = {index};\n"
         for parameter in owner.parameters.values()
         for index, choice in enumerate(parameter.choices)
     )

@@ -56,6 +56,7 @@ def own_model(tmp_path_factory):
         decal: wt.TextureLike = wt.param(default=None, absent=(0, 1, 0, 1))
         trap: wt.TextureLike = wt.param(default=None, doc="Breaks the shader when it is given.")
         source: Literal["ramp", "decal"] = wt.param(default="ramp")
+        blend: Literal["soft-light", "2 tone", "顔"] = wt.param(default="soft-light")
         near_pi: float = wt.param(default=3.14159)
 
     return 縞模様

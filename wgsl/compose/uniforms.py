@@ -14,7 +14,7 @@ def wgsl_struct(owner: type[Parameters], name: str) -> str:
     parameters = [each for each in owner.parameters.values() if each.kind.in_uniform]
     members = "".join(f"    {each.name}: {each.kind.wgsl_type},\n" for each in parameters)
     constants = "".join(
-        f"const {each.name.upper()}_{choice.upper()} = {index}u;\n"
+        f"const {each.constant_for(choice)} = {index}u;\n"
         for each in parameters
         for index, choice in enumerate(each.choices)
     )

@@ -1,5 +1,7 @@
 """The table of parameter kinds. Packing, WGSL, Rust and TOML are each a loop over it."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
@@ -28,6 +30,13 @@ class Parameter:
     """What a texture that is not given reads as."""
     filter: Filter = "linear"
     """For a ramp that does not name its own."""
+
+    def constant_for(self, choice: str) -> str:
+        """Its name in WGSL and Rust: "soft-light" of `mode` is `MODE_SOFT_LIGHT`."""
+        spaced = "".join(each if f"_{each}".isidentifier() else " " for each in choice)
+        words = re.sub(" +", "_", spaced.strip())
+        # Rust compares names in this form.
+        return unicodedata.normalize("NFC", f"{self.name}_{words}".upper())
 
 
 @dataclass(frozen=True)
@@ -154,6 +163,12 @@ _BY_ANNOTATION: dict[object, Kind] = {
 def kind_of(name: str, annotation: object) -> tuple[Kind, tuple[str, ...]]:
     """The kind that an annotation stands for, and its choices if it has any."""
     if get_origin(annotation) is Literal:
+        for choice in get_args(annotation):
+            if not isinstance(choice, str) or not any(map(str.isalnum, choice)):
+                raise InvalidValueError(
+                    f'Parameter "{name}" cannot have the choice {choice!r}. '
+                    "A choice is a string with a letter or a digit in it."
+                )
         return CHOICE, get_args(annotation)
     if annotation not in _BY_ANNOTATION:
         raise InvalidValueError(

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from wgsl.params.color import Rgba
 from wgsl.params.kinds import Parameter, kind_of
-from wgsl.params.reserved import check_parameter_name
+from wgsl.params.reserved import check_generated_names, check_parameter_name
 from wgsl.params.textures import Filter
 from wgsl.params.values import LARGEST_NUMBER
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
@@ -49,6 +49,7 @@ class Parameters:
             kind, choices = kind_of(field.name, annotations[field.name])
             details: dict[str, Any] = {"doc": "", **field.metadata}
             cls.parameters[field.name] = Parameter(field.name, kind, choices=choices, **details)
+        check_generated_names(cls.parameters.values(), built_in=cls.__module__.startswith("wgsl."))
 
     def __new__(cls, *_: object, **values: object) -> Self:
         cls.check_names(values)
