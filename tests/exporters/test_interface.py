@@ -48,7 +48,7 @@ def functions_in(text):
 
 
 def test_a_new_exporter_is_pruned_checked_reported_and_written(tmp_path):
-    done = export(Plain(), wt.Look(wt.Toon(), wt.Outline(), bloom=wt.Bloom()), tmp_path, False)
+    done = export(Plain(), wt.Look(wt.Toon(), wt.Outline(), bloom=wt.Bloom()), tmp_path)
     assert list(done) == [tmp_path / "toon.wgsl", tmp_path / "notes/model.txt"]
     assert (list(done.differing), done.left_out) == (["lights"], ("outline",))
     assert done.checked_by.startswith("naga-cli 29.")
@@ -65,7 +65,7 @@ def test_a_host_that_forgets_a_hook_cannot_export(tmp_path, call, instead):
     forgetful = Plain(HOST.replace(call, f"{instead} /* {call} */"))
     hook = call.partition("(")[0]
     with pytest.raises(wt.ShaderError, match=f"plain.wgsl never calls the model's {hook}"):
-        export(forgetful, wt.Look(wt.Toon()), tmp_path / "out", False)
+        export(forgetful, wt.Look(wt.Toon()), tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 

@@ -68,6 +68,9 @@ def run_naga(naga: Naga, shader: Shader, *arguments: str | Path) -> None:
             finished = _run(naga.path, source, *arguments)
         except (OSError, subprocess.TimeoutExpired) as error:
             raise ShaderError(f"{naga.path} could not check the shader: {error}") from None
+        # Rust reports a failed write in this form, and the scratch folder explains it.
+        if failure := re.search(r"(?m)^(.*) \(os error \d+\)$", finished.stderr):
+            raise OSError(failure[1])
     if finished.returncode:
         raise shader.error(_COLOR_CODE.sub("", finished.stderr or finished.stdout))
 
@@ -90,4 +93,6 @@ def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:
         encoding="utf-8",
         errors="replace",
         timeout=_TIMEOUT_SECONDS,
+        # A limit on the size of files then gives an error, as it does in Python, and not a signal.
+        restore_signals=False,
     )

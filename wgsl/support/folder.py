@@ -1,4 +1,4 @@
-"""Writes a crate into a folder without destroying anything that we did not write."""
+"""Writes an export into a folder without destroying anything that we did not write."""
 
 import hashlib
 import json
@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from wgsl.support.errors import FileAccessError, InvalidValueError
+from wgsl.support.errors import FileAccessError, InvalidValueError, WgtoonError
 from wgsl.support.files import write_together
+from wgsl.support.outputs import NO_INPUTS, Inputs, check_output_paths
 
 MANIFEST = ".wgtoon.json"
 """The checksum of each file as it was written."""
@@ -18,19 +19,26 @@ _MADE_BY_TOOLS = {"Cargo.lock", "target", ".git"}
 """Beside an earlier export, these are no sign of anyone's work."""
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], force: bool) -> None:
-    """`force` overwrites files that are in the way, and leaves all others alone."""
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], force: bool, inputs: Inputs = NO_INPUTS
+) -> None:
+    """`force` overwrites files that are in the way, but never an input or a read-only file."""
     try:
         if folder.exists() and not folder.is_dir():
             raise InvalidValueError(f"Cannot export into {folder}: it is not a folder.")
+        checksums = {name: _checksum(content) for name, content in sorted(files.items())}
+        manifest = json.dumps(checksums, indent=2).encode() + b"\n"
+        changed = _changed(folder, {**files, MANIFEST: manifest})
+        check_output_paths(changed, inputs)
         recorded = _read_manifest(folder)
         ours = {name for name in recorded if _holds(folder, name, recorded[name])}
         if not force:
             _refuse_others(folder, recorded, ours, files)
-        checksums = {name: _checksum(content) for name, content in sorted(files.items())}
-        _write_all(folder, {**files, MANIFEST: json.dumps(checksums, indent=2).encode() + b"\n"})
+        _write_all(changed)
         for stale in ours - set(files):
-            (folder / stale).unlink()
+            with suppress(WgtoonError):  # A file that may not be replaced is not removed either.
+                check_output_paths([folder / stale], inputs)
+                (folder / stale).unlink()
     except OSError as error:
         if isinstance(error, FileAccessError):
             raise
@@ -82,13 +90,17 @@ def _listing(folder: Path, skipped: set[str], prefix: str = "") -> Iterator[str]
             yield prefix + entry.name
 
 
-def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:
-    """No file is replaced until all are written. Equal ones are left, so Cargo does not rebuild."""
-    changed = {
+def _changed(folder: Path, files: Mapping[str, bytes]) -> dict[Path, bytes]:
+    """Equal files are left alone, so that Cargo does not rebuild them."""
+    return {
         path: content
         for name, content in files.items()
         if not ((path := folder / name).is_file() and path.read_bytes() == content)
     }
+
+
+def _write_all(changed: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are written, and a failure leaves no new folder behind."""
     parents = {parent for path in changed for parent in path.absolute().parents}
     new_folders = sorted((each for each in parents if not os.path.lexists(each)), reverse=True)
     try:

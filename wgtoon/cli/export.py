@@ -21,6 +21,8 @@ export = App(name="export", help="Write a look for another engine.")
 class Destination:
     output: Annotated[Path, Parameter(name=["--output", "-o"])]
     """The folder to write."""
+    root: Path | None = None
+    """Also allows the look's images that are in or below this folder."""
     force: bool = False
     """Write even over edited files, or into a folder that holds others."""
 
@@ -40,7 +42,7 @@ def bevy(
         name: The crate's name. By default, the folder's.
     """
     chosen = (look or LookOptions()).build()
-    done = wt.export_bevy(chosen, to.output, bevy, name=name, force=to.force)
+    done = wt.export_bevy(chosen, to.output, bevy, name=name, root=to.root, force=to.force)
     materials = ", ".join(done.materials)
     print(f"Wrote the crate {done.crate} for Bevy {done.bevy} to {done.folder}, with {materials}.")
     _report(done, "Bevy")
@@ -55,12 +57,16 @@ def glsl(*, to: Destination, no_antialias: bool = False, look: LookOptions | Non
         no_antialias: Leave the edges of bands hard.
     """
     chosen = (look or LookOptions()).build()
-    done = wt.export_glsl(chosen, to.output, antialias=not no_antialias, force=to.force)
+    done = wt.export_glsl(
+        chosen, to.output, antialias=not no_antialias, root=to.root, force=to.force
+    )
     print(f"Wrote {', '.join(path.name for path in done.paths)} to {done.folder}.")
     _report(replace(done, left_out=()), "WebGL2")  # Its warning has named what is left out.
 
 
 def _report(done: "Export", target: str) -> None:
+    for image in done.images:
+        print(f"It embeds the image {image}.")
     if done.checked_by:
         print(f"Its shaders were checked by {done.checked_by}.")
     if done.differing:

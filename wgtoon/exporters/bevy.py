@@ -51,16 +51,18 @@ def export_bevy(
     bevy: str = DEFAULT_VERSION,
     *,
     name: str | None = None,
+    root: PathLike | None = None,
     force: bool = False,
 ) -> BevyExport:
     """Writes a look as a Rust crate for Bevy. After any error the folder is as it was.
 
     The crate is named after the folder unless `name` is given. A folder that holds other files, or
-    exported files that have since been edited, is refused unless `force` is set.
+    exported files that have since been edited, is refused unless `force` is set. So is a look
+    file's image from outside its folder, unless it is in or below `root`.
     """
     look, path = as_look(look), as_path(folder)
     exporter = BevyExporter(str(name or path.resolve().name), bevy)
-    done = export(exporter, look, path, force)
+    done = export(exporter, look, path, root=root, force=force)
     materials = tuple(struct_names(look).values())
     return BevyExport(
         **vars(done), crate=exporter.crate, bevy=exporter.version.name, materials=materials

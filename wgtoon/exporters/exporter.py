@@ -11,7 +11,9 @@ from wgsl.compose.hooks import check_hooks
 from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command, run_naga
 from wgsl.compose.prune import pruned
 from wgsl.compose.shader import Shader
-from wgsl.support.errors import GpuError, WgtoonWarning
+from wgsl.params.textures import ImageFile
+from wgsl.support.errors import GpuError, InvalidValueError, MissingFileError, WgtoonWarning
+from wgsl.support.files import PathLike, as_path, real_path
 from wgsl.support.folder import write_folder
 from wgtoon.looks.look import SECTIONS, Look
 
@@ -42,6 +44,10 @@ class Exporter(ABC):
     def shaders(self, look: Look) -> Sequence[Shader]:
         """Each of the look's models inside a host, as plain WGSL that naga can check."""
 
+    def images(self, look: Look) -> list[ImageFile]:
+        """The image files whose pixels end up in `files`."""
+        return Look(look.material, look.outline, look.overrides).images
+
 
 @dataclass(frozen=True)
 class Export:
@@ -49,6 +55,8 @@ class Export:
 
     folder: Path
     paths: tuple[Path, ...]
+    images: tuple[Path, ...]
+    """The image files that it embeds."""
     checked_by: str | None
     """Which naga accepted the shaders. None if there was neither naga-cli nor an adapter."""
     differing: Mapping[str, str]
@@ -61,16 +69,26 @@ class Export:
         return iter(self.paths)
 
 
-def export(exporter: Exporter, look: Look, folder: Path, force: bool) -> Export:
+def export(
+    exporter: Exporter,
+    look: Look,
+    folder: Path,
+    *,
+    root: PathLike | None = None,
+    force: bool = False,
+) -> Export:
     """After any error the folder is as it was."""
+    images = exporter.images(look)
+    _check_images(images, root)
     files, shaders = exporter.files(look), exporter.shaders(look)
     checked_by = _validate(shaders, exporter.naga)
     for shader in (*shaders, *files.values()):
         if isinstance(shader, Shader):
             check_hooks(shader)
-    write_folder(folder, encoded(files), force)
+    write_folder(folder, encoded(files), force, look.inputs)
     paths = tuple(folder / name for name in files)
-    return Export(folder, paths, checked_by, *exporter.unsupported(look))
+    embedded = tuple(dict.fromkeys(image.path for image in images))
+    return Export(folder, paths, embedded, checked_by, *exporter.unsupported(look))
 
 
 def encoded(files: Files) -> dict[str, bytes]:
@@ -86,6 +104,23 @@ def encoded(files: Files) -> dict[str, bytes]:
 def sections_except(look: Look, *supported: str) -> tuple[str, ...]:
     """A target names what it supports, so that a new kind of effect is reported as left out."""
     return tuple(name for name in SECTIONS if name not in supported and getattr(look, name))
+
+
+def _check_images(images: Sequence[ImageFile], root: PathLike | None) -> None:
+    """Someone else's look file must not slip a private image into what the user ships."""
+    roots = [] if root is None else [as_path(root)]
+    if roots and not roots[0].is_dir():
+        raise MissingFileError(f"The root {roots[0]} is not a folder. Check the path.")
+    for image in images:
+        if image.look_file is None:  # The user named it.
+            continue
+        allowed = (image.look_file.parent, *roots)
+        if not any(real_path(image.path).is_relative_to(real_path(each)) for each in allowed):
+            raise InvalidValueError(
+                f"{image.look_file} uses {image.path}, which is outside its folder, so nothing "
+                "was exported. Put the image beside the look, or allow a folder that holds it "
+                "with --root (root=)."
+            )
 
 
 def _validate(shaders: Sequence[Shader], major: int) -> str | None:

@@ -8,6 +8,7 @@ from wgsl.compose.bindings import bindings_of, texture_switches
 from wgsl.compose.naga import to_glsl
 from wgsl.compose.shader import Shader, constants, material_shader, packaged
 from wgsl.params.material import Material
+from wgsl.params.textures import ImageFile
 from wgsl.support.errors import WgtoonWarning
 from wgsl.support.files import PathLike, as_path
 from wgtoon.core.images import encode_image
@@ -47,6 +48,9 @@ class GlslExporter(Exporter):
     def shaders(self, look: Look) -> list[Shader]:
         return [webgl_shader(look.material, self._antialias)]
 
+    def images(self, look: Look) -> list[ImageFile]:
+        return Look(look.material).images
+
 
 def webgl_shader(material: Material, antialias: bool = True) -> Shader:
     switches = constants(
@@ -56,14 +60,21 @@ def webgl_shader(material: Material, antialias: bool = True) -> Shader:
 
 
 def export_glsl(
-    look: LookLike, folder: PathLike, *, antialias: bool = True, force: bool = False
+    look: LookLike,
+    folder: PathLike,
+    *,
+    antialias: bool = True,
+    root: PathLike | None = None,
+    force: bool = False,
 ) -> Export:
     """Writes a look's material as `toon.vert`, `toon.frag` and `layout.json`, with its images.
 
     A folder that holds other files, or exported files that have since been edited, is refused
-    unless `force` is set.
+    unless `force` is set. So is a look file's image from outside its folder, unless it is in or
+    below `root`.
     """
-    done = export(GlslExporter(bool(antialias)), as_look(look), as_path(folder), force)
+    exporter = GlslExporter(bool(antialias))
+    done = export(exporter, as_look(look), as_path(folder), root=root, force=force)
     if done.left_out:
         message = f"The GLSL holds the material alone. Left out: {', '.join(done.left_out)}."
         warnings.warn(message, WgtoonWarning, stacklevel=2)
