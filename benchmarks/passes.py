@@ -19,53 +19,47 @@ from benchmarks.whole_process import CHARACTER, CLIP
 from wgtoon.renderer.gpu.adapters import choose_adapter
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments
+from wgtoon.renderer.gpu.recorder import Recorder
 
 _FRAMES, _MOST_PASSES = 24, 1024
 
 
 class TimedGpu(Gpu):
-    """Stamps the start and end of every pass, which it names after the function that began it."""
+    """Stamps the start and end of every pass, and adds up the times by label."""
 
     def __init__(self) -> None:
         super().__init__(choose_adapter(None), required_features=["timestamp-query"])
         self._stamps = self.device.create_query_set(type="timestamp", count=2 * _MOST_PASSES)
-        self._names: list[str] = []
-        self._create_encoder = self.device.create_command_encoder
+        self._labels: list[str] = []
 
     def milliseconds_by_pass(self, job: Callable[[], object]) -> dict[str, float]:
-        def begin(attachments: Attachments, encoder: Any) -> Any:
-            return encoder.begin_render_pass(
+        def render_pass(recorder: Recorder, attachments: Attachments) -> Any:
+            return recorder.encoder.begin_render_pass(
                 color_attachments=attachments.colors,
                 depth_stencil_attachment=attachments.depth,
-                timestamp_writes=self._next_stamps(),
+                timestamp_writes=self._next_stamps(attachments.label),
             )
 
-        self._names.clear()
-        with (
-            patch.object(self.device, "create_command_encoder", self._create_timed_encoder),
-            patch.object(Attachments, "begin", begin),
-        ):
+        def compute_pass(recorder: Recorder, label: str) -> Any:
+            return recorder.encoder.begin_compute_pass(timestamp_writes=self._next_stamps(label))
+
+        self._labels.clear()
+        with patch.multiple(Recorder, render_pass=render_pass, compute_pass=compute_pass):
             job()
 
-        count, encoder = 2 * len(self._names), self._create_encoder()
-        buffer = self.device.create_buffer(size=8 * count, usage="QUERY_RESOLVE|COPY_SRC")
+        count, encoder = 2 * len(self._labels), self.device.create_command_encoder()
+        buffer = self.buffer(8 * count, "QUERY_RESOLVE|COPY_SRC")
         encoder.resolve_query_set(self._stamps, 0, count, buffer, 0)
         self.device.queue.submit([encoder.finish()])
         stamps = np.frombuffer(self.device.queue.read_buffer(buffer), np.int64).reshape(-1, 2)
         totals: dict[str, float] = defaultdict(float)
-        for name, (start, end) in zip(self._names, stamps.tolist(), strict=True):
-            totals[name] += (end - start) / 1e6
+        for label, (start, end) in zip(self._labels, stamps.tolist(), strict=True):
+            totals[label] += (end - start) / 1e6
         return totals
 
-    def _create_timed_encoder(self) -> Any:
-        encoder = self._create_encoder()
-        begin = encoder.begin_compute_pass
-        encoder.begin_compute_pass = lambda: begin(timestamp_writes=self._next_stamps())
-        return encoder
-
-    def _next_stamps(self) -> dict[str, object]:
-        first = 2 * len(self._names)
-        self._names.append(sys._getframe(2).f_code.co_qualname)
+    def _next_stamps(self, label: str) -> dict[str, object]:
+        first = 2 * len(self._labels)
+        self._labels.append(label)
         indices = {"beginning_of_pass_write_index": first, "end_of_pass_write_index": first + 1}
         return {"query_set": self._stamps, **indices}
 

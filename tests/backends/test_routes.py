@@ -11,7 +11,7 @@ from support.pixels import assert_alike
 from wgsl.compose.bindings import texture_switches
 from wgsl.compose.shader import constants, material_shader, packaged
 from wgtoon.exporters.glsl import webgl_shader
-from wgtoon.renderer.shaders import screen
+from wgtoon.renderer.draw.screen import screen_shader
 from wgtoon.validation import references
 from wgtoon.validation.cases import built_in_cases, built_in_materials
 from wgtoon.validation.tint import check_with_tint
@@ -73,7 +73,7 @@ def test_there_is_no_reference_without_a_case():
 @pytest.fixture(scope="module")
 def shaders(drawings):
     # Only a software driver draws with the second.
-    found = list(dict.fromkeys([*drawings.first.shaders, screen("resolve", None, ())]))
+    found = list(dict.fromkeys([*drawings.first.shaders, screen_shader("resolve")]))
     for material in built_in_materials():
         probe = packaged("hosts/probe.wgsl"), constants(**dict(texture_switches(material)))
         found += [webgl_shader(material), material_shader(type(material), probe, "1")]

@@ -157,7 +157,7 @@ def test_a_still_scenes_shadow_map_is_drawn_once(monkeypatch):
     begin = Attachments.begin
 
     def spy(self, encoder):
-        depth_passes.append(not self.colors)
+        depth_passes.append(self.label == "shadows")
         return begin(self, encoder)
 
     monkeypatch.setattr(Attachments, "begin", spy)

@@ -3,11 +3,11 @@
 import numpy as np
 import wgpu
 
-from wgsl.compose.bindings import texture_switches
-from wgsl.compose.shader import constants, material_shader, packaged
-from wgtoon.renderer import layouts
+from wgsl.compose.bindings import texture_switches, wgsl_accessors
+from wgsl.compose.shader import Source, constants, material_shader, packaged
+from wgtoon.renderer.gpu.bindings import Binding, bind, groups_of, pipeline_layout
 from wgtoon.renderer.gpu.device import shared_gpu
-from wgtoon.renderer.paints import PaintBinding, bind_paint
+from wgtoon.renderer.resources.materials import Values
 
 # Where each member of the probe's Sample starts, in floats.
 SAMPLE = {
@@ -26,9 +26,11 @@ def dispatch(code, material, data, out_floats, count):
     """Group 0 holds `data` and the result; group 1 holds the material as the renderer binds it."""
     gpu = shared_gpu(None)
     device = gpu.device
-    own = ("COMPUTE", "read write")
+    own = (Binding(0, "data", "<storage>"), Binding(1, "result", "<storage, read_write>"))
+    uniform = "@group(1) @binding(0) var<uniform> stored: MaterialParameters;\n"
+    parameters = groups_of([Source("", uniform + wgsl_accessors(type(material), "1"))])[1]
     pipeline = device.create_compute_pipeline(
-        layout=layouts.pipeline_layout(gpu, own, layouts.for_paint(type(material))),
+        layout=pipeline_layout(gpu, [own, parameters]),
         compute={"module": device.create_shader_module(code=code)},
     )
     result = device.create_buffer(
@@ -37,8 +39,10 @@ def dispatch(code, material, data, out_floats, count):
     encoder = device.create_command_encoder()
     compute_pass = encoder.begin_compute_pass()
     compute_pass.set_pipeline(pipeline)
-    compute_pass.set_bind_group(0, layouts.bind(gpu, own, gpu.upload(data, "STORAGE"), result))
-    compute_pass.set_bind_group(1, bind_paint(gpu, PaintBinding(material)))
+    compute_pass.set_bind_group(
+        0, bind(gpu, own, {"data": gpu.upload(data, "STORAGE"), "result": result})
+    )
+    compute_pass.set_bind_group(1, bind(gpu, parameters, Values(gpu, material).resources))
     compute_pass.dispatch_workgroups(-(-count // 64))
     compute_pass.end()
     device.queue.submit([encoder.finish()])

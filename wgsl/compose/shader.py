@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
 from wgsl.compose.bindings import wgsl_accessors
 from wgsl.compose.guard import check_size
 from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.effects import Effect
 from wgsl.params.material import Material
 from wgsl.support.errors import ShaderError
+
+_TOP_LEVEL_NAME = re.compile(r"(?m)^(?:@.*?\) )?(?:fn|struct|const|alias|var(?:<.*?>)?)\s+(\w+)")
 
 
 @dataclass(frozen=True)
@@ -83,15 +86,38 @@ def material_shader(model: type[Material], host: Iterable[Source], group: str) -
     `light_at` and each texture's `Binding.switch`, and calls `moved_uv` and `shade`.
     """
     declarations = wgsl_struct(model, "MaterialParameters") + wgsl_accessors(model, group)
-    source = _model_source(model)
+    source = own_source(model)
     if not re.search(r"\bfn\s+moved_uv\b", source.text):
         declarations += "fn moved_uv(uv: Uv, seconds: f32) -> Uv { return uv; }\n"
-    return Shader((*host, Source("generated parameters", declarations), *library(), source))
+    ours = (*host, Source("generated parameters", declarations), *library())
+    return Shader((*ours, apart_from(ours, source)))
 
 
-def _model_source(model: type[Material]) -> Source:
+def apart_from(others: Iterable[Source], own: Source) -> Source:
+    """Renames whatever a user's file declares that we also do, so our names can grow freely."""
+    text, declared = own.text, _declared_names(own)
+    for name in {name for each in others for name in declared & _declared_names(each)}:
+        # After a dot, or before a colon at the start of a line, the word is a struct's member.
+        text = re.sub(rf"(?m)(^\s+{name}\s*:)|(?<![\w.]){name}\b", _renamed, text)
+    return Source(own.name, text)
+
+
+def _renamed(match: re.Match[str]) -> str:
+    return match[1] or f"own_{match[0]}"
+
+
+@lru_cache(maxsize=256)
+def _declared_names(source: Source) -> frozenset[str]:
+    return frozenset(_TOP_LEVEL_NAME.findall(source.text))
+
+
+def own_source(model: type[Material] | type[Effect]) -> Source:
+    """The WGSL file of a material model or an effect."""
     if not hasattr(model, "shader"):
-        raise ShaderError(f"{model.__name__} needs `shader`: the path of a file with `fn shade`.")
+        needed = "shade" if issubclass(model, Material) else "apply"
+        raise ShaderError(
+            f"{model.__name__} needs `shader`: the path of a file with `fn {needed}`."
+        )
     file = Path(model.shader) if isinstance(model.shader, str) else model.shader
     try:
         source = Source(file.name, file.read_text(encoding="utf-8-sig"))

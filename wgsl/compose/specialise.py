@@ -22,7 +22,7 @@ def trivial_values(values: Parameters) -> Fixed:
 
 
 def material_loader(fixed: Fixed) -> Source:
-    """`load_material` copies the uniform `stored_material` into the private `material`."""
+    """`load_material` copies the uniform `stored.parameters` into the private `material`."""
     assignments = "".join(f"    material.{name} = {value};\n" for name, value in fixed)
-    body = f"    material = stored_material;\n{assignments}"
+    body = f"    material = stored.parameters;\n{assignments}"
     return Source("generated values", f"fn load_material() {{\n{body}}}\n")

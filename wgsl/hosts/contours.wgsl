@@ -15,9 +15,6 @@ struct Marks {
 @group(2) @binding(5) var<storage> opposites: array<u32>;
 @group(2) @binding(6) var<storage, read_write> marks: array<Marks>;
 
-const OPEN_BORDER = 0xffffffffu;
-const HARD_EDGE = 0x80000000u;
-
 @compute @workgroup_size(64)
 fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) face: u32) {
     let span = spans[group.x];
@@ -31,10 +28,10 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     var b = position_of(indices[first + 1u]);
     var c = position_of(indices[first + 2u]);
 
-    let front = select(1.0, -1.0, (span.flags & SPAN_MIRRORED) != 0u);
+    let front = select(1.0, -1.0, span.mirrored != 0u);
     let normal = face_normal(matrix, b - a, c - a) * front;
-    let own = hull_face(frame.lens, normal, world_position(instance, a));
-    if !is_face_seen(own, (span.flags & SPAN_DOUBLE_SIDED) != 0u) {
+    let own = hull_face(view_lens(), normal, world_position(instance, a));
+    if !is_face_seen(own, span.double_sided != 0u) {
         return;
     }
 
@@ -46,9 +43,9 @@ fn find_contours(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         if opposite != OPEN_BORDER {
             let far = position_of(opposite & ~HARD_EDGE);
             let across = face_normal(matrix, a - b, far - b) * front;
-            let neighbour = hull_face(frame.lens, across, world_position(instance, b));
-            let inkable = outline.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u;
-            kind = stroke_kind(own, neighbour, inkable, outline.crease_angle);
+            let neighbour = hull_face(view_lens(), across, world_position(instance, b));
+            let inkable = stored.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u;
+            kind = stroke_kind(own, neighbour, inkable, stored.crease_angle);
         }
         kinds |= kind << (2u * corner);
         count += u32(kind != STROKE_NONE);

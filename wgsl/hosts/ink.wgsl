@@ -24,24 +24,26 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) group: u32
 
     var out: Varyings;
     out.color = instance.tint;
-    var width = outline.width * select(1.0, frame.image_size.y, outline.units == UNITS_SCREEN);
-    if MAPPED {
+    var width = stored.width * select(1.0, view.image_size.y, stored.units == UNITS_SCREEN);
+    if HAS_COLORS {
         let color = vec4f(unpack2x16unorm(colors[here].x), unpack2x16unorm(colors[here].y));
         out.color *= color;
-        width *= channel_of(color, outline.width_channel, 1.0);
+        width *= channel_of(color, stored.width_channel, 1.0);
+    }
+    if HAS_UVS {
         width *= width_map_at(Uv(uvs[here].xy, vec2f(0.0), vec2f(0.0))).g;
     }
     if TEXTURED {
         let middle = (uvs[indices[first]] + uvs[indices[first + 1u]] + uvs[indices[first + 2u]]) / 3.0;
         out.uv = ink_uv(uvs[here].xy, middle.xy);
     }
-    out.clip = hull_position(frame.lens, HullCorner(
+    out.clip = hull_position(view_lens(), HullCorner(
         world_position(instance, position_of(here)),
         world_position(instance, position_of(there)),
         select(1.0, -1.0, stroke.clockwise != (end == 1u)),
         f32(index % corners / 2u) / f32(list.cap_steps),
-        stroke_width(stroke.kind, width, outline.crease_width),
-        outline.units == UNITS_WORLD,
+        stroke_width(stroke.kind, width, stored.crease_width),
+        stored.units == UNITS_WORLD,
         stroke.kind,
     ));
     out.clip = select(out.clip, vec4f(0.0, 0.0, -1.0, 1.0), slot >= list.count);
@@ -61,6 +63,6 @@ fn ink(in: Varyings) -> @location(0) vec4f {
     if DRAWS_NORMALS {
         return for_target(normal_as_color(vec3f(0.0, 0.0, 1.0)));
     }
-    let own = tinted_ink(outline.color.rgb, color.rgb, outline.multiply);
-    return for_target(vec4f(ink_color(own, color.rgb, outline.surface_mix, outline.darken), 1.0));
+    let own = tinted_ink(stored.color.rgb, color.rgb, stored.multiply);
+    return for_target(vec4f(ink_color(own, color.rgb, stored.surface_mix, stored.darken), 1.0));
 }

@@ -3,9 +3,6 @@
 const SUN = 0u;
 const SPOT = 2u;
 
-@group(0) @binding(1) var shadow_map: texture_depth_2d_array;
-@group(0) @binding(2) var shadow_sampler: sampler_comparison;
-
 /// Filled before shading, since smoothing a shadow's edge takes derivatives.
 var<private> visibilities: array<f32, LAMP_COUNT>;
 
@@ -14,11 +11,11 @@ fn light_count(surface: Surface) -> u32 {
 }
 
 fn light_at(surface: Surface, index: u32) -> Light {
-    var color = select(frame.lamps[index].color, vec3f(1.0), KEY_IS_WHITE && index == 0u);
+    var color = select(lights.lamps[index].color, vec3f(1.0), KEY_IS_WHITE && index == 0u);
     let direction = towards_lamp(index, surface.position);
     if LAMP_KINDS[index] != SUN {
-        let offset = frame.lamps[index].position - surface.position;
-        color *= distance_falloff(dot(offset, offset), frame.lamps[index].inverse_range);
+        let offset = lights.lamps[index].position - surface.position;
+        color *= distance_falloff(dot(offset, offset), lights.lamps[index].inverse_range);
     }
     return Light(direction, color * in_cone(index, direction), visibilities[index]);
 }
@@ -27,15 +24,15 @@ fn in_cone(index: u32, to_light: vec3f) -> f32 {
     if LAMP_KINDS[index] != SPOT {
         return 1.0;
     }
-    let cosine = dot(to_light, frame.lamps[index].direction);
-    return cone_falloff(cosine, frame.lamps[index].inner_cosine, frame.lamps[index].outer_cosine);
+    let cosine = dot(to_light, lights.lamps[index].direction);
+    return cone_falloff(cosine, lights.lamps[index].inner_cosine, lights.lamps[index].outer_cosine);
 }
 
 fn towards_lamp(index: u32, position: vec3f) -> vec3f {
     if LAMP_KINDS[index] == SUN {
-        return select(frame.lamps[index].direction, DEFAULT_SUN, KEY_IS_DEFAULT_SUN && index == 0u);
+        return select(lights.lamps[index].direction, DEFAULT_SUN, KEY_IS_DEFAULT_SUN && index == 0u);
     }
-    return direction_of(frame.lamps[index].position - position);
+    return direction_of(lights.lamps[index].position - position);
 }
 
 /// `normals` are the smooth one and the facet's. `shape` is the mesh's typical facet length and
@@ -52,20 +49,20 @@ fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f) ->
         return 1.0;
     }
     let to_light = towards_lamp(index, position);
-    let pixel = frame.lens.pixel_size * clip_position(position).w;
+    let pixel = view.pixel_size * clip_position(position).w;
     let lifted = position + to_light * shadow_lift(to_light * normals, shape.x, shape.y, pixel);
 
-    var view = select(frame.lamps[index].first_view, 0u, index == 0u);
+    var layer = select(lights.lamps[index].first_view, 0u, index == 0u);
     if LAMP_KINDS[index] != SUN {
-        view += select(0u, cube_face(-to_light), frame.lamps[index].view_count == 6u);
-    } else if TWO_SUN_VIEWS && frame.lamps[index].view_count == 2u {
+        layer += select(0u, cube_face(-to_light), lights.lamps[index].view_count == 6u);
+    } else if TWO_SUN_VIEWS && lights.lamps[index].view_count == 2u {
         // A sun's first view is sharp round what the camera looks at; its second holds the rest.
-        view += u32(any(abs((frame.shadow_views[view] * vec4f(lifted, 1.0)).xy) > vec2f(0.99)));
+        layer += u32(any(abs((lights.shadow_views[layer] * vec4f(lifted, 1.0)).xy) > vec2f(0.99)));
     }
-    let clip = frame.shadow_views[view] * vec4f(lifted, 1.0);
+    let clip = lights.shadow_views[layer] * vec4f(lifted, 1.0);
     let at = clip.xyz / max(clip.w, 1e-30);
     let seen = all(abs(at.xy) < vec2f(1.0)) && clip.w > 0.0;
-    let filtered = select(1.0, filtered_shadow(view, at), seen);
+    let filtered = select(1.0, filtered_shadow(layer, at), seen);
     return crisp_shadow(filtered, vec2f(dpdx(filtered), dpdy(filtered)) * f32(ANTIALIAS));
 }
 
@@ -77,13 +74,13 @@ fn cube_face(direction: vec3f) -> u32 {
 }
 
 /// Four bilinear comparisons: a 3x3 tent, whose half-way contour hides the texels' stairs.
-fn filtered_shadow(view: u32, at: vec3f) -> f32 {
+fn filtered_shadow(layer: u32, at: vec3f) -> f32 {
     let uv = vec2f(0.5, -0.5) * at.xy + 0.5;
     let half = 0.5 / f32(textureDimensions(shadow_map).x);
     // Nothing is drawn beyond depth 0, so a ground that lies farther still is shadowed by all.
     let depth = clamp(at.z, 1e-7, 1.0);
-    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), view, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, -half), view, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, half), view, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, -half), view, depth));
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), layer, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, -half), layer, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, half), layer, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, -half), layer, depth));
 }

@@ -1,18 +1,5 @@
 // The colours that came with the file, for the surface and for its ink.
 
-struct Paint {
-    /// Below this alpha the surface is not solid.
-    cutoff: f32,
-    /// 1 if the file's alpha is opacity, 0 if it only cuts holes.
-    blended: f32,
-    /// The alpha of `base_color`.
-    opacity: f32,
-    normal_scale: f32,
-    emission: vec3f,
-    emission_reads_second_uvs: f32,
-    occlusion_distance: f32,
-}
-
 @group(1) @binding(1) var base_texture: texture_2d<f32>;
 @group(1) @binding(2) var base_sampler: sampler;
 @group(1) @binding(3) var normal_texture: texture_2d<f32>;

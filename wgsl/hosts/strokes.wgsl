@@ -1,16 +1,5 @@
 // What the pass that finds the edges to ink shares with the pass that draws them.
 
-/// Up to 64 consecutive faces of one instance.
-struct Span {
-    first_face: u32,
-    face_count: u32,
-    instance: u32,
-    flags: u32,
-}
-
-const SPAN_DOUBLE_SIDED = 1u;
-const SPAN_MIRRORED = 2u;
-
 struct Stroke {
     span: u32,
     face: u32,
@@ -29,8 +18,9 @@ struct StrokeList {
     strokes: array<u32>,
 }
 
-@group(1) @binding(0) var<uniform> outline: OutlineParameters;
+@group(1) @binding(0) var<uniform> stored: OutlineParameters;
 
+/// Each is up to 64 consecutive faces of one instance.
 @group(2) @binding(1) var<storage> spans: array<Span>;
 @group(2) @binding(2) var<storage> instances: array<Instance>;
 @group(2) @binding(3) var<storage> indices: array<u32>;

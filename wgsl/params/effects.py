@@ -1,11 +1,81 @@
 """What a look adds to the whole picture."""
 
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from itertools import pairwise
+from typing import ClassVar, NamedTuple
+
 from wgsl.params.color import ColorLike
+from wgsl.params.material import snake_case
 from wgsl.params.parameters import Parameters, param
+from wgsl.support.errors import InvalidValueError
+
+EFFECTS: dict[str, type["Effect"]] = {}
+"""Every effect of a user's own that is defined so far, by the name that look files use."""
+
+_OTHER_SECTIONS = ("version", "material", "outline", "lines", "bloom", "ground", "overrides")
 
 
-class Lines(Parameters):
+class Target(NamedTuple):
+    """A texture that one pass draws and others read."""
+
+    name: str
+    size: tuple[int, int]
+    format: str
+    samples: int = 1
+
+
+class EffectInputs(NamedTuple):
+    """What the renderer offers an effect. It draws only those that are read."""
+
+    color: Target
+    geometry: Target
+    emission: Target
+
+
+class Step(NamedTuple):
+    """One draw over a whole texture, by a fragment entry point of the effect's shader."""
+
+    entry_point: str
+    source: Target | None
+    target: Target
+    blend: str | None = None
+    """"over" or "screen" blends onto the target. None replaces it."""
+
+
+class Effect(Parameters):
+    """A screen effect: parameters declared with `param`, and a WGSL file with `fn apply`."""
+
+    shader: ClassVar[Traversable | str]
+    effect_name: ClassVar[str]
+    """Its section in look files: by default the class's name in snake case."""
+    drawn_on: ClassVar[tuple[str, ...]] = ("color",)
+    """The renderer's layers that it changes."""
+
+    def effect_steps(self, inputs: EffectInputs) -> list[Step]:
+        """The last one's target is the picture from then on."""
+        result = inputs.color._replace(name=f"color with {self.effect_name}")
+        return [Step("applied", inputs.color, result)]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if taken := cls.parameters.keys() & {"effect_name", "effect_steps", "drawn_on"}:
+            raise InvalidValueError(f'A parameter cannot be called "{min(taken)}".')
+        if "effect_name" not in vars(cls):
+            cls.effect_name = snake_case(cls.__name__)
+        if cls.__module__ != __name__:
+            if cls.effect_name in _OTHER_SECTIONS:
+                raise InvalidValueError(
+                    f'An effect cannot be called "{cls.effect_name}": looks have that section.'
+                )
+            EFFECTS[cls.effect_name] = cls
+
+
+class Lines(Effect):
     """Ink inside the silhouette, found in the image: it runs even where objects cut each other."""
+
+    shader = files("wgsl") / "effects/lines.wgsl"
+    drawn_on = ("color", "lines")
 
     width: float = param(default=1.5, range=(0.5, 6), limits=(0, 16), doc="In pixels.")
     color: ColorLike = param(default="black", doc="Its alpha is the ink's opacity.")
@@ -25,9 +95,21 @@ class Lines(Parameters):
     objects: bool = param(default=True, doc="Inks the borders between nodes.")
     silhouette: bool = param(default=False, doc="Inks the silhouette too, for use with no outline.")
 
+    def effect_steps(self, inputs: EffectInputs) -> list[Step]:
+        marks = Target("line marks", inputs.geometry.size, "rg8unorm")
+        rows = Target("line distances", (inputs.color.size[0], marks.size[1]), "rg8unorm")
+        steps = [
+            Step("mark", None, marks),
+            Step("search_rows", marks, rows),
+            Step("ink", rows, inputs.color, "over"),
+        ]
+        return steps if self.width else []
 
-class Bloom(Parameters):
+
+class Bloom(Effect):
     """A glow round emission. Pixels that it does not reach keep their exact colours."""
+
+    shader = files("wgsl") / "effects/bloom.wgsl"
 
     strength: float = param(default=0.6, range=(0, 3), limits=(0, 1e3), doc="Its brightness.")
     radius: float = param(
@@ -39,6 +121,22 @@ class Bloom(Parameters):
     threshold: float = param(
         default=1.0, range=(0, 2), limits=(0, 1e6), doc="Only emission above this glows."
     )
+
+    def effect_steps(self, inputs: EffectInputs) -> list[Step]:
+        width, height = inputs.emission.size
+        pyramid = [
+            inputs.emission._replace(
+                name=f"bloom {at}", size=(max(width >> at, 1), max(height >> at, 1))
+            )
+            for at in range(1, max(height.bit_length(), 2))
+        ]
+        levels = [each for each in pyramid if self.radius * each.size[1] > 1] or pyramid[:1]
+        return [
+            Step("keep_bright", inputs.emission, levels[0]),
+            *(Step("shrink", fine, coarse) for fine, coarse in pairwise(levels)),
+            *(Step("grow", coarse, fine, "over") for coarse, fine in pairwise(levels[::-1])),
+            Step("add_glow", levels[0], inputs.color, "screen"),
+        ]
 
 
 class Ground(Parameters):

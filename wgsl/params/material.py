@@ -15,6 +15,10 @@ MODELS: dict[str, type["Material"]] = {}
 """Every model defined so far, by the name that look files use."""
 
 
+def snake_case(class_name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", class_name).lower()
+
+
 class Material(Parameters):
     """A material model: parameters declared with `param`, and a WGSL file with `fn shade`."""
 
@@ -40,7 +44,7 @@ class Material(Parameters):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "model" not in vars(cls):
-            cls.model = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+            cls.model = snake_case(cls.__name__)
         # A user's class must not change what a built-in name means in look files.
         taken = MODELS.get(cls.model)
         if taken is None or not taken.__module__.startswith("wgsl."):

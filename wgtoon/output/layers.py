@@ -84,8 +84,9 @@ def render_layers(
         with Renderer(size, antialias=smooth, backend=backend, layer=layer) as renderer:
             return renderer.render(scene, look, camera, clip, time)
 
-    # As the `geometry` entry point of hosts/mesh.wgsl packs them.
+    # As passes/prepass.wgsl packs them.
     depth, packed, ids, _ = np.moveaxis(draw("raw_geometry", False).view(np.uint32), 2, 0)
+    ids = ids & 0xFFFFF
     depth = np.where(ids > 0, depth.view(np.float32), np.inf)
     normals = (
         normalized((packed[..., None] >> np.array([0, 10, 20]) & 1023) / 511 - 1)
@@ -96,7 +97,7 @@ def render_layers(
     return Layers(
         depth.astype(np.float32),
         normals.astype(np.float32),
-        ids.copy(),
+        ids,
         draw("lines", antialias),
         names,
     )

@@ -13,17 +13,15 @@ from wgsl.support.errors import InvalidArgumentError, InvalidValueError, list_ch
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_look
-from wgtoon.renderer.frame import Moment
+from wgtoon.renderer.draw.scene_pass import LAYERS
+from wgtoon.renderer.frame_pipeline import FramePipeline
 from wgtoon.renderer.gpu.adapters import Adapter
 from wgtoon.renderer.gpu.device import COPIERS, Gpu, shared_gpu
 from wgtoon.renderer.gpu.readback import Readback
 from wgtoon.renderer.gpu.recorder import Recorder
-from wgtoon.renderer.lens import Window
-from wgtoon.renderer.moments import Shot as Shot
-from wgtoon.renderer.moments import moment_of
-from wgtoon.renderer.stage import Stage
-from wgtoon.renderer.target import LAYERS, Target
-from wgtoon.renderer.tiles import joined, windows_of
+from wgtoon.renderer.snapshot import FrameSnapshot, snapshot_of
+from wgtoon.renderer.snapshot import Shot as Shot
+from wgtoon.renderer.tiles import Tile, joined, tiles_of
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.scene import Scene, as_scene
 
@@ -48,21 +46,23 @@ class Renderer:
         layer: str = "color",
     ) -> None:
         """`layer` may also be "lines", for the ink alone, or "normals", for a normal map."""
-        if layer not in LAYERS:
+        if not isinstance(layer, str) or layer not in LAYERS:
             raise InvalidValueError(
-                f"There is no layer called {layer!r}. {list_choices(LAYERS[:3])}"
+                f"There is no layer called {layer!r}. {list_choices(list(LAYERS)[:3])}"
             )
-        self._size, self._target = as_size(size), Target(layer, bool(antialias))
+        self._size = as_size(size)
         color = _as_background(background)
         self._gpu = gpu = shared_gpu(backend)
-        self._windows = windows_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
+        self._tiles = tiles_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
         share = _SOFTWARE_SHARE if gpu.adapter.kind == "software" else 1
         self._batch_size = max(int(share * min(_BATCH_PIXELS / pixels, _MOST_FRAMES_PER_BATCH)), 1)
         self._most_in_flight = 2 + min(max(_MOST_PIXELS_COPYING // pixels, 1), COPIERS)
         self._idle: list[Readback] = []
         with gpu.exclusive():
-            self._stage: Stage | None = Stage(gpu, self._windows[0], self._target, color.rgba)
+            self._pipeline: FramePipeline | None = FramePipeline(
+                gpu, self._tiles[0], layer, bool(antialias), color.rgba
+            )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -93,25 +93,25 @@ class Renderer:
         """
         if not isinstance(shots, Iterable):
             raise InvalidArgumentError("shots must be an iterable of wt.Shot or wt.Camera.")
-        self._open_stage()
+        self._open_pipeline()
         return self._frames(as_scene(scene), _as_optional_look(look), iter(shots))
 
     def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
-        """A frame left on the GPU, for showing in a window. It holds until the next frame."""
+        """A frame left on the GPU, for showing on screen. It holds until the next frame."""
         chosen = _as_optional_look(look)
-        moment = moment_of(as_scene(scene), chosen, shot, self._size)
-        if len(self._windows) > 1:
+        snapshot = snapshot_of(as_scene(scene), chosen, shot, self._size)
+        if len(self._tiles) > 1:
             raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
         with self._gpu.exclusive(), Recorder(self._gpu) as recorder:
-            stage = self._open_stage()
-            texture = stage.draw(recorder, scene, chosen, moment, self._windows[0], live=True)
+            pipeline = self._open_pipeline()
+            texture = pipeline.draw(recorder, scene, chosen, snapshot, self._tiles[0], live=True)
         for each in recorder.submits:
             each.result()
         return texture
 
     def close(self) -> None:
         """Lets go of its textures. Images that it returned stay valid."""
-        self._stage = None
+        self._pipeline = None
         self._idle.clear()
 
     def __enter__(self) -> Self:
@@ -123,14 +123,14 @@ class Renderer:
     def _frames(
         self, scene: Scene, look: Look | None, shots: Iterator[Shot | Camera]
     ) -> Iterator[Image]:
-        moments = (moment_of(scene, look, shot, self._size) for shot in shots)
-        if len(self._windows) > 1:
-            for moment in moments:
-                yield joined(self._tiles(scene, look, moment), self._windows)
+        snapshots = (snapshot_of(scene, look, shot, self._size) for shot in shots)
+        if len(self._tiles) > 1:
+            for snapshot in snapshots:
+                yield joined(self._pieces(scene, look, snapshot), self._tiles)
             return
         in_flight: deque[Readback] = deque()
-        while batch := list(itertools.islice(moments, self._batch_size)):
-            in_flight.append(self._submit(scene, look, batch, self._windows[0]))
+        while batch := list(itertools.islice(snapshots, self._batch_size)):
+            in_flight.append(self._submit(scene, look, batch, self._tiles[0]))
             # A request holds up every submit until the GPU is idle, so it follows one batch behind.
             if len(in_flight) > 1:
                 in_flight[-2].request()
@@ -141,32 +141,33 @@ class Renderer:
         while in_flight:
             yield from self._collect(in_flight.popleft())
 
-    def _tiles(self, scene: Scene, look: Look | None, moment: Moment) -> Iterator[Image]:
-        for window in self._windows:
-            yield from self._collect(self._submit(scene, look, [moment], window))
+    def _pieces(self, scene: Scene, look: Look | None, snapshot: FrameSnapshot) -> Iterator[Image]:
+        for tile in self._tiles:
+            yield from self._collect(self._submit(scene, look, [snapshot], tile))
 
     def _submit(
-        self, scene: Scene, look: Look | None, batch: Sequence[Moment], window: Window
+        self, scene: Scene, look: Look | None, batch: Sequence[FrameSnapshot], tile: Tile
     ) -> Readback:
         with self._gpu.exclusive(), Recorder(self._gpu) as recorder:
-            stage, room = self._open_stage(), (self._batch_size, self._target.texel_bytes)
-            readback = self._idle.pop() if self._idle else Readback(self._gpu, window.size, *room)
-            for moment in batch:
-                texture = stage.draw(recorder, scene, look, moment, window, live=False)
+            pipeline = self._open_pipeline()
+            room = (self._batch_size, pipeline.texel_bytes)
+            readback = self._idle.pop() if self._idle else Readback(self._gpu, tile.size, *room)
+            for snapshot in batch:
+                texture = pipeline.draw(recorder, scene, look, snapshot, tile, live=False)
                 readback.add(recorder.encoder, texture)
         readback.submits = recorder.submits
         return readback
 
     def _collect(self, readback: Readback) -> list[Image]:
         images = readback.collect()
-        if self._stage:
+        if self._pipeline:
             self._idle.append(readback)
         return images
 
-    def _open_stage(self) -> Stage:
-        if self._stage is None:
+    def _open_pipeline(self) -> FramePipeline:
+        if self._pipeline is None:
             raise InvalidValueError("This renderer is closed. Make a new one.")
-        return self._stage
+        return self._pipeline
 
 
 def render(

@@ -11,7 +11,7 @@ from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look
-from wgtoon.renderer.target import LAYERS
+from wgtoon.renderer.draw.scene_pass import LAYERS
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.scenes import TILES, every_paint, lamplit, still_life
 
@@ -42,7 +42,7 @@ def built_in_materials() -> list[Material]:
 def built_in_cases() -> list[Case]:
     """Compiling is what takes the time, so only one model meets every kind of paint."""
     cases = [*_paint_cases(), *_effect_cases()]
-    for layer in LAYERS[1:]:
+    for layer in list(LAYERS)[1:]:
         cases.append(Case(f"layer-{layer}", still_life, cases[0].look, False, layer))
     for material in built_in_materials():
         name = f"model-{material.model}"

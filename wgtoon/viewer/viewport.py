@@ -10,13 +10,13 @@ from wgsl.support.errors import ShaderError, WgtoonError
 from wgsl.support.files import PathLike
 from wgtoon.core.images import save
 from wgtoon.looks.look import Look
-from wgtoon.renderer import layouts
+from wgtoon.renderer.gpu.bindings import Binding, bind, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu, shared_gpu
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.views import as_seen
 
-_LAYOUT = ("FRAGMENT", "texture")
+_GROUP = (Binding(0, "frame", "texture_2d<f32>"),)
 BACKDROP = (196, 199, 209)
 """Behind a transparent picture: light enough for ink to show, dark enough for white to."""
 
@@ -58,8 +58,8 @@ class Viewport:
             color_attachments=[attachment | {"clear_value": backdrop}]
         )
         if self._texture:
-            pipeline = self.gpu.once(_pipeline, surface.format)
-            frame = layouts.bind(self.gpu, _LAYOUT, self._texture.create_view())
+            pipeline = self.gpu.cached(_pipeline, surface.format)
+            frame = bind(self.gpu, _GROUP, {"frame": self._texture})
             render_pass.set_pipeline(pipeline)
             render_pass.set_bind_group(0, frame)
             render_pass.set_scissor_rect(0, 0, *map(min, self._texture.size[:2], surface.size))
@@ -113,7 +113,7 @@ def _pipeline(gpu: Gpu, texel_format: str) -> wgpu.GPURenderPipeline:
         "alpha": {"src_factor": "zero", "dst_factor": "one"},
     }
     return gpu.device.create_render_pipeline(
-        layout=layouts.pipeline_layout(gpu, _LAYOUT),
+        layout=pipeline_layout(gpu, [_GROUP]),
         vertex={"module": module},
         fragment={"module": module, "targets": [{"format": texel_format, "blend": blend}]},
     )

@@ -10,7 +10,7 @@ from functools import cache
 import wgpu
 
 from wgsl.support.errors import GpuError, InvalidValueError, list_choices
-from wgtoon.renderer.startup import resolve_c_types
+from wgtoon.renderer.gpu.native import resolve_c_types
 
 # In order of preference.
 _BACKENDS = {

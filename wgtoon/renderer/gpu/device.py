@@ -7,19 +7,23 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 import wgpu
 from numpy.typing import NDArray
-from wgpu.backends.wgpu_native._api import GPUObjectBase
 
 from wgsl.compose.shader import Shader
 from wgsl.support.errors import GpuError
 from wgtoon.renderer.gpu.adapters import Adapter, choose_adapter
+from wgtoon.renderer.gpu.native import never_release
 from wgtoon.renderer.gpu.workers import Job, Workers
 
 COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 """One core copies a frame out more slowly than a GPU draws it."""
+
+# A pipeline holds about 3 MB on a software driver. The default look takes under ten.
+_RECENT_OBJECTS = 128
 
 _Made = TypeVar("_Made")
 
@@ -38,7 +42,9 @@ class Gpu:
         self._latest: Job[None] | None = None
         self.is_lost = False
         self._lock = threading.RLock()
-        self._made: dict[Hashable, object] = {}
+        self._cached: dict[Hashable, object] = {}
+        self._recent: dict[Hashable, object] = {}
+        self._in_use: WeakValueDictionary[Hashable, object] = WeakValueDictionary()
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -81,19 +87,33 @@ class Gpu:
             self.is_lost = self.is_lost or "device is lost" in reason
             raise GpuError(f"{self.adapter.name} cannot draw this: {reason}") from error
 
-    def once(self, make: Callable[..., _Made], *arguments: object) -> _Made:
+    def cached(self, make: Callable[..., _Made], *arguments: object) -> _Made:
         """`make(gpu, *arguments)`, remembered for the life of the device."""
         key = (make, arguments)
-        if key not in self._made:
-            self._made[key] = make(self, *arguments)
-        return cast(_Made, self._made[key])
+        if key not in self._cached:
+            self._cached[key] = make(self, *arguments)
+        return cast(_Made, self._cached[key])
+
+    def recent(self, make: Callable[..., _Made], *arguments: object) -> _Made:
+        """The same, for things with endless variants: kept while in use or lately asked for."""
+        key = (make, arguments)
+        if (made := self._in_use.get(key)) is None:
+            made = self._in_use[key] = make(self, *arguments)
+        self._recent.pop(id(made), None)
+        self._recent[id(made)] = made
+        if len(self._recent) > _RECENT_OBJECTS:
+            del self._recent[next(iter(self._recent))]
+        return cast(_Made, made)
 
     def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
-        return self.once(_compile, shader)
+        return self.recent(_compile, shader)
 
     def upload(self, data: NDArray[Any] | bytes, usage: str) -> wgpu.GPUBuffer:
         contiguous = data if isinstance(data, bytes) else np.ascontiguousarray(data)
         return self.device.create_buffer_with_data(data=contiguous, usage=usage)
+
+    def buffer(self, size: int, usage: str) -> wgpu.GPUBuffer:
+        return self.device.create_buffer(size=size, usage=usage)
 
     def texture(
         self,
@@ -130,7 +150,7 @@ _process: int | None = None
 
 
 def shared_gpu(backend: str | Gpu | None) -> Gpu:
-    """Validation passes a device of its own."""
+    """The process's device on a back end. A `Gpu`, as validation passes, is used as it is."""
     global _process
     if isinstance(backend, Gpu):
         return backend
@@ -147,14 +167,14 @@ def is_forked() -> bool:
     return _process not in (None, os.getpid())
 
 
-def _never_release() -> None:
+def _after_fork() -> None:
     """A child that frees its copy of an object can hang its parent, as on NVIDIA's OpenGL."""
     if is_forked():
-        GPUObjectBase._release = lambda _: None
+        never_release()
 
 
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_never_release)
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def refuse_forked() -> None:

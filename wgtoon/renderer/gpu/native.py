@@ -1,31 +1,43 @@
-"""Commands that every frame repeats, translated to C structs once.
+"""Every use of wgpu-py's private interface. Check this file first on moving to a new wgpu-py.
 
-wgpu-py translates its arguments on each call, which is half of a small frame's cost. These go
-beneath its public interface, and are why its minor version is pinned.
+wgpu-py translates its arguments to C structs on each call, which is half of a small frame's cost.
+The commands that every frame repeats are translated once here instead.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import wgpu
 from wgpu.backends.wgpu_native._api import (
+    GPUObjectBase,
     GPURenderPassEncoder,
     libf,
     new_array,
     new_struct,
     new_struct_p,
+    to_c_string_view,
+)
+from wgpu.backends.wgpu_native._ffi import ffi
+
+# C types as wgpu-py spells them. One that it no longer uses does no harm.
+_DATA = ("intptr_t", "uintptr_t", "uint8_t *", "WGPUChainedStruct * ")
+_ARRAYS = ("char []", "uint8_t []", "uint32_t []")
+_CALLBACKS = (
+    "void(WGPUDevice const *, WGPUDeviceLostReason, WGPUStringView, void *, void *)",
+    "void(WGPUDevice const *, WGPUErrorType, WGPUStringView, void *, void *)",
+    "void(WGPURequestDeviceStatus, WGPUDevice, WGPUStringView, void *, void *)",
+    "void(WGPUMapAsyncStatus, WGPUStringView, void *, void *)",
 )
 
 
 class Attachments:
-    """What a render pass draws into, as `begin_render_pass` takes them."""
+    """A render pass's label and what it draws into, as `begin_render_pass` takes them."""
 
     def __init__(
-        self, colors: Sequence[dict[str, Any]], depth: dict[str, Any] | None = None
+        self, label: str, colors: Sequence[dict[str, Any]], depth: dict[str, Any] | None = None
     ) -> None:
-        self.colors, self.depth = colors, depth
-        self.for_blending: Attachments | None = None
-        """A pass that must take over from this one before anything is blended."""
+        self.label, self.colors, self.depth = label, colors, depth
         self._descriptor = None
 
     def begin(self, encoder: wgpu.GPUCommandEncoder) -> wgpu.GPURenderPassEncoder:
@@ -34,16 +46,17 @@ class Attachments:
             depth = self.depth and encoder._create_render_pass_stencil_attachment(self.depth)
             self._descriptor = new_struct_p(
                 "WGPURenderPassDescriptor *",
+                label=to_c_string_view(self.label),
                 colorAttachments=new_array("WGPURenderPassColorAttachment[]", colors),
                 colorAttachmentCount=len(colors),
                 depthStencilAttachment=depth,
             )
         begun = libf.wgpuCommandEncoderBeginRenderPass(encoder._internal, self._descriptor)
-        return GPURenderPassEncoder("", begun, encoder._device)
+        return GPURenderPassEncoder(self.label, begun, encoder._device)
 
 
 class TextureCopy:
-    """Of a whole texture into a buffer."""
+    """A copy of a whole texture into a buffer."""
 
     def __init__(
         self, texture: wgpu.GPUTexture, buffer: wgpu.GPUBuffer, offset: int, row_bytes: int
@@ -61,3 +74,26 @@ class TextureCopy:
 
     def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
         libf.wgpuCommandEncoderCopyTextureToBuffer(encoder._internal, *self._arguments)
+
+
+def never_release() -> None:
+    """Stops wgpu-py from freeing any object for the rest of this process."""
+    GPUObjectBase._release = lambda _: None
+
+
+@cache
+def resolve_c_types() -> None:
+    """Takes most of a second off the first picture.
+
+    wgpu-py names each C type in a string, and cffi parses every typedef again for each new one.
+    One function type that has them all as parameters is parsed in about the time of three.
+    """
+    names = [name for name in ffi.list_types()[0] if name.startswith("WGPU") and "Proc" not in name]
+    arrays = [*_ARRAYS, *(f"{name}[]" for name in names)]
+    others = [*_DATA, *_CALLBACKS, *(f"{name} *" for name in names)]
+    # As a parameter, an array would become a pointer; a pointer to one stays as it is.
+    parameters = [each.replace("[]", "(*)[]") for each in arrays] + others
+    types = ffi.typeof(f"void(*)({', '.join(parameters)})").args
+    for spelling, parsed in zip(arrays + others, types, strict=True):
+        known = parsed.item if spelling.endswith("[]") else parsed
+        ffi._parsed_types.setdefault(spelling, (known, spelling in _CALLBACKS))

@@ -1,16 +1,27 @@
 """Records the passes of several frames, and submits them as seldom as it can."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Self
 
 import wgpu
 
-from wgtoon.renderer.frame import frame_buffer
 from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
 from wgtoon.renderer.gpu.workers import Job
 
+MOST_PASSES = 500
+"""In one submit. A pass opens two command buffers, and Metal loses the device at 4,096."""
+
 _STAGING_BYTES = 2 * 1024**2
+_TEXEL_ALIGNMENT = 512
+_NOTHING = object()
+
+
+class Recorded:
+    """Remembers what a buffer or texture was last given, so that it is not given it again."""
+
+    def __init__(self) -> None:
+        self.key: object = _NOTHING
 
 
 class Recorder:
@@ -19,49 +30,81 @@ class Recorder:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu, self._queue = gpu, gpu.device.queue
         self.submits: list[Job[None]] = []
-        self._frame, self._staging = gpu.once(frame_buffer), gpu.once(_staging_buffer)
+        self._staging = gpu.cached(_staging_buffer)
         self._staged = bytearray()
         self._encoder: wgpu.GPUCommandEncoder | None = None
-        self._forgetters: list[Callable[[], None]] = []
+        self._pass_count = 0
+        self._updated: set[Recorded] = set()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
+        submitted = False
         try:
             if not failure:
                 self._submit()
+                submitted = True
         finally:
-            _call_all(self._forgetters)
+            if not submitted:
+                _forget(self._updated)
 
     @property
     def encoder(self) -> wgpu.GPUCommandEncoder:
         self._encoder = self._encoder or self._gpu.device.create_command_encoder()
         return self._encoder
 
-    def set_frame(self, data: bytes) -> None:
-        """For the passes that follow."""
-        self.write(self._frame, data)
+    def render_pass(self, attachments: Attachments) -> wgpu.GPURenderPassEncoder:
+        self._count_pass()
+        return attachments.begin(self.encoder)
+
+    def compute_pass(self, label: str) -> wgpu.GPUComputePassEncoder:
+        self._count_pass()
+        return self.encoder.begin_compute_pass(label=label)
+
+    def must_update(self, recorded: Recorded, key: object) -> bool:
+        """Whether `key` is new. If it is, the caller must record the update that it stands for.
+
+        The key is forgotten again if these commands never reach the GPU.
+        """
+        if recorded.key == key:
+            return False
+        self._updated.add(recorded)
+        recorded.key = key
+        return True
 
     def write(self, buffer: wgpu.GPUBuffer, data: bytes) -> None:
-        """In order with the passes, which a write to the queue would not be."""
-        if len(self._staged) + len(data) > _STAGING_BYTES:
-            self._submit()
+        """Writes in order with the passes, which a write to the queue would not."""
         if len(data) > _STAGING_BYTES:
+            self._submit()
             write = partial(self._queue.write_buffer, buffer, 0, data)
             self.submits.append(self._gpu.in_order(write))
-            return
-        self.encoder.copy_buffer_to_buffer(self._staging, len(self._staged), buffer, 0, len(data))
-        self._staged += data
+        else:
+            offset = self._stage(data, 4)
+            self.encoder.copy_buffer_to_buffer(self._staging, offset, buffer, 0, len(data))
 
-    def unless_submitted(self, forget: Callable[[], None]) -> None:
-        """For whoever remembers what it has recorded, so as not to record it again."""
-        self._forgetters.append(forget)
+    def write_texture(self, texture: wgpu.GPUTexture, data: bytes) -> None:
+        """The same for a small texture, whose rows are a multiple of 256 bytes long."""
+        offset, row_bytes = self._stage(data, _TEXEL_ALIGNMENT), len(data) // texture.height
+        source = {"buffer": self._staging, "offset": offset, "bytes_per_row": row_bytes}
+        self.encoder.copy_buffer_to_texture(source, {"texture": texture}, texture.size)
+
+    def _stage(self, data: bytes, alignment: int) -> int:
+        self._staged += bytes(-len(self._staged) % alignment)
+        if len(self._staged) + len(data) > _STAGING_BYTES:
+            self._submit()
+        self._staged += data
+        return len(self._staged) - len(data)
+
+    def _count_pass(self) -> None:
+        if self._pass_count == MOST_PASSES:
+            self._submit()
+        self._pass_count += 1
 
     def _submit(self) -> None:
-        """wgpu does much of a small frame's work in `finish`, which needs no Python."""
-        staged, encoder, forgetters = self._staged, self._encoder, self._forgetters
-        self._staged, self._encoder = bytearray(), None
+        """On another thread: wgpu does much of a small frame's work in `finish`, without Python."""
+        staged, encoder, updated = self._staged, self._encoder, self._updated
+        self._staged, self._encoder, self._pass_count = bytearray(), None, 0
 
         def submit() -> None:
             try:
@@ -70,17 +113,16 @@ class Recorder:
                 if encoder:
                     self._queue.submit([encoder.finish()])
             except Exception:
-                _call_all(forgetters)
+                _forget(updated)
                 raise
 
         self.submits.append(self._gpu.in_order(submit))
-        self._forgetters = []
 
 
-def _call_all(functions: list[Callable[[], None]]) -> None:
-    for each in functions:
-        each()
+def _forget(updated: set[Recorded]) -> None:
+    for each in updated.copy():
+        each.key = _NOTHING
 
 
 def _staging_buffer(gpu: Gpu) -> wgpu.GPUBuffer:
-    return gpu.device.create_buffer(size=_STAGING_BYTES, usage="COPY_SRC|COPY_DST")
+    return gpu.buffer(_STAGING_BYTES, "COPY_SRC|COPY_DST")

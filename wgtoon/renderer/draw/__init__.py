@@ -1,0 +1,1 @@
+"""Shaders, pipelines and the lists of draws that passes replay."""

@@ -1,0 +1,65 @@
+"""Joins each of the renderer's shaders from its files and its switches."""
+
+from typing import NamedTuple, TypeAlias
+
+from wgsl.compose.bindings import wgsl_accessors
+from wgsl.compose.shader import Shader, Source, constants, library, packaged
+from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.parameters import Parameters
+from wgtoon.renderer.layouts import INSTANCE, LIGHTS, PAINT, STYLE, VIEW
+from wgtoon.scene.lights import Sun
+
+DEFAULT_SUN = Sun().direction
+"""Most scenes have it, and a software driver is slow to read a uniform."""
+
+Switches: TypeAlias = tuple[tuple[str, bool | int], ...]
+Sources: TypeAlias = tuple[Source, ...]
+
+
+class Lighting(NamedTuple):
+    """What a shader must know of the lights when it is compiled."""
+
+    kinds: tuple[int, ...] = (0,)
+    casts: tuple[int, ...] = (0,)
+    two_sun_views: bool = False
+    key_is_white: bool = False
+    key_is_default_sun: bool = False
+
+
+def files(folder: str, names: str) -> Sources:
+    """Packaged WGSL files, given by their names with spaces between."""
+    return tuple(packaged(f"{folder}/{name}.wgsl") for name in names.split())
+
+
+def joined(*sources: Source) -> Shader:
+    """A shader that has the view's bind group and the library."""
+    return Shader((*view_sources(), *sources, *library()))
+
+
+def view_sources() -> Sources:
+    return (*files("hosts", "view srgb"), VIEW.source, LIGHTS.source, INSTANCE.source)
+
+
+def paint_sources() -> Sources:
+    return (*files("hosts", "paint"), PAINT.source, STYLE.source)
+
+
+def light_sources(lighting: Lighting) -> Sources:
+    switches = constants(
+        LAMP_COUNT=len(lighting.kinds),
+        LAMP_KINDS=lighting.kinds,
+        LAMP_CASTS=lighting.casts,
+        TWO_SUN_VIEWS=lighting.two_sun_views,
+        KEY_IS_WHITE=lighting.key_is_white,
+        KEY_IS_DEFAULT_SUN=lighting.key_is_default_sun,
+    )
+    sun = Source("generated sun", f"const DEFAULT_SUN = vec3f{DEFAULT_SUN};\n")
+    return (*files("hosts", "lights"), switches, sun)
+
+
+def parameter_source(owner: type[Parameters], struct_name: str) -> Source:
+    """A class's parameters as a struct, with the accessors of its ramps and textures in group 1."""
+    # WGSL has no empty structs, though an effect may have no parameters.
+    struct = wgsl_struct(owner, struct_name).replace("{\n}", "{\n    unused: f32,\n}")
+    text = struct + wgsl_accessors(owner, "1")
+    return Source("generated parameters", text)

@@ -1,0 +1,61 @@
+"""What a pass is, and what it is given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import wgpu
+
+from wgsl.params.effects import Effect
+from wgtoon.looks.look import Look
+from wgtoon.renderer.gpu.recorder import Recorder
+from wgtoon.renderer.resources.gpu_scene import GpuScene
+from wgtoon.renderer.resources.views import View
+from wgtoon.renderer.snapshot import FrameSnapshot
+from wgtoon.renderer.tiles import Tile
+
+
+@dataclass(slots=True)
+class Frame:
+    """One tile of one picture, while it is being recorded."""
+
+    serial: int
+    recorder: Recorder
+    scene: GpuScene
+    look: Look
+    snapshot: FrameSnapshot
+    tile: Tile
+    live: bool
+    """The look is being tuned, so no value may be fixed in a shader."""
+
+    def through(self, view: View) -> wgpu.GPUBindGroup:
+        """The view's bind group, with its uniform brought up to this frame."""
+        view.update(self.recorder, self.serial, self.snapshot, self.tile)
+        return view.bind_group
+
+
+class Pass(ABC):
+    """One step of a frame. It makes its textures only when it first records."""
+
+    label: str
+    """Its name on the GPU, in captures and in the benchmark."""
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def record(self, frame: Frame) -> None: ...
+
+
+def screen_effects(look: Look) -> list[Effect]:
+    return [each for each in (look.lines, look.bloom) if each]
+
+
+def needed(passes: Sequence[Pass]) -> list[Pass]:
+    """The last pass, and those before it that write what a needed pass reads."""
+    kept, wanted = [passes[-1]], set(passes[-1].reads)
+    for each in reversed(passes[:-1]):
+        if wanted.intersection(each.writes):
+            kept.append(each)
+            wanted = wanted.difference(each.writes).union(each.reads)
+    assert not wanted, f"No pass writes {wanted}."
+    return kept[::-1]

@@ -1,0 +1,92 @@
+"""A camera's projection, and the pixels that the scene can cover under it."""
+
+import math
+from collections.abc import Sequence
+
+from wgtoon.renderer.tiles import Tile
+from wgtoon.scene.camera import Camera
+from wgtoon.scene.pose import Sphere
+
+# With the camera among the geometry, the near plane is this share of the distance to the target.
+_NEAREST = 1e-3
+
+
+Rectangle = tuple[int, int, int, int]
+"""Left, top, width and height."""
+
+
+def projection_of(
+    camera: Camera, tile: Tile, spheres: Sequence[Sphere]
+) -> tuple[list[float], tuple[float, ...], float]:
+    """The matrix, the eye and the pixel size, as the Lens of lib/hull.wgsl defines them.
+
+    Depth is reversed and spans `spheres`, so it does not depend on how far away they are.
+    """
+    right, up, back = camera.axes()
+    half_height = camera.half_height(tile.aspect)
+
+    def measure(axis: Sequence[float], scale: float) -> tuple[float, ...]:
+        """The row that gives a point's scaled offset from the camera along an axis."""
+        x, y, z = axis[0] * scale, axis[1] * scale, axis[2] * scale
+        return x, y, z, -(x * camera.position[0] + y * camera.position[1] + z * camera.position[2])
+
+    ahead = measure(back, -1)
+    spans = [
+        (ahead[0] * x + ahead[1] * y + ahead[2] * z + ahead[3], radius)
+        for (x, y, z), radius in spheres
+    ]
+    nearest = min(middle - radius for middle, radius in spans)
+    w: tuple[float, ...]
+    if camera.fov is None:
+        slack = 0.1 * (half_height + spheres[0].radius)
+        near = max(nearest - slack, 0)
+        depth_range = max(max(middle + radius for middle, radius in spans) + slack - near, slack)
+        *slope, offset = measure(back, 1 / depth_range)
+        depth, w = (*slope, offset + 1 + near / depth_range), (0.0, 0.0, 0.0, 1.0)
+        eye = (*back, 0.0)
+    else:
+        least = _NEAREST * min(
+            math.dist(camera.position, camera.target), spheres[0].radius or math.inf
+        )
+        depth, w = (0.0, 0.0, 0.0, max(0.5 * nearest, least)), ahead
+        eye = (*camera.position, 1.0)
+
+    rows = [
+        measure(right, 1 / (half_height * tile.aspect)),
+        measure(up, 1 / half_height),
+        depth,
+        w,
+    ]
+    if tile.size != tile.image_size:
+        for axis, sign in ((0, 1), (1, -1)):
+            corner, side, whole = (each[axis] for each in tile[:3])
+            shift = sign * (2 * corner + side - whole)
+            rows[axis] = tuple(
+                (a * whole - b * shift) / side for a, b in zip(rows[axis], w, strict=True)
+            )
+    columns = [row[at] for at in range(4) for row in rows]
+    return columns, eye, 2 * half_height / tile.image_size[1]
+
+
+def covered_by(camera: Camera, tile: Tile, sphere: Sphere, margin: float) -> Rectangle | None:
+    """The pixels of a tile within `margin` of a sphere. None if it reaches behind the camera."""
+    offset = [a - b for a, b in zip(sphere.center, camera.position, strict=True)]
+    x, y, back = (sum(a * b for a, b in zip(offset, axis, strict=True)) for axis in camera.axes())
+    scale, radius = tile.image_size[1] / 2 / camera.half_height(tile.aspect), sphere.radius
+    if camera.fov is not None and -back <= 1.05 * radius:
+        return None
+
+    def span(across: float, axis: int) -> tuple[int, int]:
+        ends = [across - radius, across + radius]
+        if camera.fov is not None:  # Where the two tangents from the eye cross the image.
+            reach = radius * math.sqrt(across**2 + back**2 - radius**2)
+            ends = [(sign * reach - across * back) / (back**2 - radius**2) for sign in (-1, 1)]
+        middle = tile.image_size[axis] / 2 - tile.corner[axis]
+        low, high = (
+            int(min(max(middle + end * scale + sign * (margin + 2), 0), tile.size[axis]))
+            for end, sign in zip(ends, (-1, 1), strict=True)
+        )
+        return low, high - low
+
+    (left, width), (top, height) = span(x, 0), span(-y, 1)
+    return left, top, width, height

@@ -1,0 +1,101 @@
+"""Pairs each visible part of a scene with the look that draws it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from wgtoon.looks.look import Look, as_look, matches
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.resources.materials import Style
+from wgtoon.renderer.resources.meshes import Page, place
+from wgtoon.scene.layout import Layout
+from wgtoon.scene.paint import Paint
+from wgtoon.scene.pose import Pose
+
+
+class Item(NamedTuple):
+    """One part of one node."""
+
+    row: int
+    """In the layout and the pose."""
+    part: int
+    page: Page
+    first_vertex: int
+    first_face: int
+    face_count: int
+    mirrored: bool
+    paint: Paint
+    style: Style
+    own_look: Look | None
+    """The look of its node or its file. None if it follows the look that the frame is given."""
+
+
+class Items:
+    """The items of a scene, ordered so that those that any pass can merge lie side by side."""
+
+    def __init__(self, gpu: Gpu, pose: Pose, look: Look | None, live: bool) -> None:
+        self.given: dict[str | None, Style] = {}
+        """The styles of the given look: its own under None, and its overrides' by their globs."""
+        self._gpu, self._live = gpu, live
+        self._own: dict[Hashable, Style] = {}
+        groups: dict[Hashable, dict[Hashable, list[Item]]] = defaultdict(lambda: defaultdict(list))
+        for item in self._listed(pose, look):
+            paint = item.paint
+            mesh = (item.page, item.first_face, item.face_count, item.mirrored, paint.alpha_mode)
+            groups[mesh][item.style, paint.texture, paint.normal_map].append(item)
+        self.all = [item for group in groups.values() for each in group.values() for item in each]
+        self.styles = [*self.given.values(), *self._own.values()]
+
+    def _listed(self, pose: Pose, look: Look | None) -> Iterator[Item]:
+        """With no look, each material's own is used if it has one, and else the default preset."""
+        layout = pose.layout
+        mirrored, names, default = pose.mirrored.tolist(), _NodeNames(layout), as_look(None)
+        slots = place(self._gpu, layout.placed)
+        for row, ((node, mesh, node_look), slot) in enumerate(
+            zip(layout.placed, slots, strict=True)
+        ):
+            for part, (first_face, face_count, paint) in enumerate(mesh.parts):
+                base = node_look or look or paint.look or default
+                overrides = base.overrides
+                matching = (
+                    pattern
+                    for pattern in overrides
+                    if matches(pattern, filter(None, (paint.name, mesh.name)))
+                    or names.match(pattern, node.index)
+                )
+                is_named = paint.name and paint.name in overrides
+                pattern = paint.name if is_named else next(matching, None)
+                chosen = base if pattern is None else overrides[pattern]
+                is_given = look and not node_look
+                style = self._given(pattern, chosen) if is_given else self._shared(chosen)
+                faces = (slot.first_vertex, slot.first_face + first_face, face_count)
+                own = None if is_given else chosen
+                yield Item(row, part, slot.page, *faces, mirrored[row], paint, style, own)
+
+    def _given(self, pattern: str | None, look: Look) -> Style:
+        if pattern not in self.given:
+            self.given[pattern] = Style(self._gpu, look, self._live)
+        return self.given[pattern]
+
+    def _shared(self, look: Look) -> Style:
+        """Looks that differ only in their base colour share a style, and so can share a draw."""
+        key = (look.material.without_base_color, look.material.base_rgba[3], look.outline)
+        if (style := self._own.get(key)) is None:
+            style = self._own[key] = Style(self._gpu, look, self._live)
+        return style
+
+
+class _NodeNames:
+    """Whether a glob matches a node or one above it, worked out once per glob."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._nodes = layout.nodes
+        self._matched: dict[str, set[int]] = {}
+
+    def match(self, pattern: str, index: int) -> bool:
+        if pattern not in self._matched:
+            matched = self._matched[pattern] = set()
+            for node in self._nodes:
+                if node.parent in matched or (node.name and matches(pattern, [node.name])):
+                    matched.add(node.index)
+        return index in self._matched[pattern]

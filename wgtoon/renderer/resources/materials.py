@@ -1,0 +1,161 @@
+"""A look's values and a file's materials, as the resources of bind group 1."""
+
+import math
+from collections.abc import Hashable
+from functools import cached_property
+from typing import NamedTuple
+
+import wgpu
+
+from wgsl.compose.bindings import bindings_of
+from wgsl.compose.specialise import Fixed, trivial_values
+from wgsl.compose.uniforms import pack
+from wgsl.models import TwoBand
+from wgsl.params.material import Material
+from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
+from wgsl.params.ramps import ColorRamp
+from wgsl.params.textures import Texture
+from wgsl.params.values import Vector
+from wgtoon.looks.look import Look
+from wgtoon.renderer.draw.scene_pass import SOLID_ALPHAS
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.recorder import Recorded, Recorder
+from wgtoon.renderer.layouts import PAINT, STYLE
+from wgtoon.renderer.resources.textures import sampled
+
+_CAP_ERROR_PIXELS = 0.2
+_MOST_CAP_STEPS = 12
+
+
+class Values:
+    """One set of parameters on the GPU. Numbers and ramps can be rewritten, but not textures."""
+
+    def __init__(self, gpu: Gpu, values: Parameters, header: bytes = b"") -> None:
+        self._uniform = gpu.upload(_uniform_bytes(header, values), "UNIFORM|COPY_DST")
+        self._written = Recorded()
+        self._written.key = header, values
+        self._tables: dict[str, tuple[wgpu.GPUTexture, Recorded]] = {}
+        self.resources: dict[str, object] = {"stored": self._uniform}
+        for parameter, _, sampler in bindings_of(type(values)):
+            value = getattr(values, parameter.name)
+            if sampler:
+                self.resources |= sampled(gpu, parameter.name, value, parameter.srgb)
+            else:
+                self._tables[parameter.name] = table, written = _table(gpu, value), Recorded()
+                self.resources[f"{parameter.name}_table"], written.key = table, value
+
+    def update(self, recorder: Recorder, values: Parameters, header: bytes = b"") -> None:
+        if recorder.must_update(self._written, (header, values)):
+            recorder.write(self._uniform, _uniform_bytes(header, values))
+            for name, (table, written) in self._tables.items():
+                if recorder.must_update(written, ramp := getattr(values, name)):
+                    recorder.write_texture(table, ramp.table.tobytes())
+
+
+def textures_of(values: Parameters) -> tuple[Texture | None, ...]:
+    """What `Values.update` cannot change."""
+    bindings = bindings_of(type(values))
+    return tuple(getattr(values, each.parameter.name) for each in bindings if each.sampler)
+
+
+class Structure(NamedTuple):
+    """The part of a material and its outline that pipelines, bind groups and draws depend on."""
+
+    model: type[Material]
+    fixed: Fixed
+    textures: tuple[Texture | None, ...]
+    opacity: float
+    """Rounded down to one of the few at which a surface is drawn differently."""
+    measures_occlusion: bool
+    outline: Hashable
+
+
+def structure_of(look: Look, live: bool) -> Structure:
+    """A `live` look is being tuned, so none of its values is fixed in a shader."""
+    material, outline = look.material, look.outline
+    inked = None
+    if outline and outline.width:
+        reads_surface = bool(outline.surface_mix or outline.multiply)
+        inked = textures_of(outline), reads_surface, cap_steps(outline)
+    return Structure(
+        type(material),
+        () if live else trivial_values(material.without_base_color),
+        textures_of(material),
+        max(each for each in (0, *SOLID_ALPHAS, 1) if each <= material.base_rgba[3]),
+        bool(getattr(material, "occlusion_distance", 0)),
+        inked,
+    )
+
+
+class Style:
+    """A material and an outline on the GPU. The base colour travels with each instance instead."""
+
+    def __init__(self, gpu: Gpu, look: Look, live: bool) -> None:
+        self._gpu, self.look = gpu, look
+        self.structure = structure_of(look, live)
+        self.material = Values(gpu, look.material.without_base_color, _header(look.material))
+
+    @cached_property
+    def outline(self) -> Values:
+        assert self.look.outline
+        return Values(self._gpu, self.look.outline)
+
+    def update(self, recorder: Recorder, look: Look) -> None:
+        """Takes the values of another look of the same structure."""
+        self.look = look
+        self.material.update(recorder, look.material.without_base_color, _header(look.material))
+        if look.outline and self.structure.outline:
+            self.outline.update(recorder, look.outline)
+
+
+def plain_style(gpu: Gpu) -> Style:
+    return Style(gpu, Look(TwoBand()), live=False)
+
+
+class PaintBinding(NamedTuple):
+    """What a draw reads of a file's material, and no more, so that more draws can be merged."""
+
+    texture: Texture | None = None
+    normal_map: Texture | None = None
+    emission_map: Texture | None = None
+    cutoff: float = 0.0
+    blended: float = 0.0
+    normal_scale: float = 1.0
+    emission: Vector = (0, 0, 0)
+    emission_reads_second_uvs: float = 0.0
+
+
+def paint_resources(gpu: Gpu, paint: PaintBinding) -> dict[str, object]:
+    return {
+        "paint": gpu.upload(PAINT.pack(**paint._asdict()), "UNIFORM"),
+        **sampled(gpu, "base", paint.texture, srgb=True),
+        **sampled(gpu, "normal", paint.normal_map, srgb=False),
+        **sampled(gpu, "emission", paint.emission_map, srgb=True),
+    }
+
+
+def cap_steps(outline: Outline) -> int:
+    """Enough straight pieces for a quarter disc to look round."""
+    if outline.units != "pixels":
+        return _MOST_CAP_STEPS // 2
+    half_step = math.acos(max(1 - _CAP_ERROR_PIXELS / outline.width, 0))
+    return min(max(math.ceil(math.pi / 4 / half_step), 2), _MOST_CAP_STEPS)
+
+
+def _header(material: Material) -> bytes:
+    distance = getattr(material, "occlusion_distance", 0.0)
+    return STYLE.pack(opacity=material.base_rgba[3], occlusion_distance=distance, unused=(0, 0))
+
+
+def _uniform_bytes(header: bytes, values: Parameters) -> bytes:
+    # A buffer cannot be empty, though an effect may have no parameters.
+    return header + pack(values) or bytes(16)
+
+
+def _table(gpu: Gpu, ramp: ColorRamp) -> wgpu.GPUTexture:
+    rows, cells, _ = ramp.table.shape
+    texture = gpu.texture((cells, rows), "rgba32float", "TEXTURE_BINDING|COPY_DST")
+    layout = {"bytes_per_row": ramp.table.strides[0]}
+    gpu.device.queue.write_texture({"texture": texture}, ramp.table, layout, texture.size)
+    return texture
