@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from PIL import Image
 import wgtoon as wt
 from support import shapes
 from support.gltf import Gltf
+from wgtoon.cli import main
 
 NO_DRIVERS = {
     "VK_ICD_FILENAMES": "/none.json",
@@ -194,3 +196,37 @@ def test_doctor_names_the_adapter_and_the_tools(cli):
     report = cli("doctor").out
     assert f"drawn by {wt.Renderer((1, 1)).adapter.name}" in report
     assert "naga-cli" in report
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "info {}",
+        "render {} -o a.png --size 8",
+        "render {} -o out/ --size 8",
+        "render {} -o a.png --clip Run",
+        "render {} -o a.png --hide Nothing",
+        "render {} -o a.png --look bad.toml",
+    ],
+)
+def test_no_control_code_in_a_name_reaches_the_terminal(capsys, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    name, gltf = "Odd\x1b]0;\x07\x9b\r\n\u202eName", Gltf()
+    node = gltf.node(name=name, mesh=gltf.mesh(**shapes.cube(), material=gltf.material(name=name)))
+    gltf.node(name=name, camera=gltf.add("cameras", type="perspective", perspective={"yfov": 0}))
+    gltf.channel(node, "scale", [0], [(1, 1, 1)], clip=name)
+    (tmp_path / "bad.toml").write_text(f"[{json.dumps(name)}]")
+    said = ""
+    try:
+        main(command.format(gltf.save(tmp_path).name).split())
+    except SystemExit as stopped:
+        said = stopped.code
+    said += "".join(capsys.readouterr())
+    assert r"Odd\x1b]0;\x07\x9b\r\n\u202eName" in said
+    assert said.replace("\n", "").isprintable()
+
+
+def test_a_pipe_in_a_windows_code_page_survives_any_name(tmp_path):
+    (tmp_path / "a.obj").write_text("o 髪\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "utf-8")
+    done = run("-m", "wgtoon", "info", tmp_path / "a.obj", PYTHONIOENCODING="cp1252")
+    assert (done.returncode, r"\u9aea" in done.stdout) == (0, True)

@@ -7,6 +7,7 @@ from PIL import Image
 
 import wgtoon as wt
 from wgtoon.demo import shapes
+from wgtoon.demo.glb import write_demo
 
 NAMES = ["Head", "Face", "Hat", "Body", "Scarf", "Tail", "Staff", "Mushrooms", "Plinth"]
 
@@ -66,3 +67,10 @@ def test_the_command_line_draws_it_and_can_hide_a_part(cli, tmp_path):
 
     assert blue_pixels("whole.png") > 300
     assert blue_pixels("bare.png", "--hide", "Hat", "--hide", "Body") == 0
+
+
+def test_the_demo_draws_the_same_from_a_glb_file(tmp_path):
+    write_demo(tmp_path / "demo.glb")
+    scene = wt.load(tmp_path / "demo.glb")
+    assert [node.name for node in scene.nodes[1:]] == NAMES
+    assert np.array_equal(*(wt.render(each, size=(64, 64)) for each in (scene, wt.demo_scene())))

@@ -1,5 +1,7 @@
 import os
 import time
+import warnings
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,18 @@ from PIL import Image
 
 import wgtoon as wt
 from support import rigs
+
+
+def cluster_of(workers, threads=1, processes=True):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=threads,
+        processes=processes,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=100,
+    )
 
 
 @pytest.fixture
@@ -70,13 +84,7 @@ def test_a_cluster_finishes_although_it_loses_a_worker(cli, tmp_path):
             os._exit(1)
         wt.still(scene, output, size=(32, 32))
 
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        silence_logs=100,
-    ) as cluster:
+    with cluster_of(2) as cluster:
         outcomes = wt.batch(job, models, tmp_path, scheduler=cluster.scheduler_address)
         report = cli(
             "sheet",
@@ -138,3 +146,38 @@ def test_a_batch_of_films_is_gifs_and_a_hidden_node_need_not_be_in_every_model(
     report = cli("render", *models[::2], "--size", "16", "--hide", "Shield", "-o", tmp_path / "out")
     assert "2 done" in report.out
     assert "no node matches" in report.err
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_the_strict_filter_fails_the_models_that_cause_a_notice(tmp_path, on_cluster):
+    models = [tmp_path / f"{at}.obj" for at in range(6)]
+    for at, model in enumerate(models):
+        model.write_text("mtllib gone.mtl\n" * (at % 2) + "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    with cluster_of(1, threads=3) if on_cluster else nullcontext() as cluster:
+        options = {"scheduler": cluster and cluster.scheduler_address, "size": (8, 8)}
+        with warnings.catch_warnings(action="error", category=wt.WgtoonWarning):
+            strict = wt.batch(wt.still, models, tmp_path / "strict", **options)
+            warnings.filterwarnings("ignore", message=".*gone")
+            lenient = wt.batch(wt.still, models, tmp_path / "lenient", **options)
+    assert [(x.status, x.output.exists()) for x in strict] == [
+        ("done", True),
+        ("failed", False),
+    ] * 3
+    assert "gone.mtl" in strict[1].error
+    assert [(each.status, len(each.notes)) for each in lenient] == [("done", 0), ("done", 1)] * 3
+
+
+def test_a_batch_says_that_it_waits_for_a_worker(models, tmp_path, monkeypatch):
+    said = []
+    monkeypatch.setattr("wgtoon.output.cluster._QUIET_SECONDS", 0.1)
+    with cluster_of(0, processes=False) as cluster:
+
+        def hear(message, *_):
+            said.append(str(message))
+            cluster.scale(1)
+
+        monkeypatch.setattr(warnings, "showwarning", hear)
+        address = cluster.scheduler_address
+        [outcome] = wt.batch(wt.still, models[:1], tmp_path, scheduler=address, size=(8, 8))
+    assert outcome.status == "done"
+    assert said.count(f"The scheduler at {address} has no workers. Waiting for one.") == 1

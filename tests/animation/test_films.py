@@ -261,3 +261,13 @@ def test_video_without_pyav_says_how_to_get_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(wt.WgtoonError, match="pip install av"):
         wt.save_film(swatches(), tmp_path / "film.mp4")
+
+
+def test_a_webp_is_refused_if_browsers_would_slow_it_down(tmp_path):
+    frames = [np.full((2, 2, 4), 200 + at, np.uint8) for at in range(30)]
+    with pytest.raises(wt.WgtoonError, match="at most 90 frames"):
+        wt.save_film(frames, tmp_path / "a.webp", fps=95)
+    assert not list(tmp_path.iterdir())
+    wt.save_film(frames, tmp_path / "a.webp", fps=90)
+    chunks = (tmp_path / "a.webp").read_bytes().split(b"ANMF")[1:]
+    assert {int.from_bytes(each[16:19], "little") for each in chunks} == {11, 12}

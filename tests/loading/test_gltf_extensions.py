@@ -244,3 +244,15 @@ def test_a_primitive_without_joints_follows_its_node_beside_a_skinned_one(tmp_pa
 def test_a_pickled_scene_still_plays_its_clips(tmp_path):
     scene = pickle.loads(pickle.dumps(samples.animated().load(tmp_path)))
     assert scene.pose("Blink", 1).morph_weights[0].tolist() == [1]
+
+
+def test_a_hidden_node_keeps_its_camera_but_not_its_light(tmp_path):
+    gltf = Gltf()
+    samples.quad(gltf)
+    gltf.json["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "point"}]}}
+    camera = gltf.add("cameras", type="perspective", perspective={"yfov": 0.7})
+    light = {"KHR_lights_punctual": {"light": 0}}
+    child = gltf.node(name="Eye", camera=camera, translation=[0, 0, 5], extensions=light)
+    gltf.node(children=[child], extensions={"KHR_node_visibility": {"visible": False}})
+    scene = wt.load(gltf.save(tmp_path))
+    assert (scene.cameras["Eye"].position, scene.lights) == ((0, 0, 5), [wt.Sun()])

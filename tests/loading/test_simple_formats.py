@@ -1,5 +1,9 @@
 """OBJ, STL and PLY."""
 
+import os
+import struct
+import sys
+
 import numpy as np
 import pytest
 import trimesh
@@ -14,6 +18,7 @@ PEACH = [245, 158, 107, 255]
 OBJ = (
     "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n{}f 1/1 2/2 3/3 4/4\n"
 )
+TEXTURED = OBJ.format("mtllib a.mtl\nusemtl A\n")
 PLY = """ply
 format ascii 1.0
 element vertex 4
@@ -195,3 +200,119 @@ def test_a_padded_binary_stl_with_z_up(tmp_path):
     scene = wt.load(tmp_path / "a.stl", up="z")
     assert scene.triangle_count == 12
     assert (scene.nodes[0].transform @ (1, 2, 3, 1)).tolist() == [1, 3, -2, 1]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first", "second"),
+    [
+        ("shift_jis", "赤", "青"),
+        ("shift_jis", "表", "ソ"),
+        ("gbk", "红色", "蓝色"),
+        ("gbk", "a聽", "a"),
+        ("big5", "功", "許"),
+        ("cp1251", "Кожа", "Трон"),
+    ],
+)
+def test_names_in_any_encoding_are_matched_as_bytes(tmp_path, encoding, first, second):
+    library = f"newmtl {first}\nKd 1 0 0\nnewmtl {second}\nKd 0 0 1\n"
+    (tmp_path / "a.mtl").write_bytes(library.encode(encoding))
+    faces = f"mtllib a.mtl\no {first}\nusemtl {first}\nf 1 2 3\no {second}\nusemtl {second}\n"
+    (tmp_path / "a.obj").write_bytes(OBJ.format(faces).encode(encoding))
+    scene = wt.load(tmp_path / "a.obj")
+    assert [[part.paint.color for part in node.mesh.parts] for node in scene.nodes] == [
+        [(1, 0, 0, 1)],
+        [(0, 0, 1, 1)],
+    ]
+    names = [name for node in scene.nodes for name in (node.name, node.mesh.parts[0].paint.name)]
+    assert len({name.encode() for name in names}) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are not bytes")
+def test_a_file_whose_name_holds_the_byte_of_a_backslash(tmp_path):
+    folder, name = (os.fsdecode(each.encode("shift_jis")) for each in ("表", "ソ.png"))
+    (tmp_path / folder).mkdir()
+    Image.new("RGB", (1, 1), "blue").save(tmp_path / folder / name)
+    (tmp_path / "a.mtl").write_bytes("newmtl A\nmap_Kd 表\\ソ.png\n".encode("shift_jis"))
+    assert centre(drawn(tmp_path / "a.obj", TEXTURED)) == [0, 0, 255, 255]
+
+
+@pytest.mark.parametrize("line", ["mtllib old name.mtl\n", ""])
+def test_a_library_of_the_models_own_name_stands_in(tmp_path, line):
+    (tmp_path / "quad.mtl").write_text("newmtl A\nKd 0 0 1\n")
+    with pytest.warns(wt.WgtoonWarning, match=r"quad\.mtl is used instead"):
+        image = drawn(tmp_path / "quad.obj", OBJ.format(f"{line}usemtl A\n"))
+    assert centre(image) == [0, 0, 255, 255]
+
+
+def test_a_librarys_images_may_lie_beside_it(tmp_path):
+    (tmp_path / "lib").mkdir()
+    Image.new("RGB", (1, 1), "blue").save(tmp_path / "lib/t.png")
+    (tmp_path / "lib/a.mtl").write_text("newmtl A\nmap_Kd t.png\n")
+    text = TEXTURED.replace("a.mtl", "lib/a.mtl")
+    assert centre(drawn(tmp_path / "a.obj", text)) == [0, 0, 255, 255]
+
+
+@pytest.mark.parametrize(
+    ("statements", "alphas"),
+    [
+        ("map_Kd rgba.png", [255, 255]),
+        ("map_Kd rgba.png\nd 0.6", [153, 153]),
+        ("map_Kd rgba.png\nmap_d ./RGBA.png", [0, 255]),
+        ("map_Kd rgba.png\nmap_d -imfchan l grey.png", [255, 0]),
+        ("map_Kd grey.png\nmap_d grey.png", [255, 255]),
+        ("map_d rgba.png", [0, 255]),
+    ],
+)
+def test_only_map_d_makes_holes(tmp_path, statements, alphas):
+    rgba = np.full((8, 8, 4), 200, np.uint8)
+    rgba[..., 3] = np.repeat([0, 255], 4)
+    Image.fromarray(rgba).save(tmp_path / "rgba.png")
+    Image.fromarray(np.repeat(np.uint8([[255, 0]]), 16, axis=1)).save(tmp_path / "grey.png")
+    (tmp_path / "a.mtl").write_text(f"newmtl A\n{statements}\n")
+    assert drawn(tmp_path / "a.obj", TEXTURED)[4, [1, 6], 3].tolist() == alphas
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "srgb"),
+    [
+        ("1 .4 .2", "1.01 .4 .2", [255, 102, 51]),
+        ("1 .4 .2", "90 -1 .2", [255, 102, 51]),
+        ("1 0 0", "2 0 0", [255, 0, 0]),
+        ("1.5 .4 .2", "3 .4 .2", [255, 102, 51]),
+        ("255 102 51", "256 102 51", [255, 102, 51]),
+        ("10 10 10", "0 0 0", [10, 10, 10]),
+        ("1 1 1", "255 255 255", [1, 1, 1]),
+        ("65535 26214 13107", "0 0 0", [255, 102, 51]),
+    ],
+)
+def test_one_odd_vertex_colour_leaves_the_others_alone(tmp_path, usual, odd, srgb):
+    corners = "".join(f"v {x} {y} 0 {usual}\n" for x, y in ((-2, -2), (2, -2), (0, 2)))
+    text = f"{corners}v 9 9 0 {odd}\nf 1 2 3\n"
+    assert centre(drawn(tmp_path / "a.obj", text)) == [*srgb, 255]
+
+
+def test_bytes_in_a_text_ply_are_bytes_however_dark(tmp_path):
+    assert centre(drawn(tmp_path / "a.ply", PLY.replace("51 102 153", "1 0 1"))) == [1, 0, 1, 255]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "level"),
+    [
+        ("float32", 0.4),
+        ("float32", 102),
+        ("uint16", 0.4 * 65535),
+        ("int32", 102),
+        ("int32", 0.4 * 65535),
+        ("int32", 0.4 * 2**31),
+        ("uint32", 0.4 * 2**32),
+    ],
+)
+def test_a_deep_grey_texture_draws_its_value(tmp_path, dtype, level):
+    levels = np.full((8, 8), level).astype(dtype)
+    levels[0, 0] = {"float32": np.nan, "uint32": 2**32 - 1}.get(dtype, 0)
+    Image.fromarray(levels).save(path := tmp_path / "t.tif")
+    if dtype == "uint32":  # Pillow marks all 32-bit integers as signed.
+        signed, unsigned = (struct.pack("<HHIH", 339, 3, 1, each) for each in (2, 1))
+        path.write_bytes(path.read_bytes().replace(signed, unsigned))
+    (tmp_path / "a.mtl").write_text("newmtl A\nmap_Kd t.tif\n")
+    assert centre(drawn(tmp_path / "a.obj", TEXTURED)) == [102, 102, 102, 255]

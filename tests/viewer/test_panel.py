@@ -1,9 +1,11 @@
 """The panel and the picture, driven by pointer and keys."""
 
+from types import SimpleNamespace
 from typing import Literal
 
 import numpy as np
 import pytest
+import wgpu
 from PIL import Image
 
 import wgtoon as wt
@@ -14,7 +16,7 @@ from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import SECTIONS
 from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.panel import theme
-from wgtoon.viewer.state import Model, ViewerState
+from wgtoon.viewer.state import Model, ViewerState, load_model
 from wgtoon.viewer.views import unlisted
 
 OWN = """// Mine.
@@ -297,3 +299,70 @@ def test_closing_with_unsaved_changes_asks_first(user_of, tmp_path, answer, clos
     user.click(answer)
     assert user.canvas.get_closed() == closed
     assert wt.Look.load(tmp_path / "mine.toml").material.threshold == threshold
+
+
+@pytest.mark.parametrize(
+    ("keys", "name"), [(("Control", "p"), "t.png"), (("Control", "s"), "b.mtl")]
+)
+def test_the_models_own_files_are_not_saved_over(user_of, tmp_path, keys, name):
+    Image.new("RGB", (2, 2)).save(tmp_path / "t.png")
+    (tmp_path / "a.mtl").write_text("newmtl A\nmap_Ks t.png\n")
+    (tmp_path / "b.mtl").write_text("# Blender writes this when there are no materials.\n")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    before = (tmp_path / name).read_bytes()
+    user = user_of(ViewerState(load_model(tmp_path / "a.obj")))
+    user.press(*keys)
+    user.enter(tmp_path / name)
+    user.click("Save")
+    assert "part of the model" in user.words
+    assert (tmp_path / name).read_bytes() == before
+
+
+@pytest.mark.parametrize("radius", [0.001, 1000])
+@pytest.mark.parametrize("units", ["World", "Screen"])
+def test_the_width_follows_its_units(user_of, units, radius):
+    user = user_of(state_of(wt.Look(wt.TwoBand(), wt.Outline(6)), shapes.sphere(radius, 16)))
+
+    def pixels():
+        image = wt.render(user.state.scene, user.viewer.look, size=(720, 720), antialias=False)
+        return (image[360] == (0, 0, 0, 255)).all(axis=1).sum() / 2
+
+    user.click("Effects")
+    user.choose("Units", units)
+    assert user.viewer.look.outline.units == units.lower()
+    assert pixels() == pytest.approx(6, abs=1.5)
+    user.drag(user.control("Width", 0.75))
+    assert pixels() == pytest.approx(9, abs=1.5)
+
+
+def test_a_refused_frame_is_asked_for_until_one_is_drawn(user_of, monkeypatch):
+    user, asked = user_of(state_of()), []
+    user.wait(5)
+
+    def refuse(*_):
+        raise wgpu.DrawCancelled("Occluded")
+
+    monkeypatch.setattr(user.canvas, "request_draw", lambda: asked.append(1))
+    with monkeypatch.context() as covered:
+        covered.setattr(type(user.canvas.get_wgpu_context()), "get_current_texture", refuse)
+        user.wait(5)
+        user.viewer.poll()
+    assert asked
+    user.wait(5)
+    asked.clear()
+    user.viewer.poll()
+    assert not asked
+
+
+def test_on_macos_the_command_key_is_named_and_works(user_of, monkeypatch):
+    monkeypatch.setattr(theme, "sys", SimpleNamespace(platform="darwin"))
+    user = user_of(state_of(wt.TwoBand(threshold=0.25)))
+    user.drag(user.control("Threshold", 0.9))
+    user.press("Meta", "z")
+    assert user.viewer.look.material.threshold == 0.25
+    user.click("Lights")
+    x, y = user.at(theme.HELP)
+    user.send("pointer_move", x=x, y=y)
+    user.wait()
+    assert "Cmd-click" in user.words
+    assert "Ctrl" not in user.words

@@ -216,13 +216,9 @@ def test_a_vrm_opens_in_its_own_materials_and_they_can_be_saved(corpus, tmp_path
     assert not state.dirty
     assert not any("--look" in each for each in render_command(state, (8, 8)).arguments)
     assert_alike(*(wt.render(state.scene, look, size=(128, 128)) for look in (state.look, None)))
-    embedded = state.look.overrides["Face"].material.shade_map.picture
     state.save(tmp_path / "avatar.toml")
     saved = wt.Look.load(tmp_path / "avatar.toml")
-    assert saved == state.look
-    assert np.array_equal(
-        saved.overrides["Face"].material.shade_map.picture.pixels, embedded.pixels
-    )
+    assert (saved, saved.images) == (state.look, [])
 
 
 def test_the_command_says_what_it_cannot_draw():

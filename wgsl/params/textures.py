@@ -4,14 +4,16 @@ import io
 import os
 import warnings
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wgsl.params.levels import as_fractions
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import PathLike, as_path, read_file
 
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 LONGEST_SIDE = 16384
 _MOST_FILE_BYTES = 2 * 1024**3
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
+_TIFF_SAMPLE_FORMAT, _SIGNED = 339, (2,)
+_TIFF_BITS = 258
 
 Wrap: TypeAlias = Literal["repeat", "clamp-to-edge", "mirror-repeat"]
 Filter: TypeAlias = Literal["nearest", "linear"]
@@ -82,8 +86,8 @@ class Picture:
             raise InvalidValueError(
                 f"It is {image.size} pixels. The limit is {LONGEST_SIDE} a side."
             )
-        if image.mode.startswith("I;16"):  # Pillow would clip these instead of scaling them.
-            image = PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if image.mode.startswith(("I", "F")):  # Pillow would clip these instead of scaling them.
+            image = PIL.Image.fromarray(_grey_bytes(image))
         return cls(np.asarray(image.convert("RGBA")))
 
     @cached_property
@@ -99,6 +103,25 @@ class Picture:
         )
 
 
+def _grey_bytes(image: "PIL.Image.Image") -> NDArray[np.uint8]:
+    """Scales a grey image of floats, or of 16-bit or 32-bit integers."""
+    levels: NDArray[Any] = np.asarray(image)
+    spare_bits = 8 if image.mode.startswith("I;16") else 0
+    if image.mode == "I":
+        tags = getattr(image, "tag_v2", None)
+        is_signed = tags is None or tags.get(_TIFF_SAMPLE_FORMAT) == _SIGNED
+        bits = tags[_TIFF_BITS][0] if tags else 32
+        levels = levels.clip(min=0) if is_signed else levels.view(np.uint32)
+        # Pillow saves 8-bit and 16-bit values in 32 bits unscaled, so small ones may be those.
+        if bits < 32 or levels.max() > 2**20:
+            spare_bits = bits - 8 - is_signed
+    if spare_bits:
+        levels = levels >> spare_bits
+    else:
+        levels = np.rint(255 * as_fractions(levels[..., None])[..., 0])
+    return levels.astype(np.uint8)
+
+
 @dataclass(frozen=True)
 class Sampling:
     wrap_u: Wrap = "repeat"
@@ -112,6 +135,8 @@ class Sampling:
 class Texture:
     picture: Picture
     sampling: Sampling = Sampling()
+    from_model: bool = False
+    """True for a copy of a model's own texture, which would be wrong on any other model."""
 
     @property
     def file(self) -> ImageFile | None:
@@ -143,9 +168,15 @@ def as_texture(value: object, name: str) -> Texture | None:
     """`False` means no texture, because TOML has no None."""
     if value is None or value is False:
         return None
+    if isinstance(value, Mapping):
+        if value.keys() - {"from_model"} != {"image"} or value.get("from_model", 0) not in (0, 1):
+            raise InvalidValueError(f'{name}\'s table has "image", and maybe "from_model = true".')
+        return Texture(as_picture(value["image"], name), from_model=bool(value.get("from_model")))
     return value if isinstance(value, Texture) else Texture(as_picture(value, name))
 
 
 def texture_to_plain(texture: Texture | None) -> object:
     """Its file; or, for pixels that came from no file, the texture itself."""
+    if texture and texture.file and texture.from_model:
+        return {"image": texture.file, "from_model": True}
     return False if texture is None else texture.file or texture

@@ -1,14 +1,16 @@
 """The command line. Commands import what they need when they run, so `--help` is quick."""
 
+import io
 import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from cyclopts import App, Parameter
 
-from wgsl.support.errors import WgtoonError, WgtoonWarning
+from wgsl.support.errors import WgtoonError, WgtoonWarning, printable
 from wgtoon.cli.animate import animate
 from wgtoon.cli.doctor import doctor
 from wgtoon.cli.export import export
@@ -37,17 +39,51 @@ def build_app() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # Being terminated then cleans up half-written files, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with warnings.catch_warnings(action="always", category=WgtoonWarning):
-        warnings.showwarning = lambda message, *_: print(f"note: {message}", file=sys.stderr)
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows has the ANSI code page, which cannot hold every name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    with _signals_as_interrupts(), warnings.catch_warnings(action="always", category=WgtoonWarning):
+        warnings.showwarning = lambda text, *_: print(f"note: {printable(text)}", file=sys.stderr)
         try:
             build_app()(arguments)
+            print(end="", flush=True)  # A full disk is reported here, and not as Python exits.
         except WgtoonError as error:
             sys.exit(f"error: {error}")
         except MemoryError:
             sys.exit("error: There is not enough memory. Try a smaller size or model.")
-        except BrokenPipeError:  # As after `| head`. Python would complain again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:  # The reader has had enough, as after `| head`.
+            _discard_unwritable_output()
+        except OSError as error:
+            _discard_unwritable_output()
+            sys.exit(f"error: {printable(error)}")
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """Being terminated or losing the terminal cleans up half-written files, as Ctrl-C does."""
+    named = (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGBREAK"))
+    # A signal that is ignored, as under nohup, stays so.
+    numbers = [each for each in named if each and signal.getsignal(each) != signal.SIG_IGN]
+
+    def interrupt(number: int, _: object) -> None:
+        if number != signal.SIGTERM:  # A closing terminal may signal twice, during the clean-up.
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    earlier = {number: signal.signal(number, interrupt) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler or signal.SIG_DFL)
+
+
+def _discard_unwritable_output() -> None:
+    """Python would otherwise try to write it again as it exits, and complain."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import wgtoon as wt
+from wgsl.support.errors import printable
+from wgtoon.cli.options import Root
 
 if TYPE_CHECKING:
     from wgtoon.scene.paint import Paint
 
 
-def info(model: Path | None = None, /) -> None:
+def info(model: Path | None = None, /, *, root: Root = None) -> None:
     """List what is in a model: the names that --hide, --clip and overrides use.
 
     Args:
@@ -20,7 +22,7 @@ def info(model: Path | None = None, /) -> None:
 
     from wgtoon.scene.points import posed_points
 
-    scene = wt.demo_scene() if model is None else wt.load(model)
+    scene = wt.demo_scene() if model is None else wt.load(model, root)
     drawn = [(node, node.mesh) for node in scene.nodes if node.mesh]
     summary = [("Triangles", f"{scene.triangle_count}"), ("Nodes with meshes", f"{len(drawn)}")]
     if points := list(posed_points(scene.pose())):
@@ -43,13 +45,13 @@ def info(model: Path | None = None, /) -> None:
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Cells are users' text: nothing in them is markup or a terminal code."""
+    """Cells may hold names from a file, so they are never read as markup or control codes."""
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     def cell(text: str) -> Text:
-        return Text("".join(each if each.isprintable() else "?" for each in text) or "-")
+        return Text(printable(text) or "-")
 
     table = Table(
         *(Column(cell(each), overflow="fold") for each in heading), box=None, pad_edge=False

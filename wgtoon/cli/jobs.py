@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.support.errors import InvalidValueError, MissingFileError, WgtoonError
-from wgtoon.cli.options import SceneOptions
+from wgsl.support.errors import InvalidValueError, MissingFileError, WgtoonError, printable
+from wgsl.support.files import PathLike, as_path
+from wgsl.support.outputs import protecting
+from wgtoon.cli.options import LookChoice, SceneOptions
 
 if TYPE_CHECKING:
+    from wgtoon import Scene
     from wgtoon.core.progress import Progress
     from wgtoon.output.batches import Outcome
 
@@ -36,6 +39,7 @@ def run_job(
     job: Callable[..., object],
     models: Sequence[Path],
     output: str,
+    look: LookChoice,
     scene: SceneOptions | None,
     batch: BatchOptions | None,
     *,
@@ -46,18 +50,45 @@ def run_job(
 ) -> None:
     if not output:
         raise InvalidValueError("-o is empty. Name the output.")
-    scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), Path(output)
+    scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), as_path(output)
     names_a_folder = (path.is_dir() or output.endswith(("/", "\\"))) and not writes_folders
-    if len(models) < 2 and not (batch.format or batch.scheduler or (models and names_a_folder)):
-        from wgtoon.output.batches import is_finished
+    work = partial(_in_look, partial(job, **options), look)
+    with protecting(look.inputs):
+        if len(models) > 1 or batch.format or batch.scheduler or (models and names_a_folder):
+            ending = (batch.format or default_format).lower().lstrip(".")
+            suffix = "" if writes_folders and ending == "png" else ending
+            _run_batch(work, models, output, suffix, scene, batch)
+        elif batch.skip_existing and _is_finished(path, models, scene):
+            print(f"Skipped {printable(path)}, which is already there.")
+        else:
+            with _progress_bar("Frames") as progress:
+                reports = {"progress": progress} if shows_frames else {}
+                work(scene.build(models[0] if models else None), output, **reports)
 
-        if batch.skip_existing and is_finished(path):
-            print(f"Skipped {path}, which is already there.")
-            return
-        with _progress_bar("Frames") as progress:
-            reports = {"progress": progress} if shows_frames else {}
-            job(scene.build(models[0] if models else None), output, **options, **reports)
-        return
+
+def _in_look(
+    job: Callable[..., object], look: LookChoice, scene: "Scene", output: PathLike, **more: object
+) -> None:
+    job(scene, output, look.for_scene(scene), **more)
+
+
+def _is_finished(output: Path, models: Sequence[Path], scene: SceneOptions) -> bool:
+    from wgtoon.core.references import as_root
+    from wgtoon.loaders.named_files import named_files
+    from wgtoon.output.batches import is_finished
+
+    return is_finished(output, named_files(map(as_path, models), as_root(scene.root)))
+
+
+def _run_batch(
+    job: Callable[..., object],
+    models: Sequence[Path],
+    output: str,
+    suffix: str,
+    scene: SceneOptions,
+    batch: BatchOptions,
+) -> None:
+    path = as_path(output)
     if not models:
         raise InvalidValueError("--format and --scheduler need at least one model.")
     if path.suffix and not path.is_dir() and not output.endswith(("/", "\\")):
@@ -70,34 +101,38 @@ def run_job(
             f"For a batch, -o is a folder, not {path}. Set the type with --format."
         )
 
-    ending = (batch.format or default_format).lower().lstrip(".")
     finished: list[Outcome] = []
     with _progress_bar("Models") as progress:
 
         def report(outcome: "Outcome") -> None:
             finished.append(outcome)
             progress(len(finished), len(models))
-            for line in [f"note: {note}" for note in outcome.notes] + [
-                f"error: {outcome.error}"
-            ] * bool(outcome.error):
-                print(line, file=sys.stderr)
+            for note in outcome.notes:
+                print(f"note: {note}", file=sys.stderr)
+            if outcome.error:
+                print(f"error: {outcome.error}", file=sys.stderr)
 
         wt.batch(
             job,
             models,
             path,
-            suffix="" if writes_folders and ending == "png" else ending,
+            suffix=suffix,
             skip_existing=batch.skip_existing,
             scheduler=batch.scheduler,
-            loader=partial(scene.build, in_batch=True),
+            root=scene.root,
+            loader=partial(_load_in_batch, scene),
             report=report,
-            **options,
         )
     statuses = [outcome.status for outcome in finished]
     summary = ", ".join(f"{statuses.count(each)} {each}" for each in ("done", "skipped", "failed"))
     if "failed" in statuses:
         raise WgtoonError(f"{summary}.")
     print(f"{summary}.")
+
+
+def _load_in_batch(options: SceneOptions, model: Path, root: Path | None = None) -> "Scene":
+    """`root` arrives as an absolute path, which a worker in another folder needs."""
+    return replace(options, root=root).build(model, in_batch=True)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wgtoon as wt
+from wgsl.support.outputs import check_output_paths
 from wgtoon.cli.info import print_table
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
@@ -38,6 +39,7 @@ def looks(
     from wgtoon.core.images import as_image_path
     from wgtoon.looks.file import preset_names, preset_summary
     from wgtoon.looks.schema import look_schema
+    from wgtoon.output.inputs import inputs_of
 
     if schema:
         print(json.dumps(look_schema(), indent=1))
@@ -53,11 +55,13 @@ def looks(
         as_image_path(output),
         (camera or CameraOptions()).build() | (image or ImageOptions()).build(),
     )
-    own = (look or LookOptions()).build()
+    choice = (look or LookOptions()).choose()
+    built = (scene or SceneOptions()).build(model)
+    own = choice.for_scene(built)
+    check_output_paths([path], choice.inputs | inputs_of(built, own))
     labelled: dict[str, wt.Look | str] = {name: name for name in preset_names()}
     if own:
         labelled = {"yours": own, **labelled}
-    built = (scene or SceneOptions()).build(model)
     wt.save(
         wt.gallery(built, labelled, size=parse_size(size), clip=clip, time=time, **options), path
     )

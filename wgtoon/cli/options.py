@@ -2,18 +2,46 @@
 
 import re
 import runpy
-import warnings
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 
 from cyclopts import Parameter
 
 import wgtoon as wt
-from wgsl.support.errors import InvalidValueError, MissingFileError, WgtoonWarning
+from wgsl.support.errors import InvalidValueError, MissingFileError
+from wgsl.support.notices import notify
 
 if TYPE_CHECKING:
     from wgtoon import Look, Scene
+
+Root: TypeAlias = Annotated[
+    Path | None,
+    Parameter(help="Also allows the files that the model names in or below this folder."),
+]
+
+
+class LookChoice(NamedTuple):
+    look: "Look | None"
+    """The look that was named, with its settings applied."""
+    settings: list[str]
+    """With no look named, these change the model's own look, or else the default preset."""
+    default: str | None
+    inputs: dict[Path, str]
+    """The files behind it, which no output may replace."""
+
+    def for_scene(self, scene: "Scene | None") -> "Look | None":
+        from wgtoon.looks.look import as_look
+        from wgtoon.looks.settings import own_look_with_settings, with_settings
+        from wgtoon.scene.own_look import has_own_look, materials_matching, own_look
+
+        if not self.settings:
+            return self.look
+        if scene and has_own_look(scene):
+            matching = partial(materials_matching, scene)
+            return own_look_with_settings(own_look(scene), self.settings, matching)
+        return with_settings(as_look(self.default), self.settings)
 
 
 @Parameter(name="*", group="Look")
@@ -30,14 +58,24 @@ class LookOptions:
 
     def build(self, default: str | None = None) -> "Look | None":
         """None leaves the choice to the model: a VRM has materials of its own."""
+        return self.choose(default).for_scene(None)
+
+    def choose(self, default: str | None = None) -> "LookChoice":
+        """For commands that draw models, on which the look may depend."""
+        from wgsl.params.material import MODELS
         from wgtoon.looks.look import as_look
-        from wgtoon.looks.settings import with_settings
+        from wgtoon.looks.settings import files_named_by, with_settings
 
         for path in self.models:
             _run_models(path)
-        if not (self.look or self.settings):
-            return None
-        return with_settings(as_look(self.look or default), self.settings)
+        files = [*self.models, *(getattr(each, "shader", None) for each in MODELS.values())]
+        paths = (Path(each).absolute() for each in files if isinstance(each, (str, Path)))
+        inputs = dict.fromkeys(paths, "part of a material model")
+        inputs |= dict.fromkeys(files_named_by(self.settings), "part of the look")
+        if not self.look:
+            return LookChoice(None, self.settings, default, inputs)
+        look = with_settings(as_look(self.look), self.settings)
+        return LookChoice(look, [], None, inputs | look.inputs)
 
 
 @Parameter(name="*", group="Scene")
@@ -55,6 +93,7 @@ class SceneOptions:
     """The name or number of one of a glTF file's scenes."""
     shade_unlit: bool = False
     """Shades the materials that the file marks as unlit."""
+    root: Root = None
 
     def build(self, model: Path | None, in_batch: bool = False) -> "Scene":
         sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
@@ -63,7 +102,7 @@ class SceneOptions:
             raise InvalidValueError(f"{model} has no triangles to draw.")
         for glob in self.hide:
             if in_batch and not scene.find(glob):
-                warnings.warn(f'{model}: no node matches "{glob}".', WgtoonWarning, stacklevel=2)
+                notify(f'{model}: no node matches "{glob}".')
             else:
                 scene.hide(glob)
         if sun:
@@ -72,7 +111,7 @@ class SceneOptions:
 
     def arguments(self) -> list[str]:
         """The options, other than the sun, that would build the same scene again."""
-        values = {"crease-angle": self.crease_angle, "scene": self.scene}
+        values = {"crease-angle": self.crease_angle, "scene": self.scene, "root": self.root}
         arguments = [f"--hide={glob}" for glob in self.hide]
         arguments += [f"--{name}={value}" for name, value in values.items() if value is not None]
         arguments += [f"--up={self.up}"] if self.up != "y" else []
@@ -81,6 +120,7 @@ class SceneOptions:
     def _load(self, model: Path) -> "Scene":
         return wt.load(
             model,
+            root=self.root,
             up=self.up,
             scene=self.scene,
             shade_unlit=self.shade_unlit,

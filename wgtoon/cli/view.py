@@ -29,11 +29,12 @@ def view(
     from wgtoon.viewer.state import Model, ViewerState
 
     look, scene = look or LookOptions(), scene or SceneOptions()
-    chosen = look.build()
+    choice = look.choose()
     arguments = ([str(model.absolute())] if model else []) + scene.arguments()
     name = model.name if model else "Demo scene"
-    state = ViewerState(Model(scene.build(model), name, arguments), look.look)
-    state.look = chosen or state.look
+    state = ViewerState(Model(scene.build(model), name, arguments), look.look, scene.root)
+    state.look = choice.for_scene(state.scene) or state.look
+    state.other_inputs = choice.inputs
     launch(
         state,
         size=parse_size(size) if size else None,

@@ -1,12 +1,12 @@
 """Model files to scenes."""
 
-import warnings
-
 import numpy as np
 
-from wgsl.support.errors import InvalidValueError, WgtoonError, WgtoonWarning
+from wgsl.support.errors import InvalidValueError, WgtoonError, printable
 from wgsl.support.files import PathLike, as_path, read_file
+from wgsl.support.notices import notify
 from wgtoon.core import limits
+from wgtoon.core.references import as_root
 from wgtoon.loaders.gltf import load_gltf
 from wgtoon.loaders.obj import load_obj
 from wgtoon.loaders.ply import load_ply
@@ -29,6 +29,7 @@ _UPRIGHT = {
 
 def load(
     path: PathLike,
+    root: PathLike | None = None,
     *,
     up: str = "y",
     scene: int | str | None = None,
@@ -40,6 +41,8 @@ def load(
     Whatever is left out or repaired is reported as a `WgtoonWarning`.
 
     Args:
+        root: Also allows the files that the model names in or below this folder. Without it, they
+            must be in or below the model's folder, or in a texture folder one level up.
         up: The axis that points up in the file: "y", or "z" as in most CAD programs.
         scene: The name or number of one of a glTF file's scenes, instead of its default one.
         shade_unlit: Shades the materials that the file marks as unlit.
@@ -53,15 +56,15 @@ def load(
     loader = _LOADERS.get(file.suffix.lower())
     if loader is None and file.is_file():
         raise InvalidValueError(f"{file} is not a model we read. Use {', '.join(_LOADERS)}.")
-    source = Source(file, read_file(file, limits.FILE_BYTES))
+    source = Source(file, read_file(file, limits.FILE_BYTES), as_root(root))
     assert loader is not None
     try:
         loaded = loader(source, options)
     except WgtoonError as error:
-        raise type(error)(f"{file}: {error}") from None
+        raise type(error)(printable(f"{file}: {error}")) from None
     except MemoryError:
         raise InvalidValueError(f"{file}: There is not enough memory to load it.") from None
     for notice in source.notices:
-        warnings.warn(f"{file}: {notice}", WgtoonWarning, stacklevel=2)
-    loaded.sources = source.files
+        notify(f"{file}: {notice}")
+    loaded.sources = source.references.files
     return loaded

@@ -12,6 +12,7 @@ from wgsl.support.errors import InvalidValueError
 from wgtoon.core.arrays import Floats, Integers
 
 _LINES_AT_ONCE = 50_000
+_SPACES = " \t\r\n\f\v"
 # Padding fills the optional columns, and keeps NumPy from skipping a row that is empty.
 _TABLES = {"v": (6, " nan nan nan"), "vt": (2, " 0"), "vn": (3, " nan")}
 
@@ -41,7 +42,7 @@ class ObjText:
         self.libraries: list[str] = []
         self.has_lines = False
         self.runs = {0: Label()}
-        """The label of the faces from each one on."""
+        """By face number: the label of that face and of those after it."""
         self._label = Label()
         self._arrays: dict[str, list[NDArray[Any]]] = {key: [] for key in (*_TABLES, "f", "sizes")}
         self._counts = dict.fromkeys((*_TABLES, "f"), 0)
@@ -95,21 +96,28 @@ def statements(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     for line in lines:
         if "#" in line:  # Inside a word it is part of a name, as in "Material#25".
             line = _without_comment(line)
-        line = line.strip()
-        if line.endswith("\\"):
+        # Only ASCII spaces are stripped, because others may be part of a name in another encoding.
+        line = line.strip(_SPACES)
+        # After a byte that is not ASCII, a backslash may be the second half of a character.
+        if line.endswith("\\") and line[-2:].isascii():
             held.append(line[:-1])
             continue
         if held:
             line, held = " ".join([*held, line]), []
-        if len(words := line.split(None, 1)) == 2:
-            yield words[0].lower(), words[1]
-        elif words:
-            yield words[0].lower(), ""
+        if words := line.split(None, 1):
+            rest = words[1] if len(words) == 2 else ""
+            if not line.isascii() and line.startswith(f"{words[0]} "):
+                rest = line[len(words[0]) :].lstrip(_SPACES)
+            yield words[0].lower(), rest
+
+
+def is_map(keyword: str) -> bool:
+    return keyword.startswith("map_") or keyword in ("bump", "decal", "disp", "norm", "refl")
 
 
 def _without_comment(line: str) -> str:
-    words = line.split(None, 1)
-    if words[0].lower() not in ("o", "g", "usemtl", "newmtl", "mtllib", "map_kd"):
+    keyword = line.split(None, 1)[0].lower()
+    if keyword not in ("o", "g", "usemtl", "newmtl", "mtllib") and not is_map(keyword):
         return line.partition("#")[0]
     return line.replace("\t", " ").partition(" # ")[0]
 

@@ -1,5 +1,6 @@
 """PLY."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,14 @@ def load_ply(source: Source, options: Options) -> Scene:
     return simple_scene([(source.path.stem, [piece])] if piece else [], options)
 
 
+def texture_files(comments: Iterable[str]) -> list[str]:
+    return [each[12:] for each in comments if each.lower().startswith("texturefile ")]
+
+
 def _piece(source: Source) -> Piece | None:
     elements, comments = read_tables(source.take())
+    for name in (files := texture_files(comments)):
+        source.references.note(name)
     if "tristrips" in elements:
         raise InvalidValueError("It holds triangle strips. Export it again with faces.")
     attributes = _vertex_attributes(elements["vertex"])
@@ -68,10 +75,11 @@ def _piece(source: Source) -> Piece | None:
     if "uvs" in attributes:
         upwards = finite_or_zero(attributes["uvs"])
         attributes["uvs"] = np.tile((upwards * (1, -1) + (0, 1)).astype(np.float32), 2)
-        files = [each[12:] for each in comments if each.lower().startswith("texturefile ")]
         if len(files) > 1:
             source.notice("Only the first of its textures is drawn.")
-        picture = next(iter(optional_pictures(source, files[:1]).values()), None)
+        picture = next(
+            iter(optional_pictures(source, [(x, None) for x in files[:1]]).values()), None
+        )
     paint = inferred_paint("", Color.linear(1, 1, 1), picture, attributes, True)
     return Piece(triangles, attributes, paint) if len(triangles) else None
 

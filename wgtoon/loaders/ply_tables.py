@@ -35,6 +35,7 @@ class _Property(NamedTuple):
     name: str
     value: np.dtype[Any]
     size: np.dtype[Any] | None
+    is_byte: bool = False
 
 
 def read_tables(data: bytes) -> tuple[dict[str, Element], list[str]]:
@@ -60,6 +61,7 @@ def read_tables(data: bytes) -> tuple[dict[str, Element], list[str]]:
             raise InvalidValueError(f"It claims {count} {name} rows.")
         if count and properties:
             elements[name], start = _element(body, start, count, properties)
+            elements[name] |= _as_bytes(elements[name], properties)
     if encoding == "ascii" and start < len(body):
         raise InvalidValueError("It holds more numbers than its header describes.")
     return elements, [" ".join(line[1:]) for line in lines if line[0].lower() == "comment"]
@@ -73,7 +75,17 @@ def _property(words: list[str], encoding: str) -> _Property:
 
     if words[0] == "list":
         return _Property(words[3], stored(words[2]), stored(words[1]))
-    return _Property(words[1], stored(words[0]), None)
+    return _Property(words[1], stored(words[0]), None, _TYPES[words[0]] == "uint8")
+
+
+def _as_bytes(element: Element, properties: list[_Property]) -> Element:
+    """Gives text back its declared type where that is a byte, so that a colour of 1 is dark."""
+    columns = {each.name: element[each.name].values for each in properties if each.is_byte}
+    return {
+        name: Column(values.clip(0, 255).astype(np.uint8))
+        for name, values in columns.items()
+        if values.dtype != np.uint8 and (values == np.rint(values)).all()
+    }
 
 
 def _numbers(text: bytes) -> NDArray[np.float64]:

@@ -2,16 +2,18 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wgsl.params.levels import as_fractions
 from wgsl.params.textures import Picture
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.loaders.pictures import decode_picture, reserve_picture
-from wgtoon.loaders.source import Options, Source
+from wgtoon.loaders.source import Options, Source, readable
 from wgtoon.scene.mesh import Piece, join_pieces
 from wgtoon.scene.paint import UNPAINTED
 from wgtoon.scene.scene import Scene
@@ -29,25 +31,30 @@ def simple_scene(objects: Sequence[tuple[str, Sequence[Piece]]], options: Option
                 piece._replace(paint=dataclasses.replace(piece.paint, color=UNPAINTED))
                 for piece in pieces
             ]
-        scene.add(join_pieces(name, pieces, options.crease_angle), options.upright)
+        scene.add(join_pieces(readable(name), pieces, options.crease_angle), options.upright)
     return scene
 
 
-def optional_pictures(source: Source, names: Iterable[str]) -> dict[str, Picture]:
-    """These formats are often passed on without their images, so the missing ones are notices."""
-    files: dict[str, bytes] = {}
+def optional_pictures(
+    source: Source, names: Iterable[tuple[str, Path | None]]
+) -> dict[tuple[str, Path | None], Picture]:
+    """Each name comes with the file that holds it, if that is not the model.
+
+    These formats are often passed on without their images, so a missing one is only a notice.
+    """
+    files: dict[tuple[str, Path | None], bytes] = {}
     for name in dict.fromkeys(names):
         try:
-            files[name] = source.read(name)
+            files[name] = source.read(*name)
         except WgtoonError as error:
             source.notice(f"{error} It is drawn without.")
-    distinct = {data: name for name, data in files.items()}
-    for data, name in distinct.items():
-        reserve_picture(data, name, source.textures)
+    distinct = {data: name for (name, _), data in files.items()}
+    for data, label in distinct.items():
+        reserve_picture(data, label, source.textures)
     pictures: dict[bytes, Picture] = {}
-    for data, name in distinct.items():
+    for data, label in distinct.items():
         try:
-            pictures[data] = decode_picture(data, name)
+            pictures[data] = decode_picture(data, label)
         except WgtoonError as error:
             source.notice(f"{error} It is drawn without.")
     return {name: pictures[data] for name, data in files.items() if data in pictures}
@@ -61,19 +68,12 @@ def check_indices(indices: Integers, count: int, what: str, first: int = 0) -> N
 
 
 def linear_colors(srgb: NDArray[Any]) -> Floats:
-    """Files run their channels up to 1, 255 or 65535 without saying which."""
     table = as_table(srgb, "The colours", (3, 4))
-    colors = linear_rgba(_as_fractions(table[:, :3]))
+    colors = linear_rgba(as_fractions(table[:, :3]))
     # Some scanners leave every alpha at 0; nobody means a model to be invisible.
     if table[:, 3:].any():
-        colors[:, 3:] = _as_fractions(table[:, 3:])
+        colors[:, 3:] = as_fractions(table[:, 3:])
     return colors
-
-
-def _as_fractions(levels: NDArray[Any]) -> Floats:
-    highest = 255 if levels.dtype == np.uint8 else levels.max(initial=0)
-    full = next((each for each in (1, 255) if highest <= each * 1.001), 65535)
-    return (levels.astype(np.float32) / full).clip(0, 1)
 
 
 def finite_or_zero(values: Floats) -> Floats:

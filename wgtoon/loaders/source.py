@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import read_file
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats
-from wgtoon.core.references import find_reference, is_expected_place
+from wgtoon.core.references import References
 from wgtoon.loaders.unpack_budget import GEOMETRY_BYTES, TEXTURE_BYTES, UnpackBudget
 
 POINTS_AND_LINES = "Its points and lines are not drawn."
@@ -28,7 +28,7 @@ class Options(NamedTuple):
 
 
 class Source:
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, root: Path | None = None) -> None:
         if not data:
             raise InvalidValueError(f"{path}: The file is empty.")
         if data.startswith(b"version https://git-lfs"):
@@ -37,31 +37,26 @@ class Source:
         self.notices: dict[str, None] = {}
         self.geometry = UnpackBudget("geometry", GEOMETRY_BYTES)
         self.textures = UnpackBudget("textures", TEXTURE_BYTES)
-        self._folder = path.parent.resolve()
+        self.references = References(path, root)
         self._neighbours: dict[Path, bytes] = {}
         self._earn(data)
 
     def take(self) -> bytes:
-        """The model file's content, once, so that it is freed as soon as it has been parsed."""
+        """Hands over the model file's content, so that it is freed once it has been parsed."""
         data, self._data = self._data, b""
         return data
-
-    @property
-    def files(self) -> set[Path]:
-        """Every file read so far."""
-        return {self.path.absolute(), *self._neighbours}
 
     def notice(self, text: str) -> None:
         full = len(self.notices) >= _MOST_NOTICES
         self.notices["More was left out than is listed here." if full else text] = None
 
-    def read(self, reference: str) -> bytes:
+    def read(self, reference: str, beside: Path | None = None) -> bytes:
         """A file that the model names. The same file gives the same object."""
-        path = find_reference(self._folder, reference)
+        return self.read_found(self.references.find(reference, beside))
+
+    def read_found(self, path: Path) -> bytes:
+        """A file that `references` has found."""
         if path not in self._neighbours:
-            if not is_expected_place(self._folder, path):
-                # Not through `notice`: no flood of other notices may hide this one.
-                self.notices[f"It uses {path}, which is outside its folder."] = None
             self._neighbours[path] = read_file(path, limits.FILE_BYTES)
             self._earn(self._neighbours[path])
         return self._neighbours[path]
@@ -71,13 +66,20 @@ class Source:
         self.textures.earn(len(data))
 
 
-def lines_of(data: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace")
+def lines_of(data: bytes | BinaryIO) -> io.TextIOWrapper:
+    """Bytes that are not UTF-8 are kept as surrogates, so names in any encoding match exactly."""
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    return io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape")
+
+
+def readable(name: str) -> str:
+    """Spells those bytes as escapes, so that the name can be shown, typed and saved."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 @contextmanager
 def reporting_damage(kind: str) -> Iterator[None]:
-    """Data of the wrong shape fails in ordinary ways wherever it is used; name them all once."""
+    """Turns the ordinary exceptions that malformed data causes into one clear error."""
     try:
         with np.errstate(all="ignore"):
             yield

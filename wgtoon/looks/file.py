@@ -1,7 +1,6 @@
 """Reads and writes look files. Reading one never runs code."""
 
 import tomllib
-import warnings
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
@@ -13,10 +12,11 @@ from wgsl.support.errors import (
     InvalidValueError,
     MissingFileError,
     WgtoonError,
-    WgtoonWarning,
+    printable,
     suggest,
 )
-from wgsl.support.files import read_file, replacing
+from wgsl.support.files import read_file, real_path, replacing
+from wgsl.support.notices import notify
 from wgtoon.core import limits
 from wgtoon.core.references import is_expected_place
 from wgtoon.looks import toml_text
@@ -55,7 +55,7 @@ def read_look(path: Path) -> LookParts:
     try:
         return parts_from_table(table, partial(_locate_with_notice, path))
     except WgtoonError as error:
-        raise type(error)(f"{path}: {error}") from None
+        raise type(error)(printable(f"{path}: {error}")) from None
 
 
 def write_look(look: LookParts, path: Path) -> None:
@@ -89,9 +89,8 @@ def _locate_with_notice(look_file: Path, reference: str) -> ImageFile:
     """The notice keeps someone else's look from putting a private image in a picture unseen."""
     image = locate_image(look_file, reference)
     assert image.look_file
-    if not is_expected_place(image.look_file.parent.resolve(), image.path):
-        notice = f"{look_file} uses an image from outside its folder: {image.path}"
-        warnings.warn(notice, WgtoonWarning, stacklevel=2)
+    if not is_expected_place(real_path(image.look_file.parent), image.path, levels=2):
+        notify(f"{look_file} uses an image from outside its folder: {image.path}")
     return image
 
 

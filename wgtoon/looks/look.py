@@ -11,14 +11,16 @@ from typing import Any, TypeAlias
 from wgsl.params.effects import Bloom, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
-from wgsl.params.textures import ImageFile
+from wgsl.params.textures import ImageFile, Texture
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.support.files import PathLike, as_path
 from wgtoon.looks.file import is_preset, read_look, read_preset, write_look
+from wgtoon.looks.parts import OVERRIDABLE, LookParts
 from wgtoon.looks.parts import SECTIONS as SECTIONS
-from wgtoon.looks.parts import LookParts
 
 DEFAULT_PRESET = "anime"
+LOOK_FILE = "the look's file"
+"""Its role in `Look.inputs`."""
 
 LookLike: TypeAlias = "Look | Material | PathLike | None"
 
@@ -98,12 +100,33 @@ class Look:
     @property
     def inputs(self) -> dict[Path, str]:
         """Its look files, images and shaders, in the form that `check_output_paths` takes."""
-        looks = (self, *self.overrides.values())
-        files = [each.file for each in looks]
-        files += [path for image in self.images for path in (image.path, image.look_file)]
-        files += [getattr(each, "shader", None) for each in self.parts.parameter_sets()]
-        paths = (Path(each).absolute() for each in files if isinstance(each, (str, Path)))
-        return dict.fromkeys(paths, "part of the look")
+        images, looks = self.images, (self, *self.overrides.values())
+        shaders = (getattr(each, "shader", None) for each in self.parts.parameter_sets())
+        used = (
+            Path(each).absolute()
+            for each in (*images, *shaders)
+            if isinstance(each, (str, os.PathLike))
+        )
+        files = [*(each.file for each in looks), *(each.look_file for each in images)]
+        return dict.fromkeys(filter(None, files), LOOK_FILE) | dict.fromkeys(
+            used, "part of the look"
+        )
+
+    def textures(self) -> dict[tuple[str, str], Texture]:
+        """The textures of its material and outline, by section and parameter."""
+        return {
+            (section, name): value
+            for section in OVERRIDABLE
+            if (values := getattr(self, section))
+            for name in values.parameters
+            if isinstance(value := getattr(values, name), Texture)
+        }
+
+    def with_textures(self, textures: Mapping[tuple[str, str], Texture | None]) -> "Look":
+        look = self
+        for (section, name), texture in textures.items():
+            look = look.replace(**{section: getattr(look, section).replace(**{name: texture})})
+        return look
 
     def replace(self, **changes: Any) -> "Look":
         """A copy with another `material`, `outline`, effect or `overrides`.
@@ -177,6 +200,11 @@ def as_look(value: LookLike) -> Look:
     if value is None or isinstance(value, (str, os.PathLike)):
         return Look.load(DEFAULT_PRESET if value is None else value)
     return Look(value)
+
+
+def as_optional_look(value: LookLike) -> Look | None:
+    """Keeps None, which leaves the choice to the model."""
+    return None if value is None else as_look(value)
 
 
 def matches(pattern: str, names: Iterable[str]) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import wgsl.models
+from wgsl.params.kinds import TEXTURE
 from wgsl.params.parameters import Parameters
 from wgtoon.looks.parts import OVERRIDABLE, SECTIONS
 from wgtoon.looks.tables import FORMAT_VERSION
@@ -31,6 +32,7 @@ def look_schema() -> dict[str, Any]:
             "grey_is_intensity": {"type": "boolean"},
         }
     )
+    texture = _object({"image": {"type": "string"}, "from_model": {"type": "boolean"}})
     parts = {name: {"$ref": f"#/$defs/{name}"} for name in ("material", *SECTIONS)}
     override = _object({name: parts[name] for name in OVERRIDABLE})
     overrides = {"type": "object", "additionalProperties": override}
@@ -41,6 +43,7 @@ def look_schema() -> dict[str, Any]:
         "$defs": {
             "color": {"anyOf": [{"type": "string"}, _CHANNELS, _object({"linear": _CHANNELS})]},
             "ramp": {"anyOf": [{"type": "string"}, stops, ramp]},
+            "texture": {"anyOf": [{"type": "string"}, {"const": False}, texture]},
             "material": {"anyOf": materials},
             **sections,
         },
@@ -49,7 +52,8 @@ def look_schema() -> dict[str, Any]:
 
 def _table(owner: type[Parameters], extra: dict[str, object] | None = None) -> dict[str, object]:
     own = {
-        name: {"description": each.doc, **each.kind.schema(each)}
+        name: {"description": each.doc}
+        | ({"$ref": "#/$defs/texture"} if each.kind is TEXTURE else each.kind.schema(each))
         for name, each in owner.parameters.items()
     }
     return _object({**(extra or {}), **own})

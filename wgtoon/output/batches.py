@@ -2,28 +2,34 @@
 
 import inspect
 import os
-import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from wgsl.support.errors import (
-    ClusterError,
     InvalidArgumentError,
     InvalidValueError,
-    MissingToolError,
     WgtoonError,
     WgtoonWarning,
+    printable,
 )
 from wgsl.support.files import PathLike, as_path
+from wgsl.support.notices import NoticeFilters, collecting_notices, notice_filters
+from wgsl.support.outputs import NO_INPUTS, Inputs, check_output_paths, protecting, roles_of
+from wgtoon.core.references import as_root
 from wgtoon.loaders import load
+from wgtoon.loaders.named_files import named_files
+from wgtoon.looks.look import as_look
+from wgtoon.output.cluster import map_on_cluster
 from wgtoon.output.films.film import animate
+from wgtoon.output.films.sequence import frame_files
+from wgtoon.output.inputs import inputs_of
 from wgtoon.scene.scene import Scene
-
-_CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,13 @@ class Outcome:
     notes: tuple[str, ...] = ()
 
 
+class _Task(NamedTuple):
+    model: Path
+    output: Path
+    at_risk: Inputs
+    """The batch's files that this job's output or side files could replace."""
+
+
 def batch(
     job: Callable[..., object],
     models: Iterable[PathLike],
@@ -43,7 +56,8 @@ def batch(
     suffix: str | None = None,
     skip_existing: bool = False,
     scheduler: str | None = None,
-    loader: Callable[[Path], Scene] = load,
+    root: PathLike | None = None,
+    loader: Callable[..., Scene] = load,
     report: Callable[[Outcome], None] | None = None,
     **options: object,
 ) -> list[Outcome]:
@@ -54,7 +68,9 @@ def batch(
         suffix: Of each output, which is named after its model. By default ".png", or ".gif" for
             `wt.animate`, for which "" gives folders of frames.
         skip_existing: Leaves finished outputs alone. An output exists only once it is whole.
+            A file that a model or the look names does not count as one.
         scheduler: A Dask scheduler's address. Its workers need wgtoon, and the same paths.
+        root: As for `load`. If it is given, it is passed on to `loader`.
         report: Called with each outcome as it happens.
     """
     if isinstance(models, (str, os.PathLike)):
@@ -70,6 +86,8 @@ def batch(
     outputs = [
         as_path(folder).absolute() / f"{name}{ending}" for name in _names(paths, bool(ending))
     ]
+    root = as_root(root)
+    tasks = _tasks(paths, outputs, root, _look_inputs(options.get("look")))
     outcomes: dict[Path, Outcome] = {}
 
     def record(outcome: Outcome) -> None:
@@ -78,23 +96,65 @@ def batch(
             report(outcome)
 
     pending = []
-    for path, output in zip(paths, outputs, strict=True):
-        if skip_existing and is_finished(output):
-            record(Outcome(path, output, "skipped"))
+    for task in tasks:
+        if skip_existing and is_finished(task.output, task.at_risk):
+            record(Outcome(task.model, task.output, "skipped"))
         else:
-            pending.append((path, output))
-    work = partial(_attempt, partial(job, **options), loader)
+            pending.append(task)
+    read = partial(loader, root=root) if root else loader
+    work = partial(_attempt, partial(job, **options), read, notice_filters())
     for outcome in _on_cluster(work, pending, scheduler) if scheduler else map(work, pending):
         record(outcome)
     return [outcomes[path] for path in paths]
 
 
-def is_finished(output: Path) -> bool:
-    return output.is_file() or any(output.glob("frame_*.png"))
+def is_finished(output: Path, inputs: Inputs) -> bool:
+    files = [output] if output.is_file() else frame_files(output)
+    return bool(files) and not roles_of(files, inputs)
+
+
+def _look_inputs(look: Any) -> Inputs:
+    """A look that cannot be read is reported by each job, as are its notices."""
+    with suppress(WgtoonError), collecting_notices():
+        return as_look(look).inputs
+    return NO_INPUTS
+
+
+def _tasks(
+    models: Sequence[Path], outputs: Sequence[Path], root: Path | None, shared: Inputs
+) -> list[_Task]:
+    """One model's output may be another's texture, so all are looked at before any job runs."""
+    stems = {output.stem.casefold() for output in outputs}
+    entries = (each for folder in {each.parent for each in outputs} for each in folder.glob("*"))
+    existing = [each for each in entries if not stems.isdisjoint(_possible_stems(each))]
+    frames = {output: frame_files(output) for output in outputs}
+    inputs = {**shared, **named_files(models if existing else (), root)}
+    roles = roles_of([*existing, *(each for found in frames.values() for each in found)], inputs)
+
+    # Two jobs may also clash, as hero.glb's normals do with the picture of hero.normals.glb.
+    planned = {
+        out: f"the output for {each.name}" for each, out in zip(models, outputs, strict=True)
+    }
+    by_stem: dict[str, dict[Path, str]] = defaultdict(dict)
+    for path, role in (planned | {each: roles[each] for each in existing if each in roles}).items():
+        for stem in _possible_stems(path):
+            by_stem[stem][path] = role
+    tasks = []
+    for model, output in zip(models, outputs, strict=True):
+        at_risk = by_stem[output.stem.casefold()].copy()
+        at_risk.pop(output, None)
+        at_risk |= {each: roles[each] for each in (output, *frames[output]) if each in roles}
+        tasks.append(_Task(model, output, at_risk))
+    return tasks
+
+
+def _possible_stems(path: Path) -> Iterator[str]:
+    """The stems of the outputs that a file could be, or be a side file of."""
+    return accumulate(path.name.casefold().split("."), "{}.{}".format)
 
 
 def _names(paths: Sequence[Path], may_hold_dots: bool) -> list[str]:
-    """Stems; where two are alike, as `a/scene.gltf` and `b/scene.gltf` are, enough to tell them."""
+    """Each model's stem. Where two are alike, folder names are added until they differ."""
     names = [path.stem for path in paths]
     depth = 0
     while True:
@@ -115,39 +175,34 @@ def _names(paths: Sequence[Path], may_hold_dots: bool) -> list[str]:
 
 
 def _attempt(
-    job: Callable[[Scene, Path], object], loader: Callable[[Path], Scene], task: tuple[Path, Path]
+    job: Callable[[Scene, Path], object],
+    loader: Callable[[Path], Scene],
+    filters: NoticeFilters,
+    task: _Task,
 ) -> Outcome:
-    model, output = task
     try:
-        with warnings.catch_warnings(record=True, action="always", category=WgtoonWarning) as notes:
-            scene = loader(model)
-        job(scene, output)
-    except (WgtoonError, MemoryError) as error:
-        message = str(error) or "There is not enough memory."
-        return Outcome(
-            model, output, "failed", message if str(model) in message else f"{model}: {message}"
-        )
-    return Outcome(model, output, "done", notes=tuple(str(each.message) for each in notes))
+        with collecting_notices(filters) as notes, protecting(task.at_risk):
+            if task.output.is_file():
+                check_output_paths([task.output])
+            scene = loader(task.model)
+            with protecting(inputs_of(scene)):
+                job(scene, task.output)
+    except (WgtoonError, WgtoonWarning, MemoryError) as error:
+        return _failed(task, str(error) or "There is not enough memory.")
+    return Outcome(task.model, task.output, "done", notes=tuple(dict.fromkeys(notes)))
 
 
 def _on_cluster(
-    work: Callable[[tuple[Path, Path]], Outcome], tasks: list[tuple[Path, Path]], address: str
+    work: Callable[[_Task], Outcome], tasks: list[_Task], address: str
 ) -> Iterator[Outcome]:
-    """Dask gives a lost worker's tasks to another; each worker keeps its device between tasks."""
-    try:
-        import distributed
-    except ImportError:
-        raise MissingToolError("A scheduler needs Dask: pip install distributed.") from None
-    dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ClusterError(f"No Dask scheduler answers at {address}: {error}") from None
-    with client:
-        futures = dict(zip(client.map(work, tasks, key="wgtoon", pure=False), tasks, strict=True))
-        for future in dask.as_completed(futures, loop=client.loop):
-            model, output = futures[future]
-            try:
-                yield future.result()
-            except Exception as error:  # Whatever went wrong on a worker is this model's failure.
-                yield Outcome(model, output, "failed", f"{model}: {type(error).__name__}: {error}")
+    for task, result in map_on_cluster(work, tasks, address):
+        if isinstance(result, Exception):
+            result = _failed(task, f"{type(result).__name__}: {result}")
+        yield result
+
+
+def _failed(task: _Task, reason: str) -> Outcome:
+    model, reason = printable(task.model), printable(reason, keep="\n\t")
+    return Outcome(
+        task.model, task.output, "failed", reason if model in reason else f"{model}: {reason}"
+    )

@@ -11,10 +11,11 @@ from wgtoon.core.arrays import Image
 from wgtoon.core.images import as_size
 from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.file import preset_names
-from wgtoon.looks.look import LookLike
+from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.scene.camera import DEFAULT_PITCH, Camera
-from wgtoon.scene.scene import Scene
+from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.scene import Scene, as_scene
 
 _PAPER = "#f4f1ea"
 
@@ -42,7 +43,7 @@ def gallery(
     labelled = {name: name for name in preset_names()} if looks is None else looks
     if not labelled:
         raise InvalidValueError("A gallery needs at least one look.")
-    width, height = as_size(size)
+    scene, (width, height) = as_scene(scene), as_size(size)
     across = columns or math.ceil(math.sqrt(len(labelled)))
     strip = max(height // 11, 14)
     whole = as_size((across * width, math.ceil(len(labelled) / across) * (height + strip)))
@@ -52,7 +53,10 @@ def gallery(
     ink = "#2a2438" if max(paper.rgba[:3]) > 0.2 or not paper.rgba[3] else "#f4f1ea"
 
     with Renderer(size, antialias=antialias, background=paper, backend=backend) as renderer:
-        for index, (label, look) in enumerate(reporting(labelled.items(), len(labelled), progress)):
+        for index, (label, given) in enumerate(
+            reporting(labelled.items(), len(labelled), progress)
+        ):
+            look = fitted_to(scene, as_optional_look(given))
             camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
             left, top = index % across * width, index // across * (height + strip)
             page.paste(

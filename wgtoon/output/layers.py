@@ -3,23 +3,33 @@
 import io
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.support.errors import InvalidValueError, suggest
 from wgsl.support.files import PathLike, as_path, write_together
+from wgsl.support.outputs import Inputs, check_output_paths
 from wgtoon.core.arrays import Image, normalized
 from wgtoon.core.images import DEFAULT_SIZE, encode_image
-from wgtoon.looks.look import LookLike
+from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.scene.camera import Camera
-from wgtoon.scene.scene import Scene
+from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.scene import Scene, as_scene
 
-LAYER_NAMES = ("depth", "normals", "ids", "lines")
-# Odd, so that no two IDs share a colour; large, so that neighbours look unlike.
+_SUFFIXES = {
+    "depth": (".depth.tiff",),
+    "normals": (".normals.png",),
+    "ids": (".ids.png", ".ids.json"),
+    "lines": (".lines.png",),
+}
+LAYER_NAMES = tuple(_SUFFIXES)
+# The stride is odd so that no two IDs share a colour, and large so that neighbours look unlike.
 _COLOR_STRIDE = 0x9E3779
 
 
@@ -36,34 +46,40 @@ class Layers:
     lines: Image
     names: dict[int, str]
     """The name of the node behind each ID."""
+    inputs: Inputs = field(default_factory=dict, repr=False)
+    """The files that they were drawn from, which `save` never replaces."""
 
     def files(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> dict[Path, bytes]:
-        import PIL.Image
-
-        path, files = as_path(output), {}
-        seen = np.where(self.ids > 0, 255, 0)
-        for name in as_layer_names(names):
-            if name == "depth":
-                PIL.Image.fromarray(self.depth).save(tiff := io.BytesIO(), "TIFF")
-                files[".depth.tiff"] = tiff.getvalue()
-            elif name == "normals":
-                rgba = np.dstack([np.rint(127.5 * (self.normals + 1)), seen]).astype(np.uint8)
-                files[".normals.png"] = encode_image(rgba, ".png")
-            elif name == "ids":
-                colors = (self.ids * _COLOR_STRIDE)[..., None] >> np.array([16, 8, 0])
-                files[".ids.png"] = encode_image(np.dstack([colors, seen]).astype(np.uint8), ".png")
-                key = {
-                    f"#{at * _COLOR_STRIDE % 2**24:06x}": each for at, each in self.names.items()
-                }
-                files[".ids.json"] = json.dumps(key, indent=1).encode()
-            else:
-                files[".lines.png"] = encode_image(self.lines, ".png")
-        return {path.with_suffix(suffix): data for suffix, data in files.items()}
+        listed = as_layer_names(names)
+        contents = (data for name in listed for data in self._encoded(name))
+        return dict(zip(layer_paths(as_path(output), listed), contents, strict=True))
 
     def save(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> None:
         """For `out.png`: `out.depth.tiff`, `out.normals.png`, `out.ids.png` with `out.ids.json`
         (colour to name), and `out.lines.png`."""
-        write_together(self.files(output, names))
+        files = self.files(output, names)
+        check_output_paths(files, self.inputs)
+        write_together(files)
+
+    def _encoded(self, name: str) -> list[bytes]:
+        """The content of each of a layer's files."""
+        import PIL.Image
+
+        if name == "depth":
+            PIL.Image.fromarray(self.depth).save(tiff := io.BytesIO(), "TIFF")
+            return [tiff.getvalue()]
+        if name == "lines":
+            return [encode_image(self.lines, ".png")]
+
+        def png(rgb: NDArray[Any]) -> bytes:
+            seen = np.where(self.ids > 0, 255, 0)
+            return encode_image(np.dstack([rgb, seen]).astype(np.uint8), ".png")
+
+        if name == "normals":
+            return [png(np.rint(127.5 * (self.normals + 1)))]
+        colors = (self.ids * _COLOR_STRIDE)[..., None] >> np.array([16, 8, 0])
+        key = {f"#{at * _COLOR_STRIDE % 2**24:06x}": each for at, each in self.names.items()}
+        return [png(colors), json.dumps(key, indent=1).encode()]
 
 
 def render_layers(
@@ -78,6 +94,8 @@ def render_layers(
     backend: str | None = None,
 ) -> Layers:
     """The layers that line up with `render` for the same arguments."""
+    scene, look = as_scene(scene), as_optional_look(look)
+    inputs, look = inputs_of(scene, look), fitted_to(scene, look)
     camera = camera or Camera.fit(scene, clip=clip, look=look)
 
     def draw(layer: str, smooth: bool) -> Image:
@@ -100,7 +118,12 @@ def render_layers(
         ids,
         draw("lines", antialias),
         names,
+        inputs,
     )
+
+
+def layer_paths(picture: Path, names: Iterable[str]) -> list[Path]:
+    return [picture.with_suffix(suffix) for name in names for suffix in _SUFFIXES[name]]
 
 
 def as_layer_names(names: Iterable[str]) -> list[str]:

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 from wgsl.params.color import ColorLike
 from wgsl.support.files import PathLike, write_together
+from wgsl.support.outputs import check_output_paths
 from wgtoon.core.images import DEFAULT_SIZE, as_image_path, encode_image
-from wgtoon.looks.look import LookLike
-from wgtoon.output.layers import as_layer_names, render_layers
+from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.inputs import inputs_of
+from wgtoon.output.layers import as_layer_names, layer_paths, render_layers
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.camera import DEFAULT_PITCH, Camera
+from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 
 
@@ -29,7 +32,9 @@ def still(
     backend: str | None = None,
 ) -> None:
     """Saves one picture, with any of "depth", "normals", "ids" and "lines" beside it."""
-    path, names = as_scene(scene).spare(as_image_path(output)), as_layer_names(layers or ())
+    path, names, look = as_image_path(output), as_layer_names(layers or ()), as_optional_look(look)
+    check_output_paths([path, *layer_paths(path, names)], inputs_of(as_scene(scene), look))
+    look = fitted_to(scene, look)
     camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
     files = {}
     if names:

@@ -11,7 +11,7 @@ import numpy as np
 from wgsl.params.outline import widest
 from wgsl.params.values import Vector, as_number
 from wgtoon.core.arrays import Floats, box_of, lengths
-from wgtoon.looks.look import LookLike, as_look
+from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.scene.camera import DEFAULT_YAW, MARGIN, Camera, along, orbit_axes
 from wgtoon.scene.ground import Shadow, shadow_of, with_shadow
 from wgtoon.scene.node import check_clip
@@ -69,7 +69,7 @@ def fit_camera(
         DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
     )
     measured_from = axes if yaw is None else orbit_axes(0, pitch)
-    chosen = None if look is None else as_look(look)
+    chosen = as_optional_look(look)
     shadow = shadow_of(scene, chosen)
     view = _frame_scene(scene, clip, measured_from, bool(orthographic), yaw is not None, shadow)
     target = along(along(view.center, right, view.shift[0]), up, view.shift[1])

@@ -142,14 +142,6 @@ class Scene:
             for node in nodes:
                 node.visible = False
 
-    def spare(self, output: Path) -> Path:
-        """Refuses an output that would replace one of the model's own files, such as a texture."""
-        if output.exists() and any(
-            each.exists() and each.samefile(output) for each in self.sources
-        ):
-            raise InvalidValueError(f"{output} is part of the model. Choose another output.")
-        return output
-
     def append(self, parent: int, matrix: Floats, **fields: Any) -> Node:
         """For loaders: adds one node below the node whose index is `parent`."""
         return self._place(Node(self._store, len(self._nodes), parent, **fields), matrix)

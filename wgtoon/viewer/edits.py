@@ -1,13 +1,16 @@
 """Changes to a look, or to one of its overrides. A `target` of None is the look itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from wgsl.params.material import Material
+from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 from wgtoon.looks.look import Look, matches
+from wgtoon.looks.parts import OVERRIDABLE
 from wgtoon.scene.scene import Scene
 
-OVERRIDABLE = ("material", "outline")
+_WIDTH = {"width", "units"}
+"""These two follow only together, since a width means nothing in other units."""
 
 
 def target_look(look: Look, target: str | None) -> Look:
@@ -19,18 +22,28 @@ def target_look(look: Look, target: str | None) -> Look:
     return overrides.get(target) or Look(inherited.material, inherited.outline)
 
 
-def with_section(look: Look, target: str | None, section: str, value: Parameters | None) -> Look:
-    """Overrides follow the look wherever they agreed with it, as they do in a look file."""
+def with_section(
+    look: Look,
+    target: str | None,
+    section: str,
+    value: Parameters | None,
+    own_materials: Mapping[str, Look],
+) -> Look:
+    """An override follows the look in each value that the user has not given it.
+
+    Those are the values that it shares with the look, or with its entry in `own_materials`, which
+    holds the materials that came with the model.
+    """
     if target is not None:
-        changed = target_look(look, target).replace(**{section: value})
-        return look.replace(overrides=look.overrides | {target: changed})
+        override = target_look(look, target).replace(**{section: value})
+        return look.replace(overrides=look.overrides | {target: override})
     overrides = look.overrides
     if section in OVERRIDABLE:
         before = getattr(look, section)
         for glob, each in overrides.items():
-            overrides[glob] = each.replace(
-                **{section: _following(getattr(each, section), before, value)}
-            )
+            own = getattr(own_materials.get(glob, look), section)
+            changed = _following(getattr(each, section), own, before, value)
+            overrides[glob] = each.replace(**{section: changed})
     return look.replace(**{section: value}, overrides=overrides)
 
 
@@ -58,11 +71,27 @@ def target_names(scene: Scene) -> dict[str, list[str]]:
 
 
 def _following(
-    own: Parameters | None, before: Parameters | None, after: Parameters | None
+    current: Parameters | None,
+    own: Parameters | None,
+    before: Parameters | None,
+    after: Parameters | None,
 ) -> Parameters | None:
-    if own == before:
+    """An override's section, after the look's has gone from `before` to `after`."""
+    if current == before:
         return after
-    if own is None or not type(own) is type(before) is type(after):
-        return own
-    shared = (name for name in own.parameters if getattr(own, name) == getattr(before, name))
-    return own.replace(**{name: getattr(after, name) for name in shared})
+    sources = [each for each in (before, own) if each and type(each) is type(current)]
+    if current is None or not sources:
+        return current
+    untouched = {
+        name
+        for name in current.parameters
+        if any(getattr(current, name) == getattr(each, name) for each in sources)
+    }
+    if type(after) is not type(before):
+        return after if len(untouched) == len(current.parameters) else current
+    if type(after) is not type(current):
+        return current
+    changed = {name for name in untouched if getattr(before, name) != getattr(after, name)}
+    if isinstance(current, Outline) and changed & _WIDTH:
+        changed = changed | _WIDTH if untouched >= _WIDTH else changed - _WIDTH
+    return current.replace(**{name: getattr(after, name) for name in changed})

@@ -26,6 +26,7 @@ def view(
     scene: Scene | PathLike | None = None,
     look: LookLike = None,
     *,
+    root: PathLike | None = None,
     size: tuple[int, int] | None = None,
     clip: str | None = None,
     time: float = 0.0,
@@ -40,8 +41,9 @@ def view(
 
     `scene` may be a model's path; with none, it is the demo scene. A `look` given as a path is
     reloaded when the file changes, and saved to it. `size` is the picture's, without the panel.
+    `root` is as for `load`.
     """
-    state = ViewerState(_as_model(scene), look)
+    state = ViewerState(_as_model(scene, root), look, root)
     return launch(
         state,
         size=size,
@@ -69,6 +71,13 @@ def launch(
     background: ColorLike | None,
     backend: str | None,
 ) -> "Viewer":
+    try:
+        import imgui_bundle  # noqa: F401
+    except ImportError:
+        raise MissingToolError(
+            "The viewer needs imgui-bundle: pip install imgui-bundle. On an Intel Mac, or before "
+            "macOS 14, pip compiles it, so run xcode-select --install first."
+        ) from None
     from wgtoon.viewer.panel.layout import window_size
 
     state.orbit = Orbit(
@@ -86,12 +95,14 @@ def launch(
     return run_window(state, window_size(as_size(size or _WINDOW_PICTURE)))
 
 
-def _as_model(scene: Scene | PathLike | None) -> Model:
+def _as_model(scene: Scene | PathLike | None, root: PathLike | None) -> Model:
     if scene is None:
         from wgtoon.demo import demo_scene
 
         return Model(demo_scene(), "Demo scene", [])
-    return load_model(scene) if isinstance(scene, (str, os.PathLike)) else Model(as_scene(scene))
+    if isinstance(scene, (str, os.PathLike)):
+        return load_model(scene, root)
+    return Model(as_scene(scene))
 
 
 def _in_notebook() -> bool:

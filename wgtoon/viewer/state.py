@@ -4,23 +4,29 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from wgsl.params.color import Color
 from wgsl.params.parameters import Parameters
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import PathLike, as_path
+from wgsl.support.outputs import NO_INPUTS, Inputs
+from wgtoon.core.references import as_root
 from wgtoon.loaders import load
-from wgtoon.looks.file import preset_names
-from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.looks.file import is_preset, preset_names
+from wgtoon.looks.look import LOOK_FILE, Look, LookLike, as_look
+from wgtoon.looks.parts import OVERRIDABLE
+from wgtoon.output.inputs import inputs_of
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
+from wgtoon.scene.own_look import fitted_to, own_look
 from wgtoon.scene.scene import Scene
 from wgtoon.viewer import edits
 from wgtoon.viewer.history import History
 from wgtoon.viewer.orbit import Orbit, direction_at, dragged
-from wgtoon.viewer.own_looks import own_look, with_textures_saved
 from wgtoon.viewer.reloading import LiveShaders, LookFile
+from wgtoon.viewer.saving import save_with_textures
 from wgtoon.viewer.views import PICTURE, view_names
 
 
@@ -36,18 +42,22 @@ class Model(NamedTuple):
     """What gives `wgtoon render` this scene. None for one that was built in Python."""
 
 
-def load_model(path: PathLike) -> Model:
+def load_model(path: PathLike, root: PathLike | None = None) -> Model:
     file = as_path(path)
-    scene = load(file)
+    scene = load(file, root)
     if not scene.triangle_count:
         raise InvalidValueError(f"{file} has no triangles to draw.")
-    return Model(scene, file.name, [str(file.absolute())])
+    return Model(
+        scene, file.name, [str(file.absolute()), *([f"--root={as_root(root)}"] if root else [])]
+    )
 
 
 class ViewerState:
-    def __init__(self, model: Model, look: LookLike = None) -> None:
-        is_preset = isinstance(look, str) and look.lower() in preset_names()
-        is_file = isinstance(look, (str, os.PathLike)) and not is_preset
+    def __init__(self, model: Model, look: LookLike = None, root: PathLike | None = None) -> None:
+        is_file = isinstance(look, (str, os.PathLike)) and not is_preset(look)
+        self.root = root
+        """As for `load`. It also holds for the models that are opened later, and for exports."""
+        self.other_inputs: Inputs = NO_INPUTS
         self.file = LookFile(as_path(look).absolute()) if is_file else None
         self.saved = own_look(model.scene) if look is None else as_look(look)
         self.origin = self.saved
@@ -62,7 +72,7 @@ class ViewerState:
         self.problems: dict[str, str] = {}
         """By cause: "action", "file" or "drawing"."""
         self.held: Callable[[], None] | None = None
-        """What waits for the answer to whether unsaved changes should be saved."""
+        """An action that waits until the user has said whether to save their changes."""
         self._view = PICTURE
         self._show(model)
 
@@ -84,6 +94,10 @@ class ViewerState:
     @look.setter
     def look(self, look: Look) -> None:
         self.history.value = self.history.value._replace(look=look)
+
+    @property
+    def drawn_look(self) -> Look:
+        return fitted_to(self.scene, self.look) or self.look
 
     @property
     def lights(self) -> tuple[Light, ...]:
@@ -108,25 +122,32 @@ class ViewerState:
 
     @property
     def preset(self) -> str | None:
-        """The one that the look equals."""
+        """The name of the preset that the look equals, if any."""
         return preset_equal_to(self.look)
 
     @property
     def dirty(self) -> bool:
-        """Trying presets is not work that can be lost, unless it differs from an open file."""
+        """Whether there are unsaved changes. With no file open, a plain preset is not one."""
         return self.look != self.saved and bool(
             self.file or not (self.preset or self.look == self.own_look)
         )
 
+    @property
+    def inputs(self) -> dict[Path, str]:
+        """The files that nothing saved from the viewer may replace."""
+        own_file = {self.file.path: LOOK_FILE} if self.file else {}
+        return {**self.other_inputs, **own_file, **inputs_of(self.scene, self.look, self.saved)}
+
     def edit(self, section: str, value: Parameters | None) -> None:
-        self.look = edits.with_section(self.look, self.target, section, value)
+        own_materials = self.own_look.overrides
+        self.look = edits.with_section(self.look, self.target, section, value, own_materials)
 
     def pick_preset(self, name: str) -> None:
         preset = Look.load(name)
         if self.target is None:
             self.look = self.origin = preset
         else:
-            for section in edits.OVERRIDABLE:
+            for section in OVERRIDABLE:
                 self.edit(section, getattr(preset, section))
 
     def undo(self) -> None:
@@ -138,7 +159,7 @@ class ViewerState:
         self.scene.lights = list(self.lights)
 
     def add_light(self, kind: type[Light]) -> None:
-        """A soft blue one beside the camera, placed and dimmed to suit the model's size."""
+        """Adds a soft blue light beside the camera, placed and dimmed to suit the model."""
         sphere, tint = self.scene.pose(self.clip, self.time).sphere, "#9db8ff"
         direction, distance = direction_at(self.orbit.yaw + 70, 20), 2 * (sphere.radius or 1)
         position = [at + distance * each for at, each in zip(sphere.center, direction, strict=True)]
@@ -169,8 +190,9 @@ class ViewerState:
 
     def save(self, path: PathLike) -> None:
         file = as_path(path).absolute()
-        look = with_textures_saved(self.look, file.parent / f"{file.stem}_textures")
-        look.save(file)
+        # Look files are left out, since replacing one is the point of saving.
+        inputs = {each: role for each, role in self.inputs.items() if role != LOOK_FILE}
+        look = save_with_textures(self.look, file, inputs)
         self.file, self.look, self.saved, self.origin = LookFile(file), look, look, look
         self.problems.pop("file", None)
         self.message = f"Saved {file.name}."
@@ -182,7 +204,7 @@ class ViewerState:
             self.after_asking(lambda: self._take(LookFile(file), "Opened"))
         else:
             is_untouched = self.file is None and self.look == self.own_look
-            self._show(load_model(file))
+            self._show(load_model(file, self.root))
             if is_untouched:
                 self.look = self.saved = self.origin = self.own_look
             self.message = f"Opened {file.name}."

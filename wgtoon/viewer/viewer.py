@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import wgpu
 from wgpu.utils.imgui import ImguiRenderer
 
 from wgtoon.looks.look import Look, LookLike, as_look
@@ -33,7 +34,7 @@ class Viewer:
         self._last_frame = time.perf_counter()
         self._scene_version = state.scene.version
         self._title = ""
-        self._closing = False
+        self._closing = self._was_refused = False
         canvas.add_event_handler(self.wake, *_INPUTS, "resize", order=-100)
         canvas.request_draw(self._draw)
 
@@ -66,12 +67,14 @@ class Viewer:
         self.wake()
 
     def poll(self) -> None:
-        """Closes here, between frames: a surface cannot go while it is being drawn on."""
+        """Runs between frames, which is the only time that the window can safely close."""
         if self._closing:
             self.canvas.close()
         elif self.state.poll() or self._scene_version != self.state.scene.version:
             self._scene_version = self.state.scene.version
             self.wake()
+        elif self._was_refused:
+            self.canvas.request_draw()
 
     def keep_polling(self, call_later: Callable[..., object]) -> None:
         if not self.canvas.get_closed():
@@ -84,8 +87,17 @@ class Viewer:
         state.advance(elapsed)
         self._imgui.backend.io.delta_time = max(elapsed, 1e-6)
         self._frames_owed -= 1
-        with self._viewport.gpu.exclusive():
-            self._imgui.render()
+        try:
+            with self._viewport.gpu.exclusive():
+                self._imgui.render()
+        except wgpu.DrawCancelled:
+            # macOS refuses frames while a window is covered or not yet on screen.
+            self._was_refused = True
+            if self._frames_owed > 0:
+                self.canvas.request_draw()
+            raise
+        if self._was_refused:
+            self._was_refused, self._frames_owed = False, _FRAMES_AFTER_INPUT
         if input_is_queued() or state.playing:
             self.wake()
         elif self._frames_owed > 0:

@@ -8,7 +8,8 @@ import wgpu
 from wgsl.compose.shader import Shader, Source
 from wgsl.support.errors import ShaderError, WgtoonError
 from wgsl.support.files import PathLike
-from wgtoon.core.images import save
+from wgsl.support.outputs import check_output_paths
+from wgtoon.core.images import as_image_path, save
 from wgtoon.looks.look import Look
 from wgtoon.renderer.gpu.bindings import Binding, bind, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu, shared_gpu
@@ -38,7 +39,7 @@ class Viewport:
         """A look that cannot be drawn is reported, and the last good one is drawn instead."""
         state = self._state
         with state.reporting("drawing"):
-            seen = as_seen(state.shaders.current(state.look), state.view)
+            seen = as_seen(state.shaders.current(state.drawn_look), state.view)
             content = (seen, state.scene, state.scene.version, state.lights)
             asked = (content, self._shot(), self.size, state.background, state.antialias)
             if asked != self._asked:
@@ -69,7 +70,8 @@ class Viewport:
 
     def save_picture(self, path: PathLike) -> None:
         state = self._state
-        look, layer = self._good or as_seen(state.look, state.view)
+        check_output_paths([as_image_path(path)], state.inputs)
+        look, layer = self._good or as_seen(state.drawn_look, state.view)
         renderer = self._renderer_for(layer)
         save(renderer.render(state.scene, look, state.camera, state.clip, state.time), path)
 

@@ -11,9 +11,11 @@ from wgtoon.scene.scene import Scene
 def load_gltf(source: Source, options: Options) -> Scene:
     with reporting_damage("glTF"):
         document = Document(source)
-        scene, shown = build_scene(document, options)
+        scene, nodes = build_scene(document, options)
         pose = scene.pose()
-        placed = [(entry, pose.world[node.index]) for node, entry in shown]
-        scene.lights = read_lights(document, placed, pose.sphere) or scene.lights
+        # KHR_node_visibility hides a node's mesh and light, but not its camera.
+        placed = [(entry, pose.world[node.index]) for node, entry, _ in nodes]
+        shown = [each for each, (*_, visible) in zip(placed, nodes, strict=True) if visible]
+        scene.lights = read_lights(document, shown, pose.sphere) or scene.lights
         scene.cameras = read_cameras(document, placed, pose.sphere)
     return scene

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.support.errors import InvalidValueError, MissingFileError
+from wgtoon.core.references import References
 from wgtoon.loaders.source import Source
 
 Json: TypeAlias = dict[str, Any]
 Bytes: TypeAlias = NDArray[np.uint8]
-"""Slices without a copy as a memoryview does, and can also be pickled."""
+"""An array is used because it slices without a copy and, unlike a memoryview, can be pickled."""
 
 _MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 # A file that requires one of these is drawn with the right shapes and base colours.
@@ -35,7 +36,7 @@ _READABLE_EXTENSIONS = (
 
 
 def extension(entry: Json, *names: str) -> Json:
-    """The first of these that the entry has, or nothing."""
+    """The first of these extensions that the entry has, or an empty dictionary."""
     extensions = entry.get("extensions") or {}
     return next((extensions[name] for name in names if name in extensions), {})
 
@@ -44,6 +45,23 @@ def unused_name(name: str, index: int, taken: dict[str, Any]) -> str:
     while name in taken:
         name = f"{name}.{index}"
     return name
+
+
+def note_uris(document: Json, references: References) -> None:
+    """Notes every file that the document names, including those that nothing uses."""
+    pending = [document.get(key) for key in ("buffers", "images", "extensions")]
+    while pending:
+        if isinstance(value := pending.pop(), list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            if isinstance(uri := value.get("uri"), str) and uri[:5].lower() != "data:":
+                for spelling in {uri, _unquoted(uri)}:
+                    references.note(spelling)
+
+
+def _unquoted(uri: str) -> str:
+    return unquote(uri, errors="surrogateescape")
 
 
 class Document:
@@ -60,6 +78,7 @@ class Document:
         self._unpacked: dict[int, Bytes] = {}
 
         asset = self.json["asset"]
+        note_uris(self.json, source.references)
         version = str(asset.get("minVersion", asset["version"]))
         if version.partition(".")[0] != "2" or ("minVersion" in asset and version != "2.0"):
             raise InvalidValueError(f"It is glTF {version}. Export it again as glTF 2.0.")
@@ -102,7 +121,7 @@ class Document:
             data = unquote_to_bytes(text) if "%" in text else text.encode()
             return base64.b64decode(data + b"==") if kind.endswith(";base64") else data
         try:
-            return self.source.read(unquote(uri))
+            return self.source.read(_unquoted(uri))
         except MissingFileError:
             return self.source.read(uri)  # Some exporters leave a name's own % signs as they are.
 

@@ -22,9 +22,11 @@ _NODE_BYTES = 1024
 _JOINT_BYTES = 512
 
 
-def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple[Node, Json]]]:
-    """The chosen scene, below one root node that holds the clips; and the nodes that it shows."""
-    parents, drawn = walk(document, options.scene)
+def build_scene(
+    document: Document, options: Options
+) -> tuple[Scene, list[tuple[Node, Json, bool]]]:
+    """The chosen scene below a root that holds the clips; and its nodes, with their visibility."""
+    parents, visibility = walk(document, options.scene)
     places = {source: place for place, source in enumerate(parents, start=1)}
     entries = {source: document.entry("nodes", source) for source in parents}
     rest = np.array([_AT_REST, *map(_trs_row, entries.values())], np.float64)
@@ -32,7 +34,8 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
 
     scene = Scene()
     root = scene.append(NO_PARENT, options.upright @ _facing_forwards(document))
-    shown: dict[int, tuple[Node, Json]] = {}
+    in_scene: list[tuple[Node, Json, bool]] = []
+    with_meshes: dict[int, tuple[Node, Json]] = {}
     for source, entry in entries.items():
         matrix = (
             np.reshape(entry["matrix"], (4, 4)).T if "matrix" in entry else matrices[places[source]]
@@ -40,10 +43,11 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
         parent = parents[source]
         above = root.index if parent is None else places[parent]
         node = scene.append(above, as_transform(matrix), name=str(entry.get("name", "")))
-        if source in drawn:
-            shown[source] = node, entry
+        if source in visibility:
+            in_scene.append((node, entry, visibility[source]))
+            if visibility[source] and "mesh" in entry:
+                with_meshes[source] = node, entry
 
-    with_meshes = {source: each for source, each in shown.items() if "mesh" in each[1]}
     meshes = MeshReader(document, options, (entry["mesh"] for _, entry in with_meshes.values()))
     morphed = morphed_nodes(document)
     for source, (node, entry) in with_meshes.items():
@@ -58,7 +62,7 @@ def build_scene(document: Document, options: Options) -> tuple[Scene, list[tuple
     }
     if clips := read_clips(document, places, counts):
         scene.set_rig(root, Rig(clips, rest, np.arange(len(rest))))
-    return scene, list(shown.values())
+    return scene, in_scene
 
 
 def _facing_forwards(document: Document) -> Floats:

@@ -8,9 +8,10 @@ from wgsl.models import MToon
 from wgsl.params.color import Rgba
 from wgsl.params.values import as_number, as_vector
 from wgtoon.loaders.gltf import mtoon
-from wgtoon.loaders.gltf.document import Document, Json, extension
+from wgtoon.loaders.gltf.document import Document, Json, extension, unused_name
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source
 from wgtoon.loaders.gltf.vrm0 import upgraded_materials
+from wgtoon.loaders.source import readable
 from wgtoon.looks.look import Look
 from wgtoon.scene.paint import AlphaMode, Paint
 
@@ -49,7 +50,19 @@ def read_materials(
         elif not shade_unlit and "KHR_materials_unlit" in extensions:
             paint = dataclasses.replace(paint, unlit=True, emission=(0, 0, 0), emission_map=None)
         materials[at] = GltfMaterial(paint, first, second)
+    if any(each.paint.look for each in materials.values()):
+        _name_uniquely(materials, readable(document.source.path.stem))
     return materials
+
+
+def _name_uniquely(materials: dict[int, GltfMaterial], model: str) -> None:
+    """A model's own look is edited and saved as an override for each material's name."""
+    owners = {each.paint.name: at for at, each in sorted(materials.items(), reverse=True)}
+    for at, each in materials.items():
+        if not each.paint.name or each.paint.look != materials[owners[each.paint.name]].paint.look:
+            name = unused_name(f"{each.paint.name or model}.{at}", at, owners)
+            materials[at] = each._replace(paint=dataclasses.replace(each.paint, name=name))
+            owners[name] = at
 
 
 def _maps(material: Json) -> dict[str, Json]:

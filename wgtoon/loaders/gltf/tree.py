@@ -5,8 +5,10 @@ from wgtoon.core import limits
 from wgtoon.loaders.gltf.document import Document, Json, extension
 
 
-def walk(document: Document, scene: int | str | None) -> tuple[dict[int, int | None], set[int]]:
-    """Every node's parent, parents first; and the visible nodes of the chosen scene.
+def walk(
+    document: Document, scene: int | str | None
+) -> tuple[dict[int, int | None], dict[int, bool]]:
+    """Every node's parent, parents first; and the chosen scene's nodes, with their visibility.
 
     Nodes outside that scene are kept, without meshes, because a skin may use them as joints.
     """
@@ -21,7 +23,7 @@ def walk(document: Document, scene: int | str | None) -> tuple[dict[int, int | N
         document.entry("nodes", index)
 
     parents: dict[int, int | None] = {}
-    shown: set[int] = set()
+    in_scene: dict[int, bool] = {}
     pending: list[tuple[int, int | None]] = [(top, None) for top in reversed(tops)]
     while pending:
         index, parent = pending.pop()
@@ -30,12 +32,14 @@ def walk(document: Document, scene: int | str | None) -> tuple[dict[int, int | N
         parents[index] = parent
         entry = document.entry("nodes", index)
         visible = extension(entry, "KHR_node_visibility").get("visible", True)
-        if visible and (index in roots or parent in shown):
-            shown.add(index)
+        if index in roots:
+            in_scene[index] = bool(visible)
+        elif parent in in_scene:
+            in_scene[index] = bool(visible) and in_scene[parent]
         pending += [(child, index) for child in reversed(entry.get("children", ()))]
     if len(parents) < len(entries):
         raise InvalidValueError("Its nodes form a cycle.")
-    return parents, shown
+    return parents, in_scene
 
 
 def _scene(document: Document, choice: int | str | None) -> Json:

@@ -10,20 +10,23 @@ from wgsl.params.color import ColorLike
 from wgsl.params.values import as_number, as_positive
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, as_path
+from wgsl.support.outputs import check_output_paths
 from wgtoon.core import limits
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import as_image
 from wgtoon.core.progress import Progress, reporting
-from wgtoon.looks.look import LookLike
+from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.output.films.gif import write_gif
-from wgtoon.output.films.sequence import write_sequence
+from wgtoon.output.films.sequence import frame_files, write_sequence
 from wgtoon.output.films.timing import loop_times
 from wgtoon.output.films.video import write_mp4, write_webm
 from wgtoon.output.films.webp import write_webp
+from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera
 from wgtoon.scene.framing import turning_center
 from wgtoon.scene.node import check_clip
+from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.scene.turntable import Turntable
 
@@ -62,7 +65,9 @@ def animate(
         camera: Replaces the one that `yaw`, `pitch` and `orthographic` would give.
     """
     path, fps, scene = as_film_path(output), _as_fps(fps), as_scene(scene)
-    scene.spare(path)
+    look = as_optional_look(look)
+    check_output_paths(film_files(path), inputs_of(scene, look))
+    look = fitted_to(scene, look)
     if clip is not None:
         check_clip(clip, scene.clips)
     play = scene.playing_seconds(clip)
@@ -101,7 +106,7 @@ def save_film(frames: Iterable[Image], output: PathLike, fps: float = 30) -> Non
     MP4 has no alpha, so it is laid on white, and an odd side gains one pixel.
     """
     path = as_film_path(output)
-    write = write_sequence if path.is_dir() else _WRITERS.get(path.suffix.lower(), write_sequence)
+    write = write_sequence if _is_sequence(path) else _WRITERS[path.suffix.lower()]
     write(_checked(frames), path, _as_fps(fps))
 
 
@@ -116,6 +121,15 @@ def as_film_path(output: PathLike) -> Path:
             f"Cannot write {path}: a film's name ends in {', '.join(_WRITERS)}, or is a folder's."
         )
     return path
+
+
+def film_files(path: Path) -> list[Path]:
+    """The files that a film written to this path would replace."""
+    return frame_files(path) if _is_sequence(path) else [path]
+
+
+def _is_sequence(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() not in _WRITERS
 
 
 def _is_folder(path: Path) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import staging
+from wgsl.support.outputs import check_output_paths
 from wgtoon.core.arrays import Image
 from wgtoon.output.films.background import in_background
 
@@ -39,8 +40,13 @@ def write_sequence(frames: Iterable[Image], folder: Path, _fps: float) -> None:
         path.unlink()
 
 
+def frame_files(folder: Path) -> list[Path]:
+    """Letter case is ignored, because it is on macOS and Windows."""
+    return [each for each in folder.glob("*") if re.fullmatch(r"(?i)frame_\d+\.png", each.name)]
+
+
 def _earlier_frames(folder: Path) -> list[Path]:
-    found = [path for path in folder.glob("frame_*") if re.fullmatch(r"frame_\d+\.png", path.name)]
+    check_output_paths(found := frame_files(folder))
     for path in found:
         with path.open("rb") as file:
             if not file.read(_HEADER_BYTES + len(_SIGNATURE)).endswith(_SIGNATURE):

@@ -14,12 +14,19 @@ from wgtoon.output.films.background import in_background
 from wgtoon.output.films.changes import changed_box, with_previous
 from wgtoon.output.films.timing import ticks_of
 
+# Browsers show a frame of 10 milliseconds or less for 100.
+_FASTEST = 90
 _RIFF_HEADER_BYTES = 12
 _LONGEST_SIDE = 16383
 _ANIMATED_WITH_ALPHA, _REPLACES_CANVAS = b"\x12\0\0\0", b"\x02"
 
 
 def write_webp(frames: Iterable[Image], path: Path, fps: float) -> None:
+    if fps > _FASTEST:
+        raise InvalidValueError(
+            f"A WebP plays at most {_FASTEST} frames a second, not {fps:g}. Use WebM for more."
+        )
+
     def encode(numbered: tuple[int, tuple[Image | None, Image]]) -> bytes:
         index, (previous, image) = numbered
         height, width, _ = image.shape

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,14 +11,16 @@ import numpy as np
 
 from wgsl.params.color import ColorLike
 from wgsl.params.values import as_count, as_number, as_positive
-from wgsl.support.errors import InvalidValueError
+from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import PathLike, read_file, write_together
+from wgsl.support.outputs import Inputs, check_output_paths
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats, Image
 from wgtoon.core.images import as_image_path, as_size, encode_image
 from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.output.films.timing import loop_times
+from wgtoon.output.inputs import inputs_of
 from wgtoon.output.sheets import aseprite
 from wgtoon.output.sheets.fitting import fit_cells
 from wgtoon.output.sheets.motion import ground_pivot, points_of, root_travel
@@ -26,6 +28,7 @@ from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.scene.camera import orbit_axes
 from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
+from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.scene.turntable import Turntable
 
@@ -40,10 +43,12 @@ class Sheet:
     normals: Image | None
     data: dict[str, Any]
     """Aseprite's JSON: frames, durations, a tag per row, and the pivot as a slice."""
+    inputs: Inputs = field(default_factory=dict, repr=False)
+    """The files that it was drawn from, which `save` never replaces."""
 
     def save(self, output: PathLike) -> None:
         """Writes `NAME.png`, `NAME.json` and, if there is one, `NAME.normals.png`."""
-        path = as_sheet_path(output)
+        path = _checked_path(output, self.normals is not None, self.inputs)
         normal_map, earlier = path.with_suffix(".normals.png"), _earlier_meta(path)
         meta = self.data["meta"] | {"image": path.name}
         files = {}
@@ -55,10 +60,13 @@ class Sheet:
         files[path.with_suffix(".json")] = json.dumps(self.data | {"meta": meta}, indent=1).encode()
         write_together(files | {path: encode_image(self.image, path.suffix)})
         if self.normals is None and earlier.get("normalMap") == normal_map.name:
-            normal_map.unlink(missing_ok=True)  # It would no longer match.
+            # The earlier sheet's normal map would no longer match. It stays if it is protected.
+            with suppress(WgtoonError, OSError):
+                check_output_paths([normal_map], self.inputs)
+                normal_map.unlink()
 
 
-class _Moment(NamedTuple):
+class _Column(NamedTuple):
     clip: str | None
     time: float
     travelled: Floats
@@ -100,13 +108,14 @@ def sheet(
         normals: Also draws a matching normal map: x right, y up, z towards the viewer.
     """
     scene = as_scene(scene)
-    path = None if output is None else scene.spare(as_sheet_path(output))
     own_looks = {part.paint.look for each in scene.layout().placed for part in each.mesh.parts} - {
         None
     }
     chosen = (
         None if look is None and own_looks else as_look(DEFAULT_PRESET if look is None else look)
     )
+    inputs, chosen = inputs_of(scene, chosen), fitted_to(scene, chosen)
+    path = None if output is None else _checked_path(output, bool(normals), inputs)
     clips = _as_clips(clip, scene)
     moving = any(scene.playing_seconds(each) for each in clips)
     columns = (8 if moving else 1) if frames is None else as_count(frames, "frames", 1)
@@ -120,15 +129,15 @@ def sheet(
 
     table = Turntable(scene, ground_pivot(scene))
     if pixel_art:
-        chosen = chosen and _crisp(chosen)
+        chosen = chosen and _with_whole_pixel_lines(chosen)
         for node in table.scene.nodes:
-            node.look = node.look and _crisp(node.look)
-    moments = [_moments(scene, each, columns, once, in_place) for each in clips]
+            node.look = node.look and _with_whole_pixel_lines(node.look)
+    poses = [_columns(scene, each, columns, once, in_place) for each in clips]
     looks = {placed.look for placed in table.scene.layout().placed} | (
         {chosen} if chosen else own_looks
     )
     fit = fit_cells(
-        (points_of(scene.pose(name, time)) - moved for row in moments for name, time, moved in row),
+        (points_of(scene.pose(name, time)) - moved for row in poses for name, time, moved in row),
         table.center,
         [-heading for heading in headings],
         orbit_axes(0, as_number(pitch, "pitch", -90, 90)),
@@ -139,7 +148,7 @@ def sheet(
     )
 
     def shots() -> Iterator[Shot]:
-        for row in moments:
+        for row in poses:
             for heading in headings:
                 for name, time, travelled in row:
                     table.turn(-heading, travelled)
@@ -167,16 +176,21 @@ def sheet(
         for heading in headings
     ]
     made = Sheet(
-        images[0], images[1] if normals else None, aseprite.describe(rows, columns, size, fit)
+        images[0],
+        images[1] if normals else None,
+        aseprite.describe(rows, columns, size, fit),
+        inputs,
     )
     if path:
         made.save(path)
     return made
 
 
-def as_sheet_path(output: PathLike) -> Path:
-    """Also checks the JSON beside it, which the user did not name and so may not want replaced."""
+def _checked_path(output: PathLike, has_normals: bool, inputs: Inputs) -> Path:
+    """Checks all of a sheet's files. The user did not name the JSON, so it must be one of ours."""
     path = as_image_path(output)
+    suffixes = [path.suffix, ".json", *([".normals.png"] if has_normals else [])]
+    check_output_paths(map(path.with_suffix, suffixes), inputs)
     if (beside := path.with_suffix(".json")).exists() and not _earlier_meta(path):
         raise InvalidValueError(f"{beside} was not written by wgtoon. Choose another name.")
     return path
@@ -201,15 +215,15 @@ def _as_clips(clip: object, scene: Scene) -> list[str | None]:
     return [*dict.fromkeys(check_clip(name, scene.clips) for name in names)] or [None]
 
 
-def _moments(
+def _columns(
     scene: Scene, clip: str | None, count: int, once: bool, in_place: bool
-) -> list[_Moment]:
+) -> list[_Column]:
     times = loop_times(scene.playing_seconds(clip), count, once)
     travel = root_travel(scene, clip, times) if in_place else np.zeros((count, 3))
-    return [_Moment(clip, time, moved) for time, moved in zip(times, travel, strict=True)]
+    return [_Column(clip, time, moved) for time, moved in zip(times, travel, strict=True)]
 
 
-def _crisp(look: Look) -> Look:
+def _with_whole_pixel_lines(look: Look) -> Look:
     outline = look.outline
     if outline and outline.width and outline.units == "pixels":
         width = max(round(outline.width), 1)
@@ -217,5 +231,6 @@ def _crisp(look: Look) -> Look:
             width=width, crease_width=round(outline.crease_width * width) / width
         )
     return look.replace(
-        outline=outline, overrides={glob: _crisp(each) for glob, each in look.overrides.items()}
+        outline=outline,
+        overrides={glob: _with_whole_pixel_lines(each) for glob, each in look.overrides.items()},
     )

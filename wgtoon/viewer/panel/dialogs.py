@@ -64,7 +64,7 @@ class Dialogs:
 
     def export(self) -> None:
         def write(folder: Path) -> str:
-            done = export_bevy(self._state.look, folder)
+            done = export_bevy(self._state.look, folder, root=self._state.root)
             return f"Wrote the crate {done.crate} for Bevy {done.bevy}."
 
         self._question = _PathQuestion("Export a Bevy crate to a folder", "Export", "toon", write)

@@ -89,7 +89,7 @@ class Panel:
             (theme.HELP, GUIDE, True, lambda: None),
         ):
             imgui.same_line(0, 2)
-            if widgets.icon(glyph, doc, enabled):
+            if widgets.icon(glyph, theme.with_command_key(doc), enabled):
                 action()
         imgui.spacing()
 
@@ -116,7 +116,7 @@ class Panel:
         widgets.note(self._state.message)
         if widgets.main_button("Save look", 88):
             dialogs.save()
-        widgets.tip("Write the look file, keeping its comments (Ctrl+S)")
+        widgets.tip(theme.with_command_key("Write the look file, keeping its comments (Ctrl+S)"))
         for label, doc, action in (
             ("Save as", "Write the look to another file (Ctrl+Shift+S)", dialogs.save_as),
             ("Picture", "Save the picture as an image (Ctrl+P)", dialogs.save_picture),
@@ -125,7 +125,7 @@ class Panel:
             imgui.same_line()
             if imgui.button(label, ImVec2(-1 if action == dialogs.export else 0, 0)):
                 action()
-            widgets.tip(doc)
+            widgets.tip(theme.with_command_key(doc))
 
     def _bar(self) -> None:
         state, viewport = self._state, self._viewport

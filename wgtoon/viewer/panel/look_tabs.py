@@ -5,10 +5,13 @@ import inspect
 from imgui_bundle import imgui, imgui_ctx
 
 from wgsl.params.material import MODELS
+from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 from wgtoon.looks.file import preset_names
-from wgtoon.looks.look import SECTIONS
+from wgtoon.looks.parts import OVERRIDABLE, SECTIONS
+from wgtoon.scene.scene import Scene
 from wgtoon.viewer import edits
+from wgtoon.viewer.outline_units import in_units, width_span
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.parameters import parameter_rows
 from wgtoon.viewer.state import ViewerState, preset_equal_to
@@ -58,7 +61,7 @@ def material_tab(state: ViewerState) -> None:
 def effects_tab(state: ViewerState, switched_off: dict[str, Parameters]) -> None:
     """`switched_off` remembers settings, so that an effect comes back as it was."""
     for section, kind in SECTIONS.items():
-        if state.target is not None and section not in edits.OVERRIDABLE:
+        if state.target is not None and section not in OVERRIDABLE:
             continue
         values = getattr(edits.target_look(state.look, state.target), section)
         with imgui_ctx.push_id(section):
@@ -77,9 +80,23 @@ def effects_tab(state: ViewerState, switched_off: dict[str, Parameters]) -> None
 def _rows(state: ViewerState, section: str, values: Parameters) -> None:
     # An override is reset to the look that it departs from.
     origin = state.origin if state.target is None else state.look
-    if changes := parameter_rows(values, getattr(origin, section)):
+    if isinstance(values, Outline):
+        changes = _outline_rows(values, origin.outline or Outline(), state.scene)
+    else:
+        changes = parameter_rows(values, getattr(origin, section), {})
+    if changes:
         with state.reporting():
             state.edit(section, values.replace(**changes))
+
+
+def _outline_rows(outline: Outline, origin: Outline, scene: Scene) -> dict[str, object]:
+    """The width is converted whenever the units change, and when it is reset."""
+    size = scene.rest_pose().model_size
+    origin = origin.replace(width=in_units(origin, outline.units, size).width)
+    changes = parameter_rows(outline, origin, {"width": width_span(outline.units, size)})
+    if "units" in changes:
+        changes["width"] = in_units(outline, str(changes["units"]), size).width
+    return changes
 
 
 def _summary(owner: type[Parameters]) -> str:

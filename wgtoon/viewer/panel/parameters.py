@@ -1,6 +1,7 @@
 """A row of controls for each parameter of a material or an effect, chosen by its kind."""
 
-from collections.abc import Callable, Iterable, Iterator
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -18,8 +19,13 @@ _SHORTEST_RUN = 3
 _BLENDS = {"stepped": "nearest", "blended": "linear"}
 
 
-def parameter_rows(values: Parameters, origin: Parameters | None) -> dict[str, object]:
-    """Returns what the user changed. A row resets to `origin`, or else to the default."""
+def parameter_rows(
+    values: Parameters, origin: Parameters | None, spans: Mapping[str, tuple[float, float]]
+) -> dict[str, object]:
+    """Returns what the user changed. A row resets to `origin`, or else to the default.
+
+    `spans` replaces the declared ranges of some sliders.
+    """
     if origin is None or type(origin) is not type(values):
         origin = type(values)()
     changes: dict[str, object] = {}
@@ -27,6 +33,8 @@ def parameter_rows(values: Parameters, origin: Parameters | None) -> dict[str, o
     names = (each for each in values.parameters if (each, getattr(values, each)) != ("show", "all"))
     for name, label in _under_headings(names):
         value, parameter = getattr(values, name), values.parameters[name]
+        if name in spans:
+            parameter = dataclasses.replace(parameter, range=spans[name])
         with imgui_ctx.push_id(name):
             with widgets.row(widgets.title_of(label), parameter.doc.replace("`", "")):
                 new = _CONTROLS[parameter.kind.name](value, parameter)

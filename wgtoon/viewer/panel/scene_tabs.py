@@ -6,6 +6,7 @@ from typing import Any
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.params.color import Color
+from wgsl.support.errors import printable
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
 from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import angles_of, direction_at
@@ -37,7 +38,8 @@ def lights_tab(state: ViewerState) -> None:
                 state.add_light(kind)
         imgui.same_line()
     imgui.new_line()
-    widgets.note("Ctrl-drag the picture to move the sun. Lights are not saved with the look.")
+    hint = "Ctrl-drag the picture to move the sun. Lights are not saved with the look."
+    widgets.note(theme.with_command_key(hint))
 
 
 def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) -> None:
@@ -70,7 +72,7 @@ def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) ->
     imgui.separator_text("To draw this picture again")
     command = render_command(state, size)
     with imgui_ctx.push_font(fonts.code, theme.TEXT_SIZE):
-        imgui.text_wrapped(command.text)
+        imgui.text_wrapped(printable(command.text))
     for caveat in command.caveats:
         widgets.note(caveat, theme.ACCENT)
     half = ImVec2(widgets.share_of_line(2), 0)

@@ -1,5 +1,6 @@
 """Colours, fonts, icons and spacing."""
 
+import sys
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -41,6 +42,11 @@ class Fonts(NamedTuple):
     code: imgui.ImFont
 
 
+def with_command_key(text: str) -> str:
+    """On macOS, imgui takes the Command key wherever other systems use Control."""
+    return text.replace("Ctrl", "Cmd") if imgui.get_io().config_mac_osx_behaviors else text
+
+
 def apply_theme() -> Fonts:
     style, io = imgui.get_style(), imgui.get_io()
     for names, color in _COLORS.items():
@@ -52,6 +58,7 @@ def apply_theme() -> Fonts:
     style.window_border_size, style.scrollbar_size, style.grab_min_size = 0, 10, 1
     style.separator_text_border_size, style.separator_text_padding = 1, ImVec2(0, 4)
     style.disabled_alpha = 0.4
+    io.config_mac_osx_behaviors = sys.platform == "darwin"
     io.config_input_text_cursor_blink = False  # It would need frames while nothing happens.
 
     def add(name: str, size: float = TEXT_SIZE, merge: bool = False) -> imgui.ImFont:

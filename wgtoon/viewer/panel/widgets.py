@@ -1,5 +1,6 @@
 """Small controls. Each returns the new value when the user changes it, and None otherwise."""
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
 from wgsl.params.color import Color
 from wgsl.params.values import Vector
+from wgsl.support.errors import printable
 from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme
 
@@ -34,7 +36,7 @@ def tip(text: str, beside: bool = False) -> None:
 
 def note(text: str, color: ImVec4 = theme.QUIET) -> None:
     with imgui_ctx.push_style_color(imgui.Col_.text, color):
-        imgui.text_wrapped(text)
+        imgui.text_wrapped(printable(text, keep="\n"))
 
 
 @contextmanager
@@ -116,7 +118,8 @@ def number(
     else:
         low, high = span
         digits = 0 if whole else 1 if high - low > 50 else 2 if high - low > 2 else 3
-        digits += 2 * (high - low < 0.1)
+        if 0 < high - low < 0.1:
+            digits = 3 - math.floor(math.log10(high - low))
         _fill((value - low) / (high - low) if high > low else 0)
         with (
             imgui_ctx.push_style_color(imgui.Col_.frame_bg, theme.CLEAR),
@@ -160,7 +163,7 @@ def begin_menu(shown: str) -> bool:
     draw, corner = imgui.get_window_draw_list(), imgui.get_cursor_screen_pos()
     arrow = corner + ImVec2(imgui.calc_item_width() - 17, 4)
     flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
-    is_open = imgui.begin_combo("##menu", shown, flags)
+    is_open = imgui.begin_combo("##menu", printable(shown), flags)
     draw.add_text(arrow, imgui.get_color_u32(theme.QUIET), theme.MENU)
     return is_open
 
@@ -169,12 +172,12 @@ def menu_items(titles: dict[str, str], current: str | None) -> str | None:
     """Titles are drawn apart from the items, since imgui cuts a label short at "##"."""
     picked = None
     for key, title in titles.items():
-        with imgui_ctx.push_id(key):
+        with imgui_ctx.push_id(printable(key)):
             left = imgui.get_cursor_pos_x()
             if imgui.selectable("##item", key == current)[0]:
                 picked = key
             imgui.same_line(left)
-            imgui.text(title)
+            imgui.text(printable(title))
     return picked
 
 
