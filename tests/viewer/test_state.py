@@ -45,7 +45,7 @@ def test_a_whole_drag_is_one_step_and_a_new_edit_ends_redo():
     state = state_of(wt.TwoBand(threshold=0))
     for threshold in (0.1, 0.2, 0.3):
         tune(state, threshold=threshold)
-    state.history.settle()
+    state.history.commit()
     state.drag_sun(50, 0)
     state.undo()
     assert (state.look.material.threshold, state.scene.lights) == (0.3, list(state.first_lights))
@@ -61,11 +61,11 @@ def test_a_whole_drag_is_one_step_and_a_new_edit_ends_redo():
 def test_only_work_that_could_be_lost_is_asked_about():
     state, done = state_of(), []
     state.pick_preset("toon")
-    state.after_asking(lambda: done.append("first"))
+    state.confirm_then(lambda: done.append("first"))
     tune(state, band_count=7)
-    state.after_asking(lambda: done.append("second"))
+    state.confirm_then(lambda: done.append("second"))
     assert done == ["first"]
-    state.release()
+    state.run_pending_action()
     assert done == ["first", "second"]
 
 
@@ -142,7 +142,7 @@ def test_a_new_override_starts_from_the_glob_that_drew_it():
 def test_a_dropped_model_keeps_the_look_and_its_own_lights(corpus):
     state = state_of(wt.TwoBand(threshold=0))
     tune(state, threshold=0.3)
-    state.history.settle()
+    state.history.commit()
     state.drag_sun(40, 0)
     state.open(corpus / "characters/Fox.glb")
     assert "Run" in state.scene.clips
@@ -156,7 +156,7 @@ def test_a_dropped_look_waits_for_unsaved_changes(look_file):
     tune(state, threshold=0.7)
     state.open(look_file)
     assert state.look.material.threshold == 0.7
-    state.release()
+    state.run_pending_action()
     assert (state.look.material.threshold, state.file.path) == (0.2, look_file)
 
 

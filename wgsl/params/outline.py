@@ -49,7 +49,7 @@ class Outline(Parameters):
 
 
 def widest(outlines: Iterable[Outline]) -> dict[str, float]:
-    """How far any of them reaches, in each of the units."""
+    """The greatest reach of any of the outlines, for each of the units."""
     reach = dict.fromkeys(Outline.parameters["units"].choices, 0.0)
     for each in outlines:
         reach[each.units] = max(reach[each.units], each.width * max(each.crease_width / 2, 1))

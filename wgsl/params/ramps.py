@@ -128,7 +128,7 @@ def _stops(items: object, filter: Filter) -> tuple[tuple[float, Color], ...]:
             for position, color in listed
         ]
         return tuple(sorted(stops, key=lambda stop: stop[0]))
-    # As in a texture: each colour owns an equal share, and blends are between their middles.
+    # As in a texture, each colour gets an equal share, and blends run between their middles.
     middle = 0.5 if filter == "linear" else 0.0
     return tuple(
         ((index + middle) / len(listed), as_color(color, "A ramp's colour"))

@@ -19,7 +19,7 @@ def as_number(
     value: object, name: str, minimum: float = -LARGEST_NUMBER, maximum: float = LARGEST_NUMBER
 ) -> float:
     if (type(value) is float or type(value) is int) and minimum < value < maximum:
-        return float(value)  # Every frame has a camera, and the checks below are slow.
+        return float(value)  # This shortcut keeps making a camera for each frame quick.
     if not isinstance(value, float) and getattr(value, "ndim", None) == 0:
         value = cast(Any, value).item()  # A NumPy scalar, or an array that holds one.
     if isinstance(value, bool) or not isinstance(value, (float, int, Real)):

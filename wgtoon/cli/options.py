@@ -57,7 +57,7 @@ class LookOptions:
     """A Python file to run first, which defines material models of your own. Repeatable."""
 
     def build(self, default: str | None = None) -> "Look | None":
-        """None leaves the choice to the model: a VRM has materials of its own."""
+        """For commands that have no model. None if neither a look nor a setting was given."""
         return self.choose(default).for_scene(None)
 
     def choose(self, default: str | None = None) -> "LookChoice":

@@ -66,7 +66,7 @@ def linear_rgba(srgb: NDArray[Any]) -> Floats:
 
 
 def as_table(value: object, name: str, widths: tuple[int, ...]) -> NDArray[Any]:
-    """A user's rows of finite numbers."""
+    """Checks that a user's value is rows of finite numbers, of one of these widths."""
     wanted = " or ".join(f"(n, {width})" for width in widths)
     try:
         table = np.asarray(value)

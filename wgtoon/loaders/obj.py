@@ -69,7 +69,7 @@ def _runs(text: ObjText) -> list[_Run]:
 
 
 def _groups_are_apart(text: ObjText, runs: list[_Run]) -> bool:
-    """Some programs write objects as groups; others, regions of one surface that must not split."""
+    """Whether no two groups share a vertex. If any do, they are regions of one surface."""
     numbers: dict[str, int] = {}
     owners = np.zeros(len(text.vertices) + 1, np.int32)
     for label, _, corners in runs:
@@ -127,5 +127,5 @@ def _distinct_rows(corners: Integers) -> tuple[Integers, Integers]:
 
 
 def _looked_up(table: Floats, indices: Integers) -> Floats:
-    """Zero where the index is negative."""
+    """The table's rows at the indices, or zero where an index is negative."""
     return finite_or_zero(table[indices]) * (indices >= 0)[:, None]

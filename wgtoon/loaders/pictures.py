@@ -15,7 +15,7 @@ _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
 
 
 def reserve_picture(data: bytes, name: str, budget: UnpackBudget) -> None:
-    """Reads the header alone."""
+    """Charges an image's decoded size to the budget, reading only its header."""
     width, height = _size(data)
     if max(width, height) > LONGEST_SIDE:
         raise InvalidValueError(

@@ -97,7 +97,7 @@ def _vertex_attributes(vertex: Element) -> Attributes:
 
 
 def _columns(element: Element, *spellings: str) -> NDArray[Any] | None:
-    """Under the first spelling that the element has."""
+    """The columns named by the first of the spellings that the element has."""
     for names in map(str.split, spellings):
         if all(name in element for name in names):
             return np.column_stack([element[name].values for name in names])

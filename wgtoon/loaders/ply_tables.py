@@ -98,7 +98,7 @@ def _numbers(text: bytes) -> NDArray[np.float64]:
 def _element(
     body: memoryview, start: int, count: int, properties: list[_Property]
 ) -> tuple[Element, int]:
-    """Also gives where it ends. Most files' rows are all as long as the first."""
+    """An element's columns and where it ends. Rows of equal length are read without a copy."""
     if count * sum((each.size or each.value).itemsize for each in properties) > len(body) - start:
         raise InvalidValueError(_CUT_SHORT)
     starts, sizes, end = _walk(body, start, 1, properties)

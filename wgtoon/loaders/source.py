@@ -39,7 +39,7 @@ class Source:
         self.textures = UnpackBudget("textures", TEXTURE_BYTES)
         self.references = References(path, root)
         self._neighbours: dict[Path, bytes] = {}
-        self._earn(data)
+        self._grow_budgets(data)
 
     def take(self) -> bytes:
         """Hands over the model file's content, so that it is freed once it has been parsed."""
@@ -58,12 +58,12 @@ class Source:
         """A file that `references` has found."""
         if path not in self._neighbours:
             self._neighbours[path] = read_file(path, limits.FILE_BYTES)
-            self._earn(self._neighbours[path])
+            self._grow_budgets(self._neighbours[path])
         return self._neighbours[path]
 
-    def _earn(self, data: bytes) -> None:
-        self.geometry.earn(len(data))
-        self.textures.earn(len(data))
+    def _grow_budgets(self, data: bytes) -> None:
+        self.geometry.grow(len(data))
+        self.textures.grow(len(data))
 
 
 def lines_of(data: bytes | BinaryIO) -> io.TextIOWrapper:

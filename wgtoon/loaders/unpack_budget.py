@@ -1,4 +1,4 @@
-"""Keeps a small file from unpacking into more than any real model of its size does."""
+"""Refuses decompression bombs: small files that unpack to far more than a real model would."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class UnpackBudget:
     allowed: int
     spent: int = 0
 
-    def earn(self, file_bytes: int) -> None:
+    def grow(self, file_bytes: int) -> None:
         self.allowed = min(self.allowed + EXPANSION * file_bytes, MOST_BYTES)
 
     def spend(self, byte_count: int) -> None:

@@ -35,7 +35,7 @@ _COLOR_STRIDE = 0x9E3779
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """All but `lines` are taken at pixel centres, and hold surfaces only."""
+    """Every layer except `lines` is sampled at pixel centres, and leaves out outlines."""
 
     depth: NDArray[np.float32]
     """World units along the view's axis; infinite where there is nothing."""

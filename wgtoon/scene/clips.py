@@ -85,7 +85,7 @@ def matrices_from_trs(rows: Floats) -> Floats:
 
 def _slerp(first: Floats, second: Floats, t: float) -> Floats:
     cosine = dot(first, second)[:, None]
-    # The floor turns the blend of equal rotations into a straight one, not 0 / 0.
+    # The lower bound on the angle avoids 0 / 0 when the two rotations are equal.
     angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-6)
     nearer = np.where(cosine < 0, -second, second)
     blended: Floats = (np.sin((1 - t) * angle) * first + np.sin(t * angle) * nearer) / np.sin(angle)

@@ -29,8 +29,8 @@ _KEPT_VIEWS = 16
 _LONGEST_SHADOW = 1.5
 _MOST_KEPT_TRIANGLES = 2_000_000
 
-_Clouds: TypeAlias = Callable[[], Iterable[Floats]]
-"""Gives the same arrays of points each time, so that a large scene need not hold them all."""
+_PointClouds: TypeAlias = Callable[[], Iterable[Floats]]
+"""A function that yields the scene's points, so that a large scene need not hold them all."""
 
 
 class View(NamedTuple):
@@ -44,13 +44,13 @@ class View(NamedTuple):
 
 
 @dataclass
-class _Measured:
+class _FramingCache:
     version: object
-    lathes: dict[str | None, tuple[Floats, Floats]] = field(default_factory=dict)
+    volumes: dict[str | None, tuple[Floats, Floats]] = field(default_factory=dict)
     views: dict[object, View] = field(default_factory=dict)
 
 
-_measured: WeakKeyDictionary[Scene, _Measured] = WeakKeyDictionary()
+_caches: WeakKeyDictionary[Scene, _FramingCache] = WeakKeyDictionary()
 
 
 def fit_camera(
@@ -92,16 +92,18 @@ def _frame_scene(
     any_yaw: bool,
     shadow: Shadow | None,
 ) -> View:
-    """`axes` are the camera's right, up and back. Cheap to repeat: a turntable asks per frame."""
-    measured, key = _measured_now(scene), (clip, axes, orthographic, any_yaw, shadow)
-    if key not in measured.views:
-        if len(measured.views) > _KEPT_VIEWS:
-            measured.views.clear()
+    """`axes` are the camera's right, up and back. It is cached, as a turntable asks each frame."""
+    cache, key = _cache_of(scene), (clip, axes, orthographic, any_yaw, shadow)
+    if key not in cache.views:
+        if len(cache.views) > _KEPT_VIEWS:
+            cache.views.clear()
         if any_yaw:
-            center, swept = _lathe_of(scene, clip)
-            if shadow:  # It falls somewhere on this circle, however the scene or the camera turns.
-                swept = _lathe(lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center)[1]
-            measured.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
+            center, swept = _swept_volume_of(scene, clip)
+            if shadow:  # The shadow is swept too, since it may fall on any side.
+                swept = _swept_volume(
+                    lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center
+                )[1]
+            cache.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
         else:
             clouds = _clouds_of(scene, clip)
 
@@ -109,29 +111,29 @@ def _frame_scene(
                 return (with_shadow(points, shadow, _LONGEST_SHADOW) for points in clouds())
 
             center = np.mean(_box(shadowed), axis=0)
-            measured.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)
-    return measured.views[key]
+            cache.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)
+    return cache.views[key]
 
 
 def turning_center(scene: Scene, clip: str | None) -> Floats:
-    """Turned about the vertical through this point, the scene stays in a view for any yaw."""
-    return _lathe_of(scene, clip)[0]
+    """The point to turn the scene about, so that it stays inside a view fitted for any yaw."""
+    return _swept_volume_of(scene, clip)[0]
 
 
-def _measured_now(scene: Scene) -> _Measured:
-    if scene not in _measured or _measured[scene].version != scene.version:
-        _measured[scene] = _Measured(scene.version)
-    return _measured[scene]
+def _cache_of(scene: Scene) -> _FramingCache:
+    if scene not in _caches or _caches[scene].version != scene.version:
+        _caches[scene] = _FramingCache(scene.version)
+    return _caches[scene]
 
 
-def _lathe_of(scene: Scene, clip: str | None) -> tuple[Floats, Floats]:
-    lathes = _measured_now(scene).lathes
-    if clip not in lathes:
-        lathes[clip] = _lathe(_clouds_of(scene, clip))
-    return lathes[clip]
+def _swept_volume_of(scene: Scene, clip: str | None) -> tuple[Floats, Floats]:
+    volumes = _cache_of(scene).volumes
+    if clip not in volumes:
+        volumes[clip] = _swept_volume(_clouds_of(scene, clip))
+    return volumes[clip]
 
 
-def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
+def _clouds_of(scene: Scene, clip: str | None) -> _PointClouds:
     seconds = scene.playing_seconds(clip)
     count = int(np.clip(seconds * _POSES_PER_SECOND, _FEWEST_POSES, _MOST_POSES)) if seconds else 1
     poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
@@ -148,12 +150,12 @@ def _clouds_of(scene: Scene, clip: str | None) -> _Clouds:
     return lambda: [joined]
 
 
-def _box(clouds: _Clouds) -> tuple[Floats, Floats]:
+def _box(clouds: _PointClouds) -> tuple[Floats, Floats]:
     return box_of(np.array([corner for points in clouds() for corner in box_of(points)]))
 
 
-def _lathe(clouds: _Clouds, center: Floats | None = None) -> tuple[Floats, Floats]:
-    """The middle of the scene, and points on the shape it sweeps out as it turns about that."""
+def _swept_volume(clouds: _PointClouds, center: Floats | None = None) -> tuple[Floats, Floats]:
+    """The scene's middle, and points on the volume that it sweeps as it turns about that."""
     low, high = _box(clouds)
     center = (low + high) / 2 if center is None else center
     step = max(high[1] - low[1], 1e-30) / _RINGS
@@ -168,7 +170,7 @@ def _lathe(clouds: _Clouds, center: Floats | None = None) -> tuple[Floats, Float
     return center, np.stack(np.broadcast_arrays(x, heights, z), axis=-1).reshape(-1, 3)
 
 
-def _view_of(clouds: _Clouds, center: Floats, axes: Floats, orthographic: bool) -> View:
+def _view_of(clouds: _PointClouds, center: Floats, axes: Floats, orthographic: bool) -> View:
     radius = max(float(lengths(points - center).max()) for points in clouds()) or 1.0
     distance = _DISTANCE_IN_RADII * radius
     unit = 1.0 if orthographic else distance

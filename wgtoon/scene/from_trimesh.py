@@ -1,4 +1,4 @@
-"""Turns what trimesh holds into our meshes."""
+"""Converts a `trimesh.Trimesh` to a `Mesh`."""
 
 from typing import Any
 

@@ -23,7 +23,7 @@ _CURVATURE_SAMPLES = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """Immutable, so that the GPU's copy and everything cached here stay true."""
+    """It is immutable, so the GPU's copy and the values cached here never go stale."""
 
     faces: Integers
     positions: Floats
@@ -40,7 +40,7 @@ class Geometry:
 
     @cached_property
     def digest(self) -> bytes:
-        """Equal for equal arrays, which lets separately made meshes be instanced."""
+        """A hash of the arrays, which lets equal meshes be drawn as instances."""
         digest = hashlib.sha256()
         for name, array in self._arrays().items():
             digest.update(f"{name}{array.shape}".encode())
@@ -83,7 +83,7 @@ class Geometry:
 
     @cached_property
     def curvature(self) -> tuple[float, float]:
-        """How long its facets and how wide its curves typically are, where normals are smooth."""
+        """The typical facet length and radius of curvature, over the smoothly shaded areas."""
         faces = self.faces[:: len(self.faces) // _CURVATURE_SAMPLES + 1]
         steps, turns = (
             (each[faces] - each[np.roll(faces, 1, axis=1)]).reshape(-1, 3)

@@ -23,7 +23,7 @@ class Shadow(NamedTuple):
 
 
 def shadow_of(scene: Scene, look: Look | None) -> Shadow | None:
-    """How the look's ground shows the scene's shadow, if it does."""
+    """Where the shadow falls on the look's ground. None if there is no ground or no shadow."""
     if not (look and look.ground):
         return None
     height, (x, _, z) = _height(scene, look.ground), scene.rest_pose().sphere.center
@@ -50,7 +50,7 @@ def _height(scene: Scene, ground: Ground) -> float:
 
 
 def _slant(light: Light, foot: Vector) -> tuple[float, float] | None:
-    """How far along x and z the way to the light runs as it rises by 1."""
+    """How far a ray towards the light moves along x and z for each unit that it rises."""
     if isinstance(light, Sun):
         x, y, z = light.direction
     else:

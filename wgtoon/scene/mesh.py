@@ -1,4 +1,4 @@
-"""Geometry together with its paint."""
+"""A mesh is geometry together with the materials of its parts."""
 
 import dataclasses
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Arrays with one paint, on their way to becoming a part."""
+    """The arrays of one part, before they are joined into a mesh."""
 
     faces: Integers
     attributes: Attributes
@@ -100,7 +100,7 @@ class Mesh:
 
     @classmethod
     def join(cls, name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> "Mesh":
-        """One mesh, so that normals and outlines run on across a change of material."""
+        """Joins pieces, so that normals and outlines continue across a change of material."""
         total = sum(len(piece.faces) for piece in pieces)
         limits.enforce(total, limits.MESH_TRIANGLES, "triangles in one mesh")
         compact = [without_unused(piece.faces, piece.attributes) for piece in pieces]

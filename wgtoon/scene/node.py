@@ -24,7 +24,7 @@ _LAST_ROW = [0.0, 0.0, 0.0, 1.0]
 
 class Skin(NamedTuple):
     joints: Integers
-    """Counted from the skinned node, so that a copy of the model needs no renumbering."""
+    """Node indices relative to the skinned node's, so that a copy needs no renumbering."""
     inverse_binds: Floats
 
 

@@ -22,7 +22,7 @@ class Smoothing:
     fans: Integers
     """The fan of each corner."""
     normals: Floats
-    """Of each fan."""
+    """The normal of each fan."""
 
     def __init__(
         self, positions: Floats, faces: Integers, twins: Integers, crease_angle: float | None
@@ -83,7 +83,7 @@ def _is_machined(bends: Floats, areas: Floats) -> bool:
 def _fans(smooth_twins: Integers) -> tuple[Integers, int]:
     """Numbers the groups of corners that meet at one point with no crease between them."""
     corners = np.arange(len(smooth_twins), dtype=np.int32)
-    # Crossing a corner's outgoing edge steps round the point; each pass doubles the stride.
+    # Crossing a corner's outgoing edge reaches the next corner. Each pass doubles the stride.
     ahead = np.where(smooth_twins == NO_TWIN, corners, next_half_edge(smooth_twins))
     least = corners
     del corners, smooth_twins

@@ -13,7 +13,7 @@ AlphaMode: TypeAlias = Literal["opaque", "mask", "blend"]
 
 @dataclass(frozen=True)
 class Paint:
-    """A material as a model file means it."""
+    """A material from a model's file: its colours, textures and transparency."""
 
     name: str = ""
     color: Rgba = (1, 1, 1, 1)
@@ -33,7 +33,7 @@ class Paint:
     draw_order: int = 0
     """Blended surfaces are drawn in this order first, and by distance second."""
     look: Look | None = None
-    """What draws it when no look is asked for: a VRM's MToon."""
+    """The look that draws it when none is given, such as a VRM's MToon material."""
 
 
 UNPAINTED = Color((0.96, 0.62, 0.42)).rgba

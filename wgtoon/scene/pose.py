@@ -14,7 +14,9 @@ from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
 from wgtoon.scene.layout import Layout, Playing
 
 _serials = itertools.count()
-_MOST_BACKDROPS, _DWARFS = 6, 6
+# A mesh counts as a backdrop if it is this many times as large as the rest of the scene.
+_BACKDROP_RATIO = 6
+_MOST_BACKDROPS = 6
 
 
 class Sphere(NamedTuple):
@@ -23,7 +25,7 @@ class Sphere(NamedTuple):
 
 
 class Pose:
-    """Arrays have a row, and dictionaries a key, per entry of `layout.placed`."""
+    """Each array's rows, and each dictionary's keys, are indices into `layout.placed`."""
 
     matrices: Floats
     """Mesh to world. Identity for a skinned mesh, whose joints lead straight to the world."""
@@ -36,7 +38,7 @@ class Pose:
     def __init__(self, layout: Layout, transforms: Floats, playing: Sequence[Playing]) -> None:
         self.layout = layout
         self.serial = next(_serials)
-        """Tells poses apart without keeping them alive."""
+        """A unique number, by which a cache can know a pose without keeping it alive."""
         local = transforms.copy()
         animated_weights: dict[int, Floats] = {}
         for each in playing:
@@ -62,15 +64,15 @@ class Pose:
         self.matrices[skins.rows] = np.eye(4)
         self._bound(joints)
         self.lowest: float | None = None
-        """The least y of any vertex, once a ground has asked."""
+        """The least y of any vertex. It is worked out when a ground first needs it."""
 
     @cached_property
     def model_size(self) -> float:
-        """The diameter of what is drawn, less any few floors or walls that dwarf the rest."""
+        """The diameter of what is drawn, ignoring a few much larger meshes such as a floor."""
         order = np.argsort(-self.radii)
         for count in range(1, min(len(order), _MOST_BACKDROPS + 1)):
             rest = _enclosing(self.centers[order[count:]], self.radii[order[count:]])[1]
-            if self.radii[order[count - 1]] > _DWARFS * rest > 0:
+            if self.radii[order[count - 1]] > _BACKDROP_RATIO * rest > 0:
                 return 2 * rest
         return 2 * self.sphere.radius
 
@@ -116,7 +118,7 @@ def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Fl
 
 
 def _to_world(matrices: Floats, layout: Layout) -> Floats:
-    """Works in place."""
+    """Turns local matrices into world matrices, in place."""
     for nodes, ancestors in layout.climbs:
         matrices[nodes] = matrices[ancestors] @ matrices[nodes]
     return matrices
@@ -137,7 +139,7 @@ def _moved(matrices: Floats, points: Floats) -> tuple[Floats, Floats]:
 
 
 def _enclosing(centers: Floats, radii: Floats) -> tuple[Floats, float]:
-    """Its size is the same however the spheres are turned."""
+    """A sphere round all the spheres, whose radius does not change as the scene turns."""
     if not len(centers):
         return np.zeros(3), 0.0
     weights = radii + 1e-30

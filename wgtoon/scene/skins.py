@@ -1,4 +1,4 @@
-"""The joints of all skinned meshes end to end, so that a crowd is posed in as few steps as one."""
+"""The joints of all skinned meshes in shared arrays, so that a crowd is posed in one step."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise, starmap
@@ -11,7 +11,7 @@ from wgtoon.scene.node import Node
 
 
 class Skins:
-    """Of those nodes that have one, given by their rows in the layout."""
+    """The skins of the given nodes, which are keyed by their rows in the layout."""
 
     def __init__(self, nodes: Mapping[int, Node]) -> None:
         skins = {row: node.skin for row, node in nodes.items() if node.skin}
@@ -22,7 +22,7 @@ class Skins:
         self.joint_nodes = _joined([skin.joints + nodes[row].index for row, skin in skins.items()])
         self.inverse_binds = _joined([skin.inverse_binds for skin in skins.values()], 4, 4)
 
-        # A sphere holds the vertices that one joint moves.
+        # Each joint has a bounding sphere round the vertices that it moves.
         spheres = [mesh.geometry.joint_spheres for row in skins if (mesh := nodes[row].mesh)]
         used, centers, radii = ([each[at] for each in spheres] for at in range(3))
         counts = np.array([len(each) for each in used], np.intp)

@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 2**15
 
 
 def batches(count: int) -> Iterator[slice]:
-    """Keeps temporary arrays small, and in the processor's cache."""
+    """Slices of rows, sized so that temporary arrays stay in the processor's cache."""
     return (slice(at, at + _ROWS_AT_ONCE) for at in range(0, count, _ROWS_AT_ONCE))
 
 
@@ -40,7 +40,7 @@ def find_twins(positions: Floats, faces: Integers) -> Integers:
 
 
 def _edge_keys(positions: Floats, faces: Integers) -> Integers:
-    """Equal along one edge but for the last bit, its direction. All 0 in a collapsed face."""
+    """A number for each half-edge's edge, with its direction in the last bit; 0 if degenerate."""
     place_of = _grid_cells(positions)
     places = np.sort(place_of)
     for rows in batches(len(places)):

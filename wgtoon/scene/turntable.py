@@ -17,7 +17,7 @@ class Turntable:
         self._table = self.scene.add(scene)
 
     def turn(self, degrees: float, travelled: Floats | float = 0.0) -> None:
-        """Anticlockwise from above, about `center`, after taking back the distance `travelled`."""
+        """Moves the model back by `travelled`, then turns it anticlockwise about `center`."""
         matrix = np.eye(4)
         matrix[:3, :3] = spin(degrees)
         matrix[:3, 3] = self.center - matrix[:3, :3] @ (self.center + travelled)

@@ -70,6 +70,6 @@ def _is_plain(sun: Sun) -> bool:
 
 
 def _shortened(argument: str) -> str:
-    """A path below the working folder loses that folder, and still cannot pass for an option."""
+    """Makes a path below the working folder relative, with "./" so that it is not an option."""
     here = f"{Path.cwd()}{os.sep}"
     return f".{os.sep}{argument.removeprefix(here)}" if argument.startswith(here) else argument

@@ -14,7 +14,7 @@ _WIDTH = {"width", "units"}
 
 
 def target_look(look: Look, target: str | None) -> Look:
-    """What draws the target. A name with no override of its own starts from what draws it now."""
+    """The target's override, or else a copy of the material and outline that now draw it."""
     if target is None:
         return look
     overrides = look.overrides

@@ -17,7 +17,7 @@ _MOST_ZOOM = 200.0
 
 @dataclass(frozen=True)
 class Orbit:
-    """Exactly `Camera.fit`, and so within reach of the command line, until zoomed or panned."""
+    """Until it is zoomed or panned this equals `Camera.fit`, so a command can reproduce it."""
 
     yaw: float = DEFAULT_YAW
     pitch: float = DEFAULT_PITCH
@@ -33,7 +33,7 @@ class Orbit:
         return Orbit(self.yaw, self.pitch, self.orthographic)
 
     def turned(self, right: float, down: float) -> "Orbit":
-        """The model follows the pointer. Angles stay short enough to type."""
+        """Turns the model with the pointer. Angles are rounded, so that they are easy to type."""
         yaw = math.remainder(self.yaw - right * _DEGREES_PER_POINT, 360)
         pitch = min(max(self.pitch + down * _DEGREES_PER_POINT, -90), 90)
         return replace(self, yaw=round(yaw, 1), pitch=round(pitch, 1))
@@ -43,7 +43,7 @@ class Orbit:
         return replace(self, zoom=round(min(max(zoom, 1 / _MOST_ZOOM), _MOST_ZOOM), 9))
 
     def panned(self, camera: Camera, right: float, down: float, size: tuple[int, int]) -> "Orbit":
-        """What lies at the target's depth stays under the pointer."""
+        """Pans so that a point at the target's depth stays under the pointer."""
         depth = 1.0 if camera.height else math.dist(camera.position, camera.target)
         per_point = 2 * camera.half_height(size[0] / size[1]) * depth / size[1]
         axes = np.array(camera.axes())
@@ -78,7 +78,7 @@ def dragged(direction: Vector, right: float, down: float) -> Vector:
 
 
 def direction_at(yaw: float, pitch: float) -> Vector:
-    # Straight up would forget the yaw.
+    # The pitch stops short of vertical, where the yaw could not be recovered.
     return orbit_axes(yaw, min(max(pitch, -89.9), 89.9)).back
 
 

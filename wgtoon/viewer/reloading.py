@@ -21,7 +21,7 @@ class WatchedFile:
         self._stamp = self._stamp_now()
 
     def changed(self) -> bool:
-        """Since it was last asked. A missing file has not: editors remove one as they save it."""
+        """Whether it changed since the last call. Absence is ignored, as editors save that way."""
         stamp = self._stamp_now()
         if stamp in (None, self._stamp):
             return False
@@ -47,14 +47,14 @@ class LookFile(WatchedFile):
             look = Look.load(self.path)
         except WgtoonError as error:
             reason = str(error).removeprefix(f"{self.path}: ")
-            if reason != str(error) and (line := self._line_behind(reason)):
+            if reason != str(error) and (line := self._line_to_blame(reason)):
                 raise type(error)(f"{self.path}:{line}: {reason}") from None
             raise
         self._good_lines = self._lines()
         return look
 
-    def _line_behind(self, reason: str) -> int | None:
-        """Of the lines edited since the file last loaded, the one that the reason speaks of."""
+    def _line_to_blame(self, reason: str) -> int | None:
+        """The number of the edited line that shares the most words with the error."""
         said, good = set(re.findall(r"\w+", reason)), set(self._good_lines)
         mentions = {
             number: len(said.intersection(re.findall(r"\w+", line)))

@@ -71,7 +71,7 @@ class ViewerState:
         self.message = ""
         self.problems: dict[str, str] = {}
         """By cause: "action", "file" or "drawing"."""
-        self.held: Callable[[], None] | None = None
+        self.pending_action: Callable[[], None] | None = None
         """An action that waits until the user has said whether to save their changes."""
         self._view = PICTURE
         self._show(model)
@@ -201,7 +201,7 @@ class ViewerState:
         """A look file or a model, as when one is dropped on the window."""
         file = as_path(path).absolute()
         if file.suffix.lower() == ".toml":
-            self.after_asking(lambda: self._take(LookFile(file), "Opened"))
+            self.confirm_then(lambda: self._load_look(LookFile(file), "Opened"))
         else:
             is_untouched = self.file is None and self.look == self.own_look
             self._show(load_model(file, self.root))
@@ -209,26 +209,26 @@ class ViewerState:
                 self.look = self.saved = self.origin = self.own_look
             self.message = f"Opened {file.name}."
 
-    def after_asking(self, action: Callable[[], None]) -> None:
+    def confirm_then(self, action: Callable[[], None]) -> None:
         """Runs what would lose unsaved changes, or holds it until the user has been asked."""
         if self.dirty:
-            self.held = action
+            self.pending_action = action
         else:
             action()
 
-    def release(self) -> None:
-        action, self.held = self.held, None
+    def run_pending_action(self) -> None:
+        action, self.pending_action = self.pending_action, None
         if action:
             action()
 
     def poll(self) -> bool:
-        """Takes in what was edited elsewhere, and says whether there was anything."""
+        """Reloads the files and lights that were edited elsewhere, and says if there were any."""
         changed = self.shaders.poll()
         if tuple(self.scene.lights) != self.lights:
             self.lights, changed = self.scene.lights, True
         if self.file and self.file.changed():
             with self.reporting("file"):
-                self._take(self.file, "Reloaded")
+                self._load_look(self.file, "Reloaded")
             changed = True
         return changed
 
@@ -242,12 +242,12 @@ class ViewerState:
         else:
             self.problems.pop(cause, None)
 
-    def _take(self, file: LookFile, verb: str) -> None:
+    def _load_look(self, file: LookFile, verb: str) -> None:
         look = file.load()
         note = " Undo brings back your unsaved changes." if self.dirty and look != self.look else ""
-        self.history.settle()
+        self.history.commit()
         self.file, self.look, self.saved, self.origin = file, look, look, look
-        self.history.settle()
+        self.history.commit()
         self.problems.pop("file", None)
         self.message = f"{verb} {file.path.name}.{note}"
 

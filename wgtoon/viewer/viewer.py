@@ -1,4 +1,4 @@
-"""Joins a state, its picture and its panel on a canvas, and draws only when there is cause."""
+"""Puts the picture and the panel on a canvas, and draws only when something has changed."""
 
 import time
 from collections.abc import Callable
@@ -63,7 +63,7 @@ class Viewer:
         self.wake()
 
     def ask_to_close(self) -> None:
-        self.state.after_asking(lambda: setattr(self, "_closing", True))
+        self.state.confirm_then(lambda: setattr(self, "_closing", True))
         self.wake()
 
     def poll(self) -> None:

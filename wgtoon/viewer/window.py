@@ -58,7 +58,7 @@ def run_window(state: ViewerState, size: tuple[int, int]) -> Viewer:
 
 def _check_can_present(canvas: Any, adapter: Adapter) -> None:
     """wgpu aborts the process if a surface is given an adapter that cannot draw on it."""
-    # Asked of wgpu-native itself: where there are no formats, wgpu-py makes some up.
+    # This asks wgpu-native directly, because wgpu-py reports default formats if there are none.
     surface = canvas.get_wgpu_context()._wgpu_context._surface_id
     capabilities = ffi.new("WGPUSurfaceCapabilities *")
     lib.wgpuSurfaceGetCapabilities(surface, adapter.handle._internal, capabilities)

@@ -43,7 +43,7 @@ def stored_rows(document: Document, index: int) -> NDArray[Any]:
 def as_values(
     document: Document, index: int, rows: NDArray[Any], widths: tuple[int, ...]
 ) -> NDArray[Any]:
-    """What some of an accessor's stored rows mean."""
+    """Converts some of an accessor's stored rows to their values, undoing normalisation."""
     accessor = document.entry("accessors", index)
     if rows.shape[1] not in widths:
         raise InvalidValueError(f"accessors[{index}] has the wrong type, {accessor['type']}.")

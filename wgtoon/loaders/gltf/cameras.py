@@ -14,7 +14,7 @@ from wgtoon.scene.pose import Sphere
 def read_cameras(
     document: Document, placed: Iterable[tuple[Json, Floats]], model: Sphere
 ) -> dict[str, Camera]:
-    """Each under its node's name, else its own, else its number."""
+    """Each camera is listed under its node's name, or else its own name, or else its number."""
     cameras: dict[str, Camera] = {}
     for node, matrix in placed:
         if "camera" in node:

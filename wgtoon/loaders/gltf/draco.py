@@ -35,7 +35,7 @@ def decode_draco(document: Document, packed: Json) -> tuple[Integers, dict[str, 
 
 
 def _claimed_counts(data: bytes) -> tuple[int, int]:
-    """Triangles and vertices. The decoder allocates for them before it reads any."""
+    """The header's counts of triangles and vertices, which the decoder allocates for at once."""
     stream = io.BytesIO(data)
     if stream.read(len(_HEADER)) != _HEADER:
         raise InvalidValueError("A mesh's data is not a Draco 2.2 mesh. Export it again.")

@@ -16,7 +16,7 @@ from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, key_light_fir
 from wgtoon.scene.pose import Sphere
 
 _NAME = "KHR_lights_punctual"
-# A lamp inside the model lights its walls, not the point in the middle.
+# A lamp near the middle is measured from at least this far, or it would count as blinding.
 _NEAREST_IN_RADII = 0.25
 _FAINTEST_RANGE_FADE = 0.1
 
@@ -44,7 +44,7 @@ def read_lights(
     if not found:
         return []
     key = _arriving(key_light_first(light for *_, light in found)[0], model)
-    # Nothing may outshine the key light there, or it would bleach the model.
+    # A light that is brighter at the middle than the key light would wash out the colours.
     return [
         _light(entry, matrix, light.intensity / max(key, _arriving(light, model)))
         for entry, matrix, light in found

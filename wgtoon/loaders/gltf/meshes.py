@@ -30,7 +30,7 @@ class MeshReader:
         self._crease_angle = options.crease_angle
         self._meshes: dict[tuple[int, bool], Mesh | None] = {}
         self.partly_skinned: set[Mesh] = set()
-        """Their joints count from 1, and joint 0 stands for the mesh's own node."""
+        """Meshes with some unskinned parts. Joint 0 is added to stand for the mesh's own node."""
         primitives = [
             primitive
             for index in dict.fromkeys(used)
@@ -96,7 +96,7 @@ class MeshReader:
 
 
 def _paint(primitive: Primitive, material: GltfMaterial, attributes: Attributes) -> Paint:
-    """Also adds the UVs and tangents that the paint reads."""
+    """The primitive's paint. The UVs and tangents that it reads are added to `attributes`."""
     paint = material.paint
     first = _uvs(primitive, material.first_uvs)
     same = material.second_uvs == material.first_uvs
@@ -137,7 +137,7 @@ def _finite(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _joined_bytes(pieces: Sequence[Piece]) -> int:
-    """Joining gives every piece the widest rows of any, and makes the normals that are missing."""
+    """Estimates the memory needed to join the pieces and to make any missing normals."""
     widths: dict[str, int] = {}
     for piece in pieces:
         for name, array in piece.attributes.items():

@@ -88,7 +88,7 @@ def _outline(fields: Json, textures: TextureReader) -> Outline | None:
 
 
 def _draw_order(fields: Json) -> int:
-    """Those that write depth all come before the rest, which end at 0 as other materials do."""
+    """Materials that write depth are drawn first. The rest have orders up to the default, 0."""
     most, key = MOST_QUEUE_OFFSET, "renderQueueOffsetNumber"
     if fields.get("transparentWithZWrite"):
         return int(_number(fields, key, 0, 0, most)) - 2 * most - 1

@@ -47,7 +47,7 @@ _DEFAULTS = {
 
 
 def upgraded_materials(document: Document) -> dict[int, Json]:
-    """By index. Those with any other shader are absent: their glTF material stands."""
+    """The converted materials by index. One with another shader keeps its glTF material."""
     olds = {
         index: _values(old) | {"queue": old.get("renderQueue", -1)}
         for index, old in enumerate(extension(document.json, "VRM").get("materialProperties", ()))

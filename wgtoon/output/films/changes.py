@@ -27,7 +27,7 @@ def changed_box(previous: Image | None, image: Image) -> Box:
 
 
 def box_round(marked: Flags) -> Box:
-    """Never empty, and it starts at even coordinates, as WebP demands."""
+    """The bounding box. It is never empty, and starts at even coordinates as WebP demands."""
 
     def span(flags: Flags) -> slice:
         places = np.flatnonzero(flags).tolist() or [0]

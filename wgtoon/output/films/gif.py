@@ -42,7 +42,7 @@ def write_gif(frames: Iterable[Image], path: Path, fps: float) -> None:
             palette.count(*tally)
             pickle.dump(frame, spool)
             shape, count = frame.shape, count + 1
-        colors = palette.settle()
+        colors = palette.build()
 
         def encode(numbered: tuple[int, _Frame]) -> bytes:
             index, (_, (run_colors, lengths), changed, visible) = numbered

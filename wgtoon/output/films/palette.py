@@ -15,7 +15,7 @@ _MOST_SAMPLES = 1 << 18
 
 
 class Palette:
-    """`count` every frame, then `settle`, then `index` each."""
+    """Call `count` for every frame, then `build` once, and then `index` for each frame."""
 
     def __init__(self) -> None:
         self._counts = np.zeros(_CLEAR_COLOR + 1, np.float32)
@@ -28,14 +28,14 @@ class Palette:
     def has_clear(self) -> bool:
         return bool(self._counts[_CLEAR_COLOR])
 
-    def settle(self) -> bytes:
+    def build(self) -> bytes:
         """Chooses the entries, and gives them as 256 RGB triples."""
         seen = np.flatnonzero(self._counts[:_CLEAR_COLOR])
         seen = seen[np.argsort(-self._counts[seen], kind="stable")]
         rgb = seen.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
         entries = rgb
         if len(seen) > CLEAR:
-            # Flat colours stand out from the crowd; in a gradient none does.
+            # A flat colour has far more pixels than the others, which no step of a gradient has.
             counts = self._counts[seen]
             exact = min(int((counts > 4 * counts[CLEAR]).sum()), _EXACT_ENTRIES)
             shared = _representatives(rgb[exact:], np.sqrt(counts[exact:]), CLEAR - exact)

@@ -2,7 +2,7 @@
 
 
 def loop_times(seconds: float, count: int, include_end: bool = False) -> list[float]:
-    """A loop's end is its start, so it is left out unless asked for."""
+    """Evenly spaced times. The end repeats the start of a loop, so by default it is left out."""
     steps = max(count - include_end, 1)
     return [seconds * index / steps for index in range(count)]
 

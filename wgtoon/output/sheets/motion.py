@@ -31,7 +31,7 @@ def root_travel(scene: Scene, clip: str | None, times: Sequence[float]) -> Float
     seconds = scene.playing_seconds(clip)
     first, last = scene.pose(clip, 0.0), scene.pose(clip, seconds)
     travel = (points_of(last) - points_of(first)).mean(axis=0) * _LEVEL
-    # The root is the topmost node that goes where the body goes. A clip on the spot has none.
+    # Root motion is that of the topmost node that travels with the body, if there is one.
     moves = (last.world - first.world)[:, :3, 3] * _LEVEL
     carriers = np.flatnonzero(lengths(moves - travel) < 0.5 * lengths(travel))
     if not len(carriers) or lengths(travel) < 1e-3 * first.sphere.radius:

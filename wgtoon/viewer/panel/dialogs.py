@@ -39,7 +39,7 @@ class Dialogs:
 
     @property
     def is_open(self) -> bool:
-        return bool(self._question or self._state.held)
+        return bool(self._question or self._state.pending_action)
 
     def open_file(self) -> None:
         self._question = _PathQuestion("Open a model or a look", "Open", "", self._state.open)
@@ -72,12 +72,12 @@ class Dialogs:
     def show(self) -> None:
         if self._question:
             self._ask_for_path(self._question)
-        elif self._state.held:
+        elif self._state.pending_action:
             self._ask_to_save()
 
     def _save(self, path: Path) -> None:
         self._state.save(path)
-        self._state.release()
+        self._state.run_pending_action()
 
     def _ask_to_save(self) -> None:
         with self._modal("Save the look?"):
@@ -89,10 +89,10 @@ class Dialogs:
             imgui.same_line()
             if imgui.button("Discard", ImVec2(third, 0)):
                 with self._state.reporting():
-                    self._state.release()
+                    self._state.run_pending_action()
             imgui.same_line()
             if _cancelled(third):
-                self._state.held = None
+                self._state.pending_action = None
 
     def _ask_for_path(self, question: _PathQuestion) -> None:
         with self._modal(question.title):
@@ -111,7 +111,7 @@ class Dialogs:
                 self._answer(question)
             imgui.same_line()
             if _cancelled(half):
-                self._question = self._state.held = None
+                self._question = self._state.pending_action = None
 
     def _answer(self, question: _PathQuestion) -> None:
         state = self._state
@@ -120,7 +120,8 @@ class Dialogs:
             if not path.suffix:
                 path = path.parent / f"{path.name}{question.ending}"
             allowed = (question.agreed_to_replace, state.file and state.file.path)
-            if question.ending and path not in allowed and os.path.isfile(path):  # noqa: PTH113  (Path's raises on a name that is too long)
+            # Path.is_file would raise on a name that is too long.
+            if question.ending and path not in allowed and os.path.isfile(path):  # noqa: PTH113
                 question.agreed_to_replace = path
                 question.error = f"{path.name} exists. {question.verb} again to replace it."
                 return

@@ -63,7 +63,7 @@ class Panel:
         elif not imgui.get_io().want_text_input:
             keys(state, self._dialogs, self._close)
         if not imgui.is_any_item_active():
-            state.history.settle()
+            state.history.commit()
 
     def _heading(self) -> None:
         state = self._state

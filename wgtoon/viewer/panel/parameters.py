@@ -29,7 +29,7 @@ def parameter_rows(
     if origin is None or type(origin) is not type(values):
         origin = type(values)()
     changes: dict[str, object] = {}
-    # The menu of views does the work of `show`, and leaves the look alone.
+    # `show` gets no row, because the view menu sets it without changing the look.
     names = (each for each in values.parameters if (each, getattr(values, each)) != ("show", "all"))
     for name, label in _under_headings(names):
         value, parameter = getattr(values, name), values.parameters[name]

@@ -23,7 +23,7 @@ def title_of(name: str) -> str:
 
 
 def tip(text: str, beside: bool = False) -> None:
-    """Shown at once: a delay would need frames while the pointer rests."""
+    """A tooltip with no delay, because no frames are drawn while the pointer rests."""
     if text and imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_disabled):
         if beside:  # Where it hides no other row.
             left = imgui.get_item_rect_min() - ImVec2(20, 8)
@@ -82,7 +82,7 @@ def main_button(label: str, width: float) -> bool:
 
 
 def tabs(current: str, titles: list[str]) -> str:
-    """Plain buttons: imgui's tabs miss a tap, which has no hover before it."""
+    """Tabs made of buttons, because imgui's own miss a tap that has no hover before it."""
     width, draw = imgui.get_content_region_avail().x / len(titles), imgui.get_window_draw_list()
     chosen = current
     for title in titles:
@@ -200,5 +200,5 @@ def _fill(share: float) -> None:
 
 
 def _short(value: float) -> float:
-    """Without the noise of a 32-bit float."""
+    """Rounds away the noise of a 32-bit float."""
     return float(f"{value:.6g}")
