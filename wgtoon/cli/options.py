@@ -134,7 +134,7 @@ class CameraOptions:
     yaw: float | None = None
     """Degrees round the model; 0 is its front. The scale is then the same for every yaw."""
     pitch: float | None = None
-    """Degrees above the model."""
+    """Degrees above the model. By default 12, or more for a flat one; 30 for a sheet."""
     ortho: bool = False
     """An orthographic camera."""
 

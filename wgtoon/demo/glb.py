@@ -32,7 +32,7 @@ def write_demo(path: Path) -> None:
         return add("accessors", bufferView=view, **shape, **bounds)
 
     pose = demo_scene().pose()
-    for (node, mesh, _), matrix in zip(pose.layout.placed, pose.matrices, strict=True):
+    for (node, mesh, *_), matrix in zip(pose.layout.placed, pose.matrices, strict=True):
         arrays = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
         attributes = {key: accessor(each, "VEC3", _FLOAT) for key, each in arrays.items()}
         primitives = []

@@ -13,7 +13,7 @@ from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.renderer.renderer import Renderer
-from wgtoon.scene.camera import DEFAULT_PITCH, Camera
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 
@@ -29,7 +29,7 @@ def gallery(
     clip: str | None = None,
     time: float = 0.0,
     yaw: float | None = None,
-    pitch: float = DEFAULT_PITCH,
+    pitch: float | None = None,
     orthographic: bool = False,
     antialias: bool = True,
     background: ColorLike | None = None,

@@ -10,7 +10,7 @@ from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.output.inputs import inputs_of
 from wgtoon.output.layers import as_layer_names, layer_paths, render_layers
 from wgtoon.renderer.renderer import render
-from wgtoon.scene.camera import DEFAULT_PITCH, Camera
+from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 
@@ -24,7 +24,7 @@ def still(
     clip: str | None = None,
     time: float = 0.0,
     yaw: float | None = None,
-    pitch: float = DEFAULT_PITCH,
+    pitch: float | None = None,
     orthographic: bool = False,
     layers: Iterable[str] = (),
     antialias: bool = True,

@@ -48,7 +48,7 @@ def snapshot_of(
     pose, ground = scene.pose(shot.clip, shot.time), None
     if shadow:
         height, slant = shadow
-        (x, y, z), radius = pose.sphere
+        (x, y, z), radius = pose.subject_sphere
         center = (x - slant[0] * (y - height), height, z - slant[1] * (y - height))
         # A sun's shadow is only stretched; a lamp's spreads, and fades out at this distance.
         ground = Sphere(

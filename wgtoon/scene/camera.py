@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from wgtoon.scene.scene import Scene
 
 DEFAULT_YAW = -28.0
-DEFAULT_PITCH = 12.0
 MARGIN = 1.1
 """How much larger than the model a fitted view is."""
 
@@ -65,16 +64,16 @@ class Camera:
         cls,
         scene: "Scene",
         yaw: float | None = None,
-        pitch: float = DEFAULT_PITCH,
+        pitch: float | None = None,
         orthographic: bool = False,
         clip: str | None = None,
         look: LookLike = None,
     ) -> "Camera":
-        """Frames all that is visible, over the whole of `clip`, at one scale for every yaw.
+        """Frames the model, but not its sky, over the whole of `clip`, at one scale for every yaw.
 
         Yaw 0 looks at the front and 90 from +X; a positive pitch looks down. With no yaw, it is a
-        three-quarter view, framed tightly for that side alone. Given a `look` with a ground, it
-        frames the shadow too.
+        three-quarter view, framed tightly for that side alone. With no pitch, a flatter model is
+        seen from higher up. Given a `look` with a ground, it frames the shadow too.
         """
         from wgtoon.scene.framing import fit_camera
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from wgsl.params.outline import widest
 from wgsl.params.values import Vector, as_number
-from wgtoon.core.arrays import Floats, box_of, lengths
+from wgtoon.core.arrays import Floats, box_of, dot, lengths, normalized, transformed
 from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.scene.camera import DEFAULT_YAW, MARGIN, Camera, along, orbit_axes
 from wgtoon.scene.ground import Shadow, shadow_of, with_shadow
@@ -18,9 +19,14 @@ from wgtoon.scene.node import check_clip
 from wgtoon.scene.points import posed_points
 from wgtoon.scene.scene import Scene, as_scene
 
+DEFAULT_PITCH = 12.0
+# The pitch rises from the default to this as a model's height falls between these shares of its
+# narrower side.
+_FLAT_PITCH, _FLAT, _TALL = 38.0, 0.25, 0.55
 # This leaves room for the default look's line, even when `fit` is not told the look.
 _LEAST_PADDING = 3.5
 _DISTANCE_IN_RADII = 4.0
+_LEAST_DISTANCE_IN_RADII = 1.5
 _RINGS = 128
 _AROUND = np.linspace(0, 2 * math.pi, 64, endpoint=False)
 _POSES_PER_SECOND = 30
@@ -48,6 +54,7 @@ class _FramingCache:
     version: object
     volumes: dict[str | None, tuple[Floats, Floats]] = field(default_factory=dict)
     views: dict[object, View] = field(default_factory=dict)
+    pitch: float | None = None
 
 
 _caches: WeakKeyDictionary[Scene, _FramingCache] = WeakKeyDictionary()
@@ -56,13 +63,14 @@ _caches: WeakKeyDictionary[Scene, _FramingCache] = WeakKeyDictionary()
 def fit_camera(
     scene: Scene,
     yaw: float | None,
-    pitch: float,
+    pitch: float | None,
     orthographic: bool,
     clip: str | None,
     look: LookLike,
 ) -> Camera:
     """See `Camera.fit`."""
-    scene, pitch = as_scene(scene), as_number(pitch, "pitch", -90, 90)
+    scene = as_scene(scene)
+    pitch = natural_pitch(scene) if pitch is None else as_number(pitch, "pitch", -90, 90)
     if clip is not None:
         check_clip(clip, scene.clips)
     right, up, back = axes = orbit_axes(
@@ -84,6 +92,17 @@ def fit_camera(
     )
 
 
+def natural_pitch(scene: Scene) -> float:
+    """Nearly level for a figure, and high enough to read for a board, a map or a floor plan."""
+    cache = _cache_of(scene)
+    if cache.pitch is None:
+        corners = [each for points in posed_points(scene.rest_pose()) for each in box_of(points)]
+        width, height, depth = np.ptp(corners, axis=0) if corners else (0, 0, 0)
+        share = height / narrower if (narrower := min(width, depth)) > 0 else _TALL
+        cache.pitch = float(round(np.interp(share, (_FLAT, _TALL), (_FLAT_PITCH, DEFAULT_PITCH))))
+    return cache.pitch
+
+
 def _frame_scene(
     scene: Scene,
     clip: str | None,
@@ -103,7 +122,7 @@ def _frame_scene(
                 swept = _swept_volume(
                     lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center
                 )[1]
-            cache.views[key] = _view_of(lambda: [swept], center, np.array(axes), orthographic)
+            shadowed: _PointClouds = partial(list, [swept])
         else:
             clouds = _clouds_of(scene, clip)
 
@@ -111,13 +130,29 @@ def _frame_scene(
                 return (with_shadow(points, shadow, _LONGEST_SHADOW) for points in clouds())
 
             center = np.mean(_box(shadowed), axis=0)
-            cache.views[key] = _view_of(shadowed, center, np.array(axes), orthographic)
+        room = _room_under_sky(scene, center)
+        cache.views[key] = _view_of(shadowed, center, np.array(axes), orthographic, room)
     return cache.views[key]
 
 
 def turning_center(scene: Scene, clip: str | None) -> Floats:
     """The point to turn the scene about, so that it stays inside a view fitted for any yaw."""
     return _swept_volume_of(scene, clip)[0]
+
+
+def _room_under_sky(scene: Scene, center: Floats) -> float:
+    """How far the camera may stand from `center` and still be inside the sky."""
+    pose, room = scene.rest_pose(), math.inf
+    for row in pose.layout.skies:
+        mesh = pose.layout.placed[row].mesh
+        a, b, c = (transformed(pose.matrices[row], mesh.positions) - center)[mesh.faces.T]
+        areas = lengths(normals := np.cross(b - a, c - a))
+        # A dome's own floor is left out, since the camera stands above it.
+        walls = (areas > 1e-3 * areas.mean()) & (np.max([a[:, 1], b[:, 1], c[:, 1]], axis=0) > 0)
+        room = min(
+            room, 0.9 * float(np.abs(dot(normalized(normals), a))[walls].min(initial=math.inf))
+        )
+    return room
 
 
 def _cache_of(scene: Scene) -> _FramingCache:
@@ -139,7 +174,7 @@ def _clouds_of(scene: Scene, clip: str | None) -> _PointClouds:
     poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
 
     def clouds() -> Iterator[Floats]:
-        if not poses[0].sphere.radius:  # Nothing to frame; any view will do.
+        if not any(pose.subject.any() for pose in poses):  # Nothing to frame; any view will do.
             yield np.array([[-1.0, -1, -1], [1, 1, 1]])
         for pose in poses:
             yield from posed_points(pose)
@@ -170,9 +205,11 @@ def _swept_volume(clouds: _PointClouds, center: Floats | None = None) -> tuple[F
     return center, np.stack(np.broadcast_arrays(x, heights, z), axis=-1).reshape(-1, 3)
 
 
-def _view_of(clouds: _PointClouds, center: Floats, axes: Floats, orthographic: bool) -> View:
+def _view_of(
+    clouds: _PointClouds, center: Floats, axes: Floats, orthographic: bool, room: float
+) -> View:
     radius = max(float(lengths(points - center).max()) for points in clouds()) or 1.0
-    distance = _DISTANCE_IN_RADII * radius
+    distance = max(min(_DISTANCE_IN_RADII * radius, room), _LEAST_DISTANCE_IN_RADII * radius)
     unit = 1.0 if orthographic else distance
 
     def on_screen(shift: Floats) -> Iterator[Floats]:

@@ -26,7 +26,7 @@ def shadow_of(scene: Scene, look: Look | None) -> Shadow | None:
     """Where the shadow falls on the look's ground. None if there is no ground or no shadow."""
     if not (look and look.ground):
         return None
-    height, (x, _, z) = _height(scene, look.ground), scene.rest_pose().sphere.center
+    height, (x, _, z) = _height(scene, look.ground), scene.rest_pose().subject_sphere.center
     slant = _slant(key_light_first(scene.lights)[0], (x, height, z))
     return Shadow(height, slant) if slant else None
 

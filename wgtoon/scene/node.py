@@ -65,6 +65,7 @@ class Node:
     removed = False
     _name = ""
     _visible = True
+    _casts_shadows: bool | None = None
     _look: Look | None = None
     _clip: str | None = None
     _time: float | None = None
@@ -128,6 +129,18 @@ class Node:
     def visible(self, visible: bool) -> None:
         self.store.structure_version += self._visible != bool(visible)
         self._visible = bool(visible)
+
+    @property
+    def casts_shadows(self) -> bool | None:
+        """None follows the node above. If no node says, all but a sky dome cast shadows."""
+        self.check_present()
+        return self._casts_shadows
+
+    @casts_shadows.setter
+    def casts_shadows(self, casts: bool | None) -> None:
+        casts = None if casts is None else bool(casts)
+        self.store.structure_version += self._casts_shadows != casts
+        self._casts_shadows = casts
 
     @property
     def look(self) -> Look | None:

@@ -17,6 +17,8 @@ _serials = itertools.count()
 # A mesh counts as a backdrop if it is this many times as large as the rest of the scene.
 _BACKDROP_RATIO = 6
 _MOST_BACKDROPS = 6
+SPECK = 1e-3
+"""A part this much smaller than the largest covers at most a pixel of a fitted view."""
 
 
 class Sphere(NamedTuple):
@@ -34,6 +36,10 @@ class Pose:
     mirrored: Flags
     joints: dict[int, Floats]
     morph_weights: dict[int, Floats]
+    drawn: Flags
+    """False for a mesh that is scaled to nothing, or has only degenerate faces."""
+    sphere: Sphere
+    """It holds all that is drawn."""
 
     def __init__(self, layout: Layout, transforms: Floats, playing: Sequence[Playing]) -> None:
         self.layout = layout
@@ -67,14 +73,48 @@ class Pose:
         """The least y of any vertex. It is worked out when a ground first needs it."""
 
     @cached_property
+    def casters(self) -> Flags:
+        """The meshes that a shadow map has to hold."""
+        casters: Flags = self.drawn & self.layout.casts_shadows
+        return casters
+
+    @cached_property
+    def caster_sphere(self) -> Sphere:
+        """Its radius is 0 if nothing casts a shadow."""
+        return self.sphere_of(self.casters)
+
+    @cached_property
+    def subject(self) -> Flags:
+        """The meshes that a fitted view holds: not a backdrop, nor parts shrunk out of sight."""
+        near = self.drawn & ~self.layout.is_backdrop
+        visible: Flags = near & (self.radii > SPECK * self.radii.max(where=near, initial=0))
+        return visible
+
+    @cached_property
+    def subject_sphere(self) -> Sphere:
+        return self.sphere_of(self.subject)
+
+    @cached_property
     def model_size(self) -> float:
-        """The diameter of what is drawn, ignoring a few much larger meshes such as a floor."""
-        order = np.argsort(-self.radii)
-        for count in range(1, min(len(order), _MOST_BACKDROPS + 1)):
-            rest = _enclosing(self.centers[order[count:]], self.radii[order[count:]])[1]
-            if self.radii[order[count - 1]] > _BACKDROP_RATIO * rest > 0:
-                return 2 * rest
-        return 2 * self.sphere.radius
+        """The subject's diameter, ignoring a few much larger meshes such as a floor."""
+        rows = np.flatnonzero(self.drawn & ~self.layout.is_backdrop)
+        rows = rows[np.argsort(-self.radii[rows])]
+        for count in range(1, min(len(rows), _MOST_BACKDROPS + 1)):
+            rest = rows[count:][self.radii[rows[count:]] > SPECK * self.radii[rows[count]]]
+            is_hidden = self.scales[rest[0]] <= SPECK * self.scales[rows[0]]
+            is_astray = lengths(self.centers[rest[0]] - self.centers[rows[0]]) > self.radii[rows[0]]
+            # A model may be a speck on its floor, but not one that is shrunk or lies far off.
+            if (is_hidden or is_astray) and not self.subject[rest[0]]:
+                break
+            radius = sphere_round(self.centers[rest], self.radii[rest]).radius
+            if self.radii[rows[count - 1]] > _BACKDROP_RATIO * radius:
+                return 2 * radius
+        return 2 * self.subject_sphere.radius
+
+    def sphere_of(self, chosen: Flags) -> Sphere:
+        if np.array_equal(chosen, self.drawn):
+            return self.sphere
+        return sphere_round(self.centers[chosen], self.radii[chosen])
 
     def _bound(self, joints: Floats) -> None:
         """Finds spheres that are sure to hold each mesh, and the whole."""
@@ -96,8 +136,9 @@ class Pose:
             self.centers[skins.rows] = middles
             self.radii[skins.rows] = np.maximum.reduceat(reaches, skins.first_spheres)
             self.scales[skins.rows] = np.maximum.reduceat(scales, skins.first_spheres)
-        center, radius = _enclosing(self.centers, self.radii)
-        self.sphere = Sphere(tuple(center.tolist()), radius)
+        self.drawn = (self.scales > 0) & (layout.radii + growth > 0)
+        drawn = slice(None) if self.drawn.all() else self.drawn
+        self.sphere = sphere_round(self.centers[drawn], self.radii[drawn])
 
 
 def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Floats]) -> None:
@@ -138,10 +179,10 @@ def _moved(matrices: Floats, points: Floats) -> tuple[Floats, Floats]:
     return np.einsum("ijn,nj->ni", linear, points) + matrices[:, :3, 3], stretch
 
 
-def _enclosing(centers: Floats, radii: Floats) -> tuple[Floats, float]:
+def sphere_round(centers: Floats, radii: Floats) -> Sphere:
     """A sphere round all the spheres, whose radius does not change as the scene turns."""
     if not len(centers):
-        return np.zeros(3), 0.0
+        return Sphere((0.0, 0.0, 0.0), 0.0)
     weights = radii + 1e-30
     center = weights @ centers / weights.sum()
-    return center, float((lengths(centers - center) + radii).max())
+    return Sphere(tuple(center.tolist()), float((lengths(centers - center) + radii).max()))

@@ -24,6 +24,7 @@ from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, as_transforms, check_clip
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.removal import compacted
+from wgtoon.scene.sky import find_sky
 
 if TYPE_CHECKING:
     import trimesh
@@ -155,8 +156,12 @@ class Scene:
     def layout(self) -> Layout:
         """What is drawn. It is cached until a node is added, removed, hidden or restyled."""
         if self._layout is None or self._layout.version != self._store.structure_version:
-            self._layout = Layout(self._present(), self._store.structure_version)
-            self._layouts_in_use.add(self._layout)
+            layout = Layout(self._present(), self._store.structure_version)
+            if len(layout.placed) > 1:
+                transforms = self._store.transforms[: len(self._nodes)]
+                layout.set_sky(*find_sky(Pose(layout, transforms, ())))
+            self._layout = layout
+            self._layouts_in_use.add(layout)
         return self._layout
 
     def playing_seconds(self, clip: str | None) -> float:

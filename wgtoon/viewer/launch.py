@@ -10,7 +10,7 @@ from wgsl.support.errors import MissingToolError
 from wgsl.support.files import PathLike
 from wgtoon.core.images import as_size
 from wgtoon.looks.look import LookLike
-from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW
+from wgtoon.scene.camera import DEFAULT_YAW
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.state import Model, ViewerState, load_model
@@ -31,7 +31,7 @@ def view(
     clip: str | None = None,
     time: float = 0.0,
     yaw: float = DEFAULT_YAW,
-    pitch: float = DEFAULT_PITCH,
+    pitch: float | None = None,
     orthographic: bool = False,
     antialias: bool = True,
     background: ColorLike | None = None,
@@ -65,7 +65,7 @@ def launch(
     clip: str | None,
     time: float,
     yaw: float = DEFAULT_YAW,
-    pitch: float = DEFAULT_PITCH,
+    pitch: float | None = None,
     orthographic: bool,
     antialias: bool,
     background: ColorLike | None,
@@ -80,6 +80,7 @@ def launch(
         ) from None
     from wgtoon.viewer.panel.layout import window_size
 
+    pitch = state.orbit.pitch if pitch is None else pitch
     state.orbit = Orbit(
         as_number(yaw, "yaw"), as_number(pitch, "pitch", -90, 90), bool(orthographic)
     )

@@ -7,7 +7,8 @@ import numpy as np
 
 from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
-from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera, orbit_axes
+from wgtoon.scene.camera import DEFAULT_YAW, Camera, orbit_axes
+from wgtoon.scene.framing import DEFAULT_PITCH
 from wgtoon.scene.scene import Scene
 
 _DEGREES_PER_POINT = 0.4

@@ -19,6 +19,7 @@ from wgtoon.looks.look import LOOK_FILE, Look, LookLike, as_look
 from wgtoon.looks.parts import OVERRIDABLE
 from wgtoon.output.inputs import inputs_of
 from wgtoon.scene.camera import Camera
+from wgtoon.scene.framing import natural_pitch
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
 from wgtoon.scene.own_look import fitted_to, own_look
 from wgtoon.scene.scene import Scene
@@ -65,6 +66,7 @@ class ViewerState:
         self.history = History(_Undoable(self.saved, ()))
         self.shaders = LiveShaders()
         self.orbit = Orbit()
+        self._natural_pitch = self.orbit.pitch
         self.background: Color | None = None
         self.antialias = True
         self.backend: str | None = None
@@ -81,7 +83,10 @@ class ViewerState:
         self.own_look = own_look(model.scene)
         self.first_lights = tuple(as_lights(model.scene.lights))
         self.history.rewrite(lambda step: step._replace(lights=self.first_lights))
-        self.orbit = self.orbit.framed()
+        is_untilted = self.orbit.pitch == self._natural_pitch
+        self._natural_pitch = natural_pitch(model.scene)
+        pitch = self._natural_pitch if is_untilted else self.orbit.pitch
+        self.orbit = dataclasses.replace(self.orbit.framed(), pitch=pitch)
         self.target: str | None = None
         self.clip: str | None = None
         self.time = 0.0
@@ -160,7 +165,7 @@ class ViewerState:
 
     def add_light(self, kind: type[Light]) -> None:
         """Adds a soft blue light beside the camera, placed and dimmed to suit the model."""
-        sphere, tint = self.scene.pose(self.clip, self.time).sphere, "#9db8ff"
+        sphere, tint = self.scene.pose(self.clip, self.time).subject_sphere, "#9db8ff"
         direction, distance = direction_at(self.orbit.yaw + 70, 20), 2 * (sphere.radius or 1)
         position = [at + distance * each for at, each in zip(sphere.center, direction, strict=True)]
         lights = {

@@ -16,6 +16,6 @@ def load_gltf(source: Source, options: Options) -> Scene:
         # KHR_node_visibility hides a node's mesh and light, but not its camera.
         placed = [(entry, pose.world[node.index]) for node, entry, _ in nodes]
         shown = [each for each, (*_, visible) in zip(placed, nodes, strict=True) if visible]
-        scene.lights = read_lights(document, shown, pose.sphere) or scene.lights
-        scene.cameras = read_cameras(document, placed, pose.sphere)
+        scene.lights = read_lights(document, shown, pose.subject_sphere) or scene.lights
+        scene.cameras = read_cameras(document, placed, pose.subject_sphere)
     return scene

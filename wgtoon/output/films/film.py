@@ -23,7 +23,7 @@ from wgtoon.output.films.video import write_mp4, write_webm
 from wgtoon.output.films.webp import write_webp
 from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer, Shot
-from wgtoon.scene.camera import DEFAULT_PITCH, DEFAULT_YAW, Camera
+from wgtoon.scene.camera import DEFAULT_YAW, Camera
 from wgtoon.scene.framing import turning_center
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.own_look import fitted_to
@@ -47,7 +47,7 @@ def animate(
     size: tuple[int, int] = (720, 720),
     camera: Camera | None = None,
     yaw: float | None = None,
-    pitch: float = DEFAULT_PITCH,
+    pitch: float | None = None,
     orthographic: bool = False,
     layer: str = "color",
     antialias: bool = True,

@@ -14,7 +14,8 @@ _NEAR_THE_GROUND = 0.1
 
 
 def points_of(pose: Pose) -> Floats:
-    return np.concatenate(list(posed_points(pose)))
+    """If all is scaled to nothing, as when a clip ends by vanishing, this is the origin."""
+    return np.concatenate(list(posed_points(pose)) or [np.zeros((1, 3))])
 
 
 def ground_pivot(scene: Scene) -> Floats:
@@ -30,11 +31,11 @@ def root_travel(scene: Scene, clip: str | None, times: Sequence[float]) -> Float
     """How far over the ground the clip has carried the model at each time."""
     seconds = scene.playing_seconds(clip)
     first, last = scene.pose(clip, 0.0), scene.pose(clip, seconds)
-    travel = (points_of(last) - points_of(first)).mean(axis=0) * _LEVEL
+    travel = (points_of(last).mean(axis=0) - points_of(first).mean(axis=0)) * _LEVEL
     # Root motion is that of the topmost node that travels with the body, if there is one.
     moves = (last.world - first.world)[:, :3, 3] * _LEVEL
     carriers = np.flatnonzero(lengths(moves - travel) < 0.5 * lengths(travel))
-    if not len(carriers) or lengths(travel) < 1e-3 * first.sphere.radius:
+    if not len(carriers) or lengths(travel) < 1e-3 * first.subject_sphere.radius:
         return np.zeros((len(times), 3))
     places = np.array([scene.pose(clip, time).world[carriers[0], :3, 3] for time in times])
     carried: Floats = (places - first.world[carriers[0], :3, 3]) * _LEVEL

@@ -34,7 +34,7 @@ def _sorting_keys(scene: GpuScene, draws: DrawList) -> tuple[Floats, Floats]:
 
 def _part_offset(scene: GpuScene, item: Item) -> Floats:
     """From the middle of an item's mesh to the middle of its part, before any transform."""
-    node, mesh, _ = scene.layout.placed[item.row]
+    node, mesh = scene.layout.placed[item.row][:2]
     if len(mesh.parts) == 1 or node.skin:
         return np.zeros(3)
     first, count, _ = mesh.parts[item.part]

@@ -51,7 +51,7 @@ class Items:
         layout = pose.layout
         mirrored, names, default = pose.mirrored.tolist(), _NodeNames(layout), as_look(None)
         slots = place(self._gpu, layout.placed)
-        for row, ((node, mesh, node_look), slot) in enumerate(
+        for row, ((node, mesh, node_look, _), slot) in enumerate(
             zip(layout.placed, slots, strict=True)
         ):
             for part, (first_face, face_count, paint) in enumerate(mesh.parts):

@@ -81,7 +81,7 @@ def place(gpu: Gpu, placed: Sequence[Placed]) -> list[Slot]:
     """A slot for each. Only what no living page holds is uploaded."""
     keys: list[Hashable] = []
     shelves: dict[Hashable, _Contents] = defaultdict(dict)
-    for node, mesh, _ in placed:
+    for node, mesh, *_ in placed:
         # A deforming node is posed in place, so it shares its vertices with no other.
         keys.append((mesh.geometry.digest, node.index if node.deforms else None))
         shelves[_attributes_of(mesh.geometry), node.deforms][keys[-1]] = mesh.geometry
