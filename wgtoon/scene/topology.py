@@ -39,13 +39,18 @@ def find_twins(positions: Floats, faces: Integers) -> Integers:
     return twins
 
 
-def _edge_keys(positions: Floats, faces: Integers) -> Integers:
-    """A number for each half-edge's edge, with its direction in the last bit; 0 if degenerate."""
+def places_of(positions: Floats) -> Integers:
+    """A number below their count for each position, equal where they differ only by rounding."""
     place_of = _grid_cells(positions)
     places = np.sort(place_of)
     for rows in batches(len(places)):
         place_of[rows] = places.searchsorted(place_of[rows])
-    del places
+    return place_of
+
+
+def _edge_keys(positions: Floats, faces: Integers) -> Integers:
+    """A number for each half-edge's edge, with its direction in the last bit; 0 if degenerate."""
+    place_of = places_of(positions)
     keys = np.empty(faces.shape, np.int64)
     for rows in batches(len(faces)):
         starts = place_of[faces[rows]]
