@@ -74,7 +74,7 @@ class ObjText:
         self._add_faces(faces, read_before)
         for key, (width, padding) in _TABLES.items():
             text = "".join(f"{row}{padding}\n" for row in rows[key])
-            self._arrays[key].append(_table(text, key, width, np.float32))
+            self._arrays[key].append(_table(text, key, width, np.float64))
         for key, added in rows.items():
             self._counts[key] += len(added)
         return keyword is not None

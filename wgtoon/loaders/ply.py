@@ -86,7 +86,7 @@ def _piece(source: Source) -> Piece | None:
 
 def _vertex_attributes(vertex: Element) -> Attributes:
     positions = np.column_stack([vertex[axis].values for axis in "xyz"])
-    attributes = {"positions": as_table(positions.astype(np.float32), "The vertices", (3,))}
+    attributes = {"positions": as_table(positions.astype(np.float64), "The vertices", (3,))}
     if (normals := _columns(vertex, "nx ny nz")) is not None:
         attributes["normals"] = finite_or_zero(normals)
     if (colors := _columns(vertex, *_COLORS)) is not None:

@@ -49,7 +49,7 @@ def _solids(data: bytes) -> list[tuple[str, Floats]]:
 
 def _text_solids(data: bytes) -> list[tuple[str, Floats]]:
     solids: list[tuple[str, Floats]] = []
-    name, numbers = "", array.array("f")
+    name, numbers = "", array.array("d")
     for line_number, line in enumerate(lines_of(data), start=1):
         words = line.split()
         keyword = words[0].lower() if words else ""
@@ -66,8 +66,8 @@ def _text_solids(data: bytes) -> list[tuple[str, Floats]]:
         elif keyword == "solid":
             name = " ".join(words[1:])
         elif keyword == "endsolid":
-            solids.append((name, np.frombuffer(numbers, np.float32).reshape(-1, 3)))
-            numbers = array.array("f")
+            solids.append((name, np.frombuffer(numbers, np.float64).reshape(-1, 3)))
+            numbers = array.array("d")
     if numbers:
         raise InvalidValueError('It is cut short: it does not end in "endsolid".')
     return solids

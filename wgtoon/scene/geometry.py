@@ -1,7 +1,7 @@
 """A triangle mesh's arrays, and what is derived from them once."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -13,6 +13,7 @@ from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
 from wgtoon.scene.normals import Smoothing, tangents_from_uvs
+from wgtoon.scene.origin import NO_ORIGIN, origin_near
 from wgtoon.scene.topology import batches, find_twins
 
 Attributes: TypeAlias = dict[str, NDArray[Any]]
@@ -27,6 +28,7 @@ class Geometry:
 
     faces: Integers
     positions: Floats
+    """Relative to `origin`, as all the bounds here are."""
     normals: Floats
     uvs: Floats | None = None
     """Four columns: the base texture's UV, then the normal map's."""
@@ -37,6 +39,8 @@ class Geometry:
     weights: Floats | None = None
     morphs: Floats | None = None
     """(vertices, targets, 6): how each target moves the position and the normal."""
+    origin: Floats = field(default_factory=lambda: NO_ORIGIN)
+    """In the file's coordinates, as 64-bit floats. It is zero unless the mesh is far from zero."""
 
     @cached_property
     def digest(self) -> bytes:
@@ -102,7 +106,9 @@ class Geometry:
         return np.zeros(0) if self.morphs is None else lengths(self.morphs[..., :3]).max(axis=0)
 
     def _arrays(self) -> Attributes:
-        arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        arrays = {
+            name: getattr(self, name) for name in self.__dataclass_fields__ if name != "origin"
+        }
         return {name: array for name, array in arrays.items() if array is not None}
 
 
@@ -128,6 +134,10 @@ def build_geometry(
     for name, array in attributes.items():
         if array.size and not max(float(array.max()), -float(array.min())) <= LARGEST_NUMBER:
             raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
+    # Joints lead straight to the world, so a skinned mesh has no matrix to hold an origin.
+    origin = NO_ORIGIN if "joints" in attributes else origin_near([attributes["positions"]])
+    if origin.any():
+        attributes = attributes | {"positions": attributes["positions"] - origin}
     attributes = {
         name: np.array(array, np.float32, order="C", copy=copy)
         for name, array in attributes.items()
@@ -144,7 +154,9 @@ def build_geometry(
         attributes["tangents"] = _tangents(faces, attributes)
 
     arrays = {name: frozen(array) for name, array in attributes.items()}
-    geometry = Geometry(frozen(np.array(faces, np.uint32, order="C", copy=copy)), **arrays)
+    geometry = Geometry(
+        frozen(np.array(faces, np.uint32, order="C", copy=copy)), origin=origin, **arrays
+    )
     if twins is not None:
         vars(geometry)["twins"] = twins
     return geometry

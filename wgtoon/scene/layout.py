@@ -62,6 +62,9 @@ class Layout:
         extents = [extent_of(each.mesh.geometry) for each in self.placed]
         self.centers = np.array([each.center for each in extents]).reshape(-1, 3)
         self.radii = np.array([each.radius for each in extents])
+        origins = np.array([each.mesh.geometry.origin for each in self.placed]).reshape(-1, 3)
+        self.far_rows = np.flatnonzero(origins.any(axis=1))
+        self.far_origins = origins[self.far_rows]
         self.casts_shadows = np.array([each.casts_shadows for each in self.placed], bool)
         self.skies: list[int] = []
         self.is_backdrop = np.zeros(len(self.placed), bool)

@@ -13,7 +13,7 @@ from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike
 from wgtoon.core import limits
-from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
+from wgtoon.core.arrays import Floats, Integers, as_table, frozen, linear_rgba
 from wgtoon.core.attributes import check_assignable
 from wgtoon.scene.geometry import Attributes, Geometry, build_geometry, without_unused
 from wgtoon.scene.paint import Paint
@@ -116,7 +116,8 @@ class Mesh:
         for key in dict.fromkeys(key for _, attributes in compact for key in attributes):
             shapes = [attributes[key].shape[1:] for _, attributes in compact if key in attributes]
             shape = (4,) if key == "colors" else max(shapes)
-            joined[key] = np.full((starts[-1], *shape), key == "colors", np.float32)
+            dtype = np.float64 if key == "positions" else np.float32
+            joined[key] = np.full((starts[-1], *shape), key == "colors", dtype)
             for start, (_, attributes) in zip(starts, compact, strict=False):
                 if (array := attributes.get(key)) is not None:
                     joined[key][start : start + len(array), : array.shape[1]] = array
@@ -133,8 +134,12 @@ class Mesh:
 
     @property
     def positions(self) -> Floats:
-        """Read-only. Making normals may weld, split and reorder the vertices that were given."""
-        return self.geometry.positions
+        """Read-only. Making normals may weld, split and reorder the vertices that were given.
+
+        These are the file's coordinates. A pose's matrices apply to `geometry.positions` instead.
+        """
+        positions, origin = self.geometry.positions, self.geometry.origin
+        return frozen(positions + origin) if origin.any() else positions
 
     @property
     def normals(self) -> Floats:
@@ -152,7 +157,7 @@ def join_pieces(name: str, pieces: Sequence[Piece], crease_angle: float | None =
     """Joins pieces whose source has no front side. Only a closed solid becomes single-sided."""
     mesh = Mesh.join(name, pieces, crease_angle)
     opaque = all(part.paint.alpha_mode == "opaque" for part in mesh.parts)
-    if not (opaque and is_solid(mesh.positions, mesh.faces)):
+    if not (opaque and is_solid(mesh.geometry.positions, mesh.faces)):
         return mesh
     parts = (
         Part(first, count, dataclasses.replace(paint, double_sided=False))

@@ -9,7 +9,7 @@ import numpy as np
 
 from wgsl.params.values import LARGEST_NUMBER, Vector
 from wgsl.support.errors import InvalidValueError
-from wgtoon.core.arrays import Flags, Floats, lengths
+from wgtoon.core.arrays import Flags, Floats, dot, lengths
 from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
 from wgtoon.scene.layout import Layout, Playing
 
@@ -30,7 +30,7 @@ class Pose:
     """Each array's rows, and each dictionary's keys, are indices into `layout.placed`."""
 
     matrices: Floats
-    """Mesh to world. Identity for a skinned mesh, whose joints lead straight to the world."""
+    """`geometry.positions` to world. Identity for a skinned mesh, whose joints lead there."""
     world: Floats
     """Unlike the rest, this has a row for every node of the scene."""
     mirrored: Flags
@@ -56,6 +56,10 @@ class Pose:
 
         skins = layout.skins
         self.matrices = world[layout.node_indices]
+        if len(far := layout.far_rows):
+            self.matrices[far, :3, 3] += dot(
+                self.matrices[far, :3, :3], layout.far_origins[:, None]
+            )
         joints = world[skins.joint_nodes] @ skins.inverse_binds
         self.joints = {row: joints[span] for row, span in skins.spans.items()}
         self.morph_weights = {
