@@ -1,5 +1,7 @@
 """The crate's shaders: a Bevy host, then the same text that our own renderer compiles."""
 
+from collections.abc import Iterable
+
 from bevy_export.template import template_file
 from bevy_export.versions import BevyVersion
 from wgsl.compose.bindings import bindings_of, texture_switches, wgsl_accessors
@@ -26,10 +28,16 @@ def outline_shader(version: BevyVersion) -> Shader:
     host = (
         *_hosts("shaders", "outline", "view", "mesh", "paint"),
         *_hosts(version.name, "morphs", "fog"),
+        _switches(Outline),
     )
-    declarations = wgsl_struct(Outline, "OutlineParameters") + wgsl_accessors(Outline, _GROUP)
+    return strips_shader(host, _GROUP)
+
+
+def strips_shader(host: Iterable[Source], group: str) -> Shader:
+    """host + strips.wgsl + the outline's generated parameters + lib."""
+    declarations = wgsl_struct(Outline, "OutlineParameters") + wgsl_accessors(Outline, group)
     parameters = Source("generated parameters", declarations)
-    return Shader((*host, _switches(Outline), parameters, *library()))
+    return Shader((*host, *_hosts("shaders", "strips"), parameters, *library()))
 
 
 def prepass_shader() -> Shader:

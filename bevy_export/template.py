@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-_PLACEHOLDER = re.compile(r"(?m)^( *)__([A-Z][A-Z_]*)__\n|__([A-Z][A-Z_]*)__")
+_PLACEHOLDER = re.compile(r"(?m)^([ \t]*)__([A-Z][A-Z_]*)__\n|__([A-Z][A-Z_]*)__")
 
 
 def template_file(name: str) -> Traversable:
@@ -14,6 +14,10 @@ def template_file(name: str) -> Traversable:
 
 
 def fill(name: str, values: Mapping[str, str]) -> str:
+    return fill_text(template_file(name).read_text(encoding="utf-8"), values)
+
+
+def fill_text(text: str, values: Mapping[str, str]) -> str:
     """Replaces each `__NAME__` in one pass, so that a user's text is never read as a placeholder.
 
     One that has a line to itself indents every line of its value, and vanishes if that is empty.
@@ -25,4 +29,4 @@ def fill(name: str, values: Mapping[str, str]) -> str:
         lines = values[match[2]].rstrip("\n")
         return textwrap.indent(f"{lines}\n", match[1]) if lines else ""
 
-    return _PLACEHOLDER.sub(replacement, template_file(name).read_text(encoding="utf-8"))
+    return _PLACEHOLDER.sub(replacement, text)

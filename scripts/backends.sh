@@ -1,5 +1,5 @@
 # Sourced by `scripts/test --all`, after setup.sh and with the Python environment active.
-# Installs the heavy routes of tests/backends into the cache, and turns their tests on.
+# Installs the heavy routes of tests/backends and tests/godot into the cache, and turns their tests on.
 
 if [ "$(uname -sm)" != "Linux x86_64" ] || ! command -v apt-get >/dev/null; then
     echo "--all needs x86-64 Debian 12, for SwiftShader and Wine. Run scripts/test without it." >&2
@@ -63,9 +63,12 @@ install_wine_prefix() {
         xvfb-run -a sh -c 'wineboot --init && wineserver --wait' >/dev/null 2>&1
 }
 
-system_packages wine wine64 xvfb xauth binutils-mingw-w64-x86-64 spirv-tools
+source "$ROOT/scripts/godot.sh"
+
+system_packages chromium wine wine64 xvfb xauth binutils-mingw-w64-x86-64 spirv-tools
 cached dawn webgpu@0.6.2 install_dawn webgpu@0.6.2
 cached swiftshader 1 install_swiftshader
+cached godot "$(cksum <"$ROOT/scripts/godot.sh")" install_godot
 # On Debian's Mesa 22, Wine's Direct3D 12 loses every bind group.
 cached mesa 26 conda_forge 'mesa-lavapipe>=26'
 cached actionlint 1 conda_forge actionlint

@@ -2,6 +2,7 @@ from .core.images import save as save
 from .demo import demo_scene as demo_scene
 from .exporters.bevy import export_bevy as export_bevy
 from .exporters.glsl import export_glsl as export_glsl
+from .exporters.godot import export_godot as export_godot
 from .loaders import load as load
 from .looks.look import Look as Look
 from .output.batches import Outcome as Outcome

@@ -50,6 +50,15 @@ fn light(x: f32) -> f32 {
     return sum;
 }
 
+fn first_above(x: f32) -> vec2f {
+    for (var row = 0; row < 3; row++) {
+        for (var column = 0; column < 3; column++) {
+            if f32(3 * row + column) > x * 10.0 { return vec2f(vec2i(row, column)); }
+        }
+    }
+    return vec2f(0.5);
+}
+
 fn global(x: f32) -> f32 {
     var result = 0.0;
     for (var turn = 0; turn < 3; turn++) {
@@ -66,6 +75,10 @@ fn global(x: f32) -> f32 {
     }
     switch u32(x * 3.0) {
         default: { result *= 0.9; }
+    }
+    switch u32(x * 4.0) {
+        case default, 3u: { result += 0.03; }
+        case 1u: {}
     }
     return result;
 }
@@ -126,6 +139,22 @@ fn numbers(x: f32) -> vec3f {
     return vec3f(parts.fract * 0.5 + parts.whole * 0.1, 0.4 + 0.3 * wrapped.x + 0.2 * wrapped.y, texture) * 0.6 + flat * small * gain;
 }
 
+fn built_ins(x: f32) -> vec3f {
+    let v = vec3f(x, 0.3, 1.0 - x);
+    let n = normalize(v);
+    let angles = sin(v) * cos(v) + tan(0.5 * v) + asin(v) - acos(v) + atan(v) + sinh(v) - cosh(v) + tanh(v);
+    let rays = reflect(v, n) + refract(-n, n, 0.8) + faceForward(v, n, v) + cross(v, n.zxy) + distance(v, n);
+    let powers = pow(v, vec3f(1.5)) + exp(-v) + exp2(v) + log(1.0 + v) + log2(1.0 + v) + sqrt(v) + degrees(radians(v));
+    let cuts = step(vec3f(0.5), v) + smoothstep(vec3f(0.2), vec3f(0.8), v) + ceil(v) + sign(v - 0.5) + abs(v - 0.5);
+    let whole = vec3u(v * 9.0);
+    let counts = min(whole, vec3u(4u)) + max(whole, vec3u(2u)) + clamp(whole, vec3u(1u), vec3u(7u)) + 2u * whole / 3u;
+    let halved = (vec3i(whole) - 4) >> vec3u(1u);
+    let turn = mat3x3f(n, n.yzx, v) * 0.5 - mat3x3f(v, v, v) + mat3x3f();
+    let flags = select(v > vec3f(0.5), whole == vec3u(2u), x > 0.7);
+    let picked = select(v, n, flags) + f32(any(flags)) + vec3f(flags) + vec3f(-halved) * 0.1 + (turn * turn)[u32(x * 2.9)];
+    return 0.3 + 0.05 * (angles + rays + powers + cuts + picked) + vec3f(counts) * 0.005;
+}
+
 fn state(x: f32) -> vec3f {
     var color = vec3f(x, f32(counted() * 2u + counted()) / 16.0, 1.0);
     bump(&calls);
@@ -138,14 +167,15 @@ fn state(x: f32) -> vec3f {
 fn shade(surface: Surface) -> vec3f {
     // Steps of x keep every threshold above clear of rounding.
     let x = (floor(surface.pixel.x / 4.0) % 37.0 + 0.37) / 37.0;
-    switch u32(surface.pixel.y / 8.0) % 8u {
-        case 0u: { return vec3f(light(x), global(x), material.sample); }
+    switch u32(surface.pixel.y / 8.0) % 9u {
+        case 0u: { return vec3f(light(x), global(x), material.sample * dot(first_above(x), vec2f(1.0, 0.3))); }
         case 1u: { return matrices(x); }
         case 2u: { return integers(x); }
         case 3u: { return aggregates(x); }
         case 4u: { return numbers(x); }
         case 5u: { return state(x); }
         case 6u: { return tones_at(Term(x, vec2f()), 0.0) * f32(material.shown) * material.axis; }
+        case 7u: { return built_ins(x) * material.paint_color.rgb; }
         default: { return decal_at(surface.uv).rgb * f32(material.mode == MODE_SOFT_LIGHT) * f32(material.steps) / 4.0; }
     }
 }

@@ -83,6 +83,8 @@ def _generated(parameter: Parameter) -> Iterator[tuple[str, str]]:
 
 @cache
 def _names_in_shaders() -> frozenset[str]:
-    paths = (path for folder in ("lib", "hosts") for path in (files("wgsl") / folder).iterdir())
+    paths = (
+        path for folder in ("lib", "hosts", "passes") for path in (files("wgsl") / folder).iterdir()
+    )
     texts = (path.read_text(encoding="utf-8") for path in paths if path.name.endswith(".wgsl"))
     return frozenset("".join(match) for text in texts for match in _GLOBAL_NAME.findall(text))

@@ -17,6 +17,8 @@ MANIFEST = ".wgtoon.json"
 _LITTER = {".DS_Store", "Thumbs.db"}
 _MADE_BY_TOOLS = {"Cargo.lock", "target", ".git"}
 """Beside an earlier export, these are no sign of anyone's work."""
+_GODOTS_NOTES = (".uid", ".import")
+"""Godot's editor leaves these beside the files that it has seen."""
 
 
 def write_folder(
@@ -69,6 +71,8 @@ def _refuse_others(
 ) -> None:
     for name in _listing(folder, _MADE_BY_TOOLS | {MANIFEST} if recorded else set()):
         if name in ours or (name in files and _holds(folder, name, _checksum(files[name]))):
+            continue
+        if recorded and name.endswith(_GODOTS_NOTES):
             continue
         if name in recorded:
             problem, cost = "has been edited since it was exported", "lose the edits"

@@ -2,10 +2,15 @@
 
 import platform
 import shutil
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import wgtoon as wt
 from wgsl.support.errors import GpuError, WgtoonError
 from wgtoon.cli.info import print_table
+
+if TYPE_CHECKING:
+    from wgtoon.validation.programs import Program
 
 
 def doctor() -> None:
@@ -14,6 +19,7 @@ def doctor() -> None:
 
     from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command
     from wgtoon.renderer.gpu.adapters import BACKENDS, adapters, choose_adapter, how_to_get
+    from wgtoon.validation.godot_app import HOW_TO_GET_GODOT, find_godot
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]
     print_table(("Package", "Version"), [*packages, ("Python", platform.python_version())])
@@ -39,6 +45,7 @@ def doctor() -> None:
             f"{naga.version} at {naga.path}" if naga else f"missing: {install_command(NAGA_MAJOR)}",
         ),
         ("cargo", "builds exported crates", cargo or "missing: install Rust with rustup"),
+        ("Godot", "validate --godot", _state(find_godot, HOW_TO_GET_GODOT)),
     ]
     print_table(("Tool", "For", "State"), tools)
 
@@ -46,6 +53,14 @@ def doctor() -> None:
     if _trial(default.backend) != "draws":
         raise GpuError(f"{default.name} does not draw. {how_to_get(default.backend)}")
     print(f"Pictures are drawn by {default.name}, through {default.backend}.")
+
+
+def _state(find: Callable[[], "Program | None"], how_to_get: str) -> str:
+    try:
+        program = find()
+    except WgtoonError as error:
+        return str(error)
+    return f"{program} at {program.path}" if program else f"missing: {how_to_get}"
 
 
 def _trial(backend: str) -> str:

@@ -1,5 +1,7 @@
 """`wgtoon export`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,9 +10,12 @@ from cyclopts import App, Parameter
 
 import wgtoon as wt
 from bevy_export.versions import DEFAULT_VERSION
+from wgsl.support.errors import printable
+from wgsl.support.outputs import protecting
 from wgtoon.cli.options import LookOptions
 
 if TYPE_CHECKING:
+    from wgtoon import Look
     from wgtoon.exporters.exporter import Export
 
 export = App(name="export", help="Write a look for another engine.")
@@ -41,12 +46,26 @@ def bevy(
         bevy: The version of Bevy: 0.18 or 0.19.
         name: The crate's name. By default, the folder's.
     """
-    chosen = (look or LookOptions()).build()
-    done = wt.export_bevy(chosen, to.output, bevy, name=name, root=to.root, force=to.force)
+    with _chosen(look) as chosen:
+        done = wt.export_bevy(chosen, to.output, bevy, name=name, root=to.root, force=to.force)
     materials = ", ".join(done.materials)
     print(f"Wrote the crate {done.crate} for Bevy {done.bevy} to {done.folder}, with {materials}.")
     _report(done, "Bevy")
     print("To see it, run `cargo run --example demo` in that folder.")
+
+
+@export.command
+def godot(*, to: Destination, name: str | None = None, look: LookOptions | None = None) -> None:
+    """Write a look as an addon for Godot 4: shaders, materials and a node that restyles a scene.
+
+    Args:
+        name: The node's name, to which "Look" is added. By default, the folder's.
+    """
+    with _chosen(look) as chosen:
+        done = wt.export_godot(chosen, to.output, name=name, root=to.root, force=to.force)
+    print(f"Wrote an addon for Godot 4 to {done.folder}, with the node {done.node}.")
+    _report(done, "Godot")
+    print("To see it, keep that folder inside a Godot project and open its demo.tscn.")
 
 
 @export.command
@@ -56,17 +75,25 @@ def glsl(*, to: Destination, no_antialias: bool = False, look: LookOptions | Non
     Args:
         no_antialias: Leave the edges of bands hard.
     """
-    chosen = (look or LookOptions()).build()
-    done = wt.export_glsl(
-        chosen, to.output, antialias=not no_antialias, root=to.root, force=to.force
-    )
+    with _chosen(look) as chosen:
+        done = wt.export_glsl(
+            chosen, to.output, antialias=not no_antialias, root=to.root, force=to.force
+        )
     print(f"Wrote {', '.join(path.name for path in done.paths)} to {done.folder}.")
     _report(replace(done, left_out=()), "WebGL2")  # Its warning has named what is left out.
 
 
+@contextmanager
+def _chosen(options: LookOptions | None) -> Iterator["Look | None"]:
+    """The look, while the files that define its models are safe from being replaced."""
+    choice = (options or LookOptions()).choose()
+    with protecting(choice.inputs):
+        yield choice.for_scene(None)
+
+
 def _report(done: "Export", target: str) -> None:
     for image in done.images:
-        print(f"It embeds the image {image}.")
+        print(f"It embeds the image {printable(image)}.")
     if done.checked_by:
         print(f"Its shaders were checked by {done.checked_by}.")
     if done.differing:

@@ -5,11 +5,19 @@ from dataclasses import dataclass
 from bevy_export.crate import crate_files, struct_names
 from bevy_export.looks import first_uses
 from bevy_export.rust import crate_name
-from bevy_export.shaders import stand_in_shader
+from bevy_export.shaders import outline_shader, stand_in_shader
 from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.compose.shader import Shader
 from wgsl.support.files import PathLike, as_path
-from wgtoon.exporters.exporter import Export, Exporter, Files, Unsupported, export, sections_except
+from wgtoon.exporters.exporter import (
+    Export,
+    Exporter,
+    Files,
+    Unsupported,
+    export,
+    sections_except,
+    unread_outline_parameters,
+)
 from wgtoon.looks.look import Look, LookLike, as_look
 
 _DIFFERENCES = {
@@ -31,7 +39,10 @@ class BevyExporter(Exporter):
         used = {"shadows": True, "occlusion": look.measures_occlusion, "bloom": bool(look.bloom)}
         differing = {effect: how for effect, how in _DIFFERENCES.items() if used[effect]}
         thickness = ("measured thickness",) if look.measures_occlusion else ()
-        return Unsupported(differing, sections_except(look, "outline", "bloom") + thickness)
+        unread = unread_outline_parameters(look, outline_shader(self.version))
+        return Unsupported(
+            differing, sections_except(look, "outline", "bloom") + unread + thickness
+        )
 
     def shaders(self, look: Look) -> list[Shader]:
         return [stand_in_shader(material) for material in first_uses(look).values()]

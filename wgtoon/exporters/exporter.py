@@ -1,5 +1,6 @@
 """What an exporter provides, and the steps that every export shares."""
 
+import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 
 from wgsl.compose.hooks import check_hooks
 from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command, run_naga
-from wgsl.compose.prune import pruned
+from wgsl.compose.prune import pruned, without_comments
 from wgsl.compose.shader import Shader
+from wgsl.params.outline import Outline
 from wgsl.params.textures import ImageFile
 from wgsl.support.errors import GpuError, InvalidValueError, MissingFileError, WgtoonWarning
 from wgsl.support.files import PathLike, as_path, real_path
@@ -104,6 +106,17 @@ def encoded(files: Files) -> dict[str, bytes]:
 def sections_except(look: Look, *supported: str) -> tuple[str, ...]:
     """A target names what it supports, so that a new kind of effect is reported as left out."""
     return tuple(name for name in SECTIONS if name not in supported and getattr(look, name))
+
+
+def unread_outline_parameters(look: Look, shader: Shader) -> tuple[str, ...]:
+    """Those that the look sets and a target's outline shader never reads."""
+    code, usual = without_comments(pruned(shader).text), Outline()
+    return tuple(
+        f"outline.{name}"
+        for name in Outline.parameters
+        if any(getattr(each, name) != getattr(usual, name) for each in look.outlines)
+        and not re.search(rf"\.{name}\b|\b{name}_at\(", code)
+    )
 
 
 def _check_images(images: Sequence[ImageFile], root: PathLike | None) -> None:

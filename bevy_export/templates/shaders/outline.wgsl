@@ -1,4 +1,4 @@
-// Inks a mesh. Each half-edge has a strip, which collapses unless the edge is inked in this view.
+// Hands Bevy's meshes to `strip_vertex`, further down.
 
 #import bevy_pbr::{
     mesh_bindings as bevy_meshes,
@@ -12,15 +12,7 @@
 const DOUBLE_SIDED = #{DOUBLE_SIDED};
 const CUT_OUT = #{CUT_OUT};
 
-// These follow edges.rs.
-const OPEN_BORDER = 0xffffffffu;
-const HARD_EDGE = 0x80000000u;
-
-struct HalfEdge {
-    start: u32,
-    opposite: u32,
-}
-
+/// As edges.rs writes it.
 struct Vertex {
     position: vec3f,
     morphs_as: u32,
@@ -42,86 +34,42 @@ struct Varyings {
     @location(2) @interpolate(perspective, centroid) uv: vec2f,
 }
 
+var<private> bevy_instance: u32;
+
+fn half_edge(index: u32) -> HalfEdge {
+    return half_edges[index];
+}
+
 /// A skinned vertex comes out in world space, any other in the mesh's.
-fn posed(index: u32, instance: u32) -> vec3f {
-    let position = vertices[index].position + bevy_morph_offset(vertices[index].morphs_as, instance);
+fn posed_position(index: u32) -> vec3f {
+    let position = vertices[index].position + bevy_morph_offset(vertices[index].morphs_as, bevy_instance);
 #ifdef SKINNED
-    let skin = bevy_skinning::skin_model(vertices[index].joints, vertices[index].weights, instance);
+    let skin = bevy_skinning::skin_model(vertices[index].joints, vertices[index].weights, bevy_instance);
     return (skin * vec4f(position, 1.0)).xyz;
 #else
     return position;
 #endif
 }
 
-fn world_from_posed(instance: u32) -> mat4x3f {
-#ifdef SKINNED
-    return mat4x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), vec3f(0.0));
-#else
-    let matrix = bevy_mesh_functions::get_world_from_local(instance);
-    return mat4x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz, matrix[3].xyz);
-#endif
+fn vertex_color(index: u32) -> vec4f {
+    return vertices[index].color;
+}
+
+fn vertex_uv(index: u32) -> vec2f {
+    return bevy_paint_uv(vertices[index].uvs, paint.channels.x);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let corners = 2u * (cap_steps + 1u);
-    let number = index - bevy_meshes::mesh[instance].first_vertex_index;
-    let edge = number / corners;
-    let first = edge - edge % 3u;
-    let face = vec3u(
-        half_edges[edge].start,
-        half_edges[first + (edge + 1u) % 3u].start,
-        half_edges[first + (edge + 2u) % 3u].start,
-    );
-    let a = posed(face.x, instance);
-    let b = posed(face.y, instance);
-    let c = posed(face.z, instance);
-
-    let lens = bevy_lens();
-    let world = world_from_posed(instance);
-    let matrix = mat3x3f(world[0], world[1], world[2]);
-    let start = world * vec4f(a, 1.0);
-    let end = world * vec4f(b, 1.0);
-    let front = select(1.0, -1.0, bevy_is_mirrored(instance));
-    let own = hull_face(lens, face_normal(matrix, b - a, c - a) * front, start);
-
-    var kind = select(STROKE_NONE, STROKE_CONTOUR, is_face_seen(own, DOUBLE_SIDED));
-    let opposite = half_edges[edge].opposite;
-    if kind != STROKE_NONE && opposite != OPEN_BORDER {
-        let far = posed(opposite & ~HARD_EDGE, instance);
-        let neighbour = hull_face(lens, face_normal(matrix, a - b, far - b) * front, end);
-        let inkable = outline.crease_width > 0.0 && (opposite & HARD_EDGE) != 0u;
-        kind = stroke_kind(own, neighbour, inkable, outline.crease_angle);
-    }
-
-    var out: Varyings;
-    out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
-    if kind == STROKE_NONE {
-        return out;
-    }
-    let at_end = (number & 1u) == 1u;
-    let clockwise = own.facing * front < 0.0;
-    let here = select(face.x, face.y, at_end);
-    let uv = bevy_paint_uv(vertices[here].uvs, paint.channels.x);
-    let width = outline.width
-        * select(1.0, lens.viewport.y, outline.units == UNITS_SCREEN)
-        * channel_of(vertices[here].color, outline.width_channel, 1.0)
-        * width_map_at(Uv(uv, vec2f(0.0), vec2f(0.0))).g;
-    out.position = select(start, end, at_end);
-    out.clip = hull_position(lens, HullCorner(
-        out.position,
-        select(end, start, at_end),
-        select(1.0, -1.0, clockwise != at_end),
-        f32(number % corners / 2u) / f32(cap_steps),
-        stroke_width(kind, width, outline.crease_width),
-        outline.units == UNITS_WORLD,
-        kind,
-    ));
-
-    let middle = (vertices[face.x].uvs + vertices[face.y].uvs + vertices[face.z].uvs) / 3.0;
-    out.color = paint.color * vertices[here].color;
-    out.uv = ink_uv(uv, bevy_paint_uv(middle, paint.channels.x));
-    return out;
+    bevy_instance = instance;
+#ifdef SKINNED
+    let world = mat4x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0);
+#else
+    let world = bevy_mesh_functions::get_world_from_local(instance);
+#endif
+    let mesh = InkedMesh(world, bevy_is_mirrored(instance), DOUBLE_SIDED, cap_steps);
+    let corner = strip_vertex(bevy_lens(), mesh, index - bevy_meshes::mesh[instance].first_vertex_index);
+    return Varyings(corner.clip, corner.position, paint.color * corner.color, corner.uv);
 }
 
 @fragment
@@ -133,7 +81,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if CUT_OUT && color.a < paint.cutoff {
         discard;
     }
-    let own = tinted_ink(outline.color.rgb, color.rgb, outline.multiply);
-    let ink = ink_color(own, color.rgb, outline.surface_mix, outline.darken);
-    return bevy_fogged(vec4f(ink, 1.0), in.position, in.clip.xy);
+    return bevy_fogged(vec4f(strip_color(color.rgb), 1.0), in.position, in.clip.xy);
 }

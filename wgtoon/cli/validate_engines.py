@@ -1,0 +1,136 @@
+"""`wgtoon validate --bevy` and `--godot`."""
+
+import json as json_format
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from cyclopts import Parameter
+
+import wgtoon as wt
+from bevy_export.versions import as_version
+from wgsl.support.cache import scratch_folder
+from wgsl.support.errors import InvalidValueError
+from wgsl.support.notices import notify
+from wgsl.support.outputs import check_output_paths
+from wgtoon.cli.options import CameraOptions, LookChoice, Root, parse_size
+
+if TYPE_CHECKING:
+    from wgtoon.validation.parity import Case
+
+
+@Parameter(name="*", group="With --bevy or --godot")
+@dataclass(kw_only=True)
+class EngineOptions:
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None
+    """An image of the two frames and their difference, side by side."""
+    size: str = "512x512"
+    """WIDTHxHEIGHT in pixels."""
+    clip: str | None = None
+    """The animation to pose the model with."""
+    time: float = 0.0
+    """Seconds into that animation."""
+    hide: list[str] | None = None
+    """Leaves out the nodes whose names match a glob. Repeatable."""
+    root: Root = None
+
+
+class Request(NamedTuple):
+    model: Path | None
+    look: LookChoice
+    options: EngineOptions
+    camera: CameraOptions
+    json: bool
+
+    @property
+    def see(self) -> str:
+        picture = self.options.output
+        return f"See {picture}." if picture else "Add -o difference.png to see where."
+
+
+def validate_bevy(request: Request, bevy: str) -> None:
+    from wgtoon.validation.bevy_app import BevyError
+    from wgtoon.validation.bevy_parity import LEAST_SHARE, compare_with_bevy
+
+    version = as_version(bevy).name
+    if request.model and request.model.suffix.lower() not in (".glb", ".gltf"):
+        raise InvalidValueError(f"Bevy cannot load {request.model}: give a .glb or .gltf file.")
+    with _case(request, lambda _: True) as case:
+        print(f"Building with Bevy {version}. The first time takes minutes.", file=sys.stderr)
+        [result] = compare_with_bevy([case], version, show_progress=sys.stderr.isatty())
+    if request.options.output:
+        wt.save(result.picture(), request.options.output)
+    one, two = result.share_within(1), result.share_within(2)
+    if request.json:
+        report = {"version": version, "within_1": one, "within_2": two, "passed": result.agrees}
+        print(json_format.dumps({"bevy": report}))
+    else:
+        print(f"Bevy {version}: {one:.3%} of pixels within 1/255, {two:.3%} within 2/255.")
+    if not result.agrees:
+        raise BevyError(f"Fewer than {LEAST_SHARE:.1%} of pixels are within 2/255. {request.see}")
+
+
+def validate_godot(request: Request) -> None:
+    from wgtoon.validation.godot_app import GodotError, require_godot
+    from wgtoon.validation.godot_parity import PLAIN, compare_with_godot, godot_can_load
+
+    godot = require_godot()
+    with _case(request, godot_can_load) as case:
+        report, picture = compare_with_godot(godot, case)
+    if request.options.output:
+        wt.save(picture, request.options.output)
+    if request.json:
+        plain = [each for each in report.checks if each.name == PLAIN]
+        summary = {
+            "version": str(godot),
+            "within_1": min(
+                (each.within_1 for each in plain if each.within_1 is not None), default=0
+            ),
+            "within_2": min(
+                (each.within_2 for each in plain if each.within_2 is not None), default=0
+            ),
+            "passed": report.passed,
+        }
+        print(json_format.dumps({"godot": summary, **report.to_plain()}, indent=1))
+    else:
+        print("Shares of the model's own pixels:")
+        for each in report.checks:
+            shares = ((each.within_1, 1), (each.within_2, 2))
+            figures = [f"{share:.3%} within {n}/255" for share, n in shares if share is not None]
+            outlines = "without" if each.name == PLAIN else "with"
+            print(f"{each.where}, {outlines} outlines: {', '.join(figures) or each.detail}")
+    if not report.passed:
+        raise GodotError(f"{report.reasons()} {request.see}".strip())
+
+
+@contextmanager
+def _case(request: Request, engine_can_load: Callable[[Path], bool]) -> Iterator["Case"]:
+    """An engine needs a file, so the demo scene, or a model that it cannot read, is written out."""
+    from wgtoon.core.images import as_image_path
+    from wgtoon.output.inputs import inputs_of
+    from wgtoon.validation.glb import glb_of
+    from wgtoon.validation.parity import Actor, Case
+
+    model, options = request.model, request.options
+    look, size, hide = request.look.for_scene(None), parse_size(options.size), options.hide or ()
+    actor = model and Actor(
+        model, clip=options.clip, time=options.time, hide=hide, root=options.root
+    )
+    scene = actor.model if actor else wt.demo_scene()
+    if options.output:
+        inputs = inputs_of(scene, look) | request.look.inputs
+        check_output_paths([as_image_path(options.output)], inputs)
+    with scratch_folder() as folder:
+        if not (actor and model and engine_can_load(model)):
+            if model:
+                notify(f"The engine cannot read {model}, so both draw a plain, still copy of it.")
+            else:
+                scene.hide(*hide)
+            path = folder / f"{model.stem if model else 'demo'}.glb"
+            path.write_bytes(glb_of(scene.pose(options.clip, options.time)))
+            actor = Actor(path)
+        view = wt.Camera.fit(Case([actor]).scene, **request.camera.build())
+        yield Case([actor], look, view, size=size)

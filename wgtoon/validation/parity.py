@@ -1,0 +1,145 @@
+"""Scenes that are drawn both here and in a game engine, so that their pixels can be compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wgsl.models.layered import Layered
+from wgsl.params.color import Color, ColorLike
+from wgsl.support.files import PathLike, as_path
+from wgtoon.core.arrays import Image
+from wgtoon.core.images import as_size
+from wgtoon.loaders import load
+from wgtoon.looks.look import SECTIONS, Look, LookLike, as_look
+from wgtoon.renderer.renderer import render
+from wgtoon.scene.camera import Camera
+from wgtoon.scene.lights import Sun
+from wgtoon.scene.node import as_transform
+from wgtoon.scene.scene import Scene
+
+_NO_REACH = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    """One copy of a glTF or GLB file."""
+
+    path: PathLike
+    transform: ArrayLike = field(default_factory=lambda: np.eye(4))
+    clip: str | None = None
+    time: float = 0.0
+    hide: Sequence[str] = ()
+    """Globs, as for `Scene.hide`."""
+    root: PathLike | None = None
+    """As for `load`."""
+
+    @cached_property
+    def model(self) -> Scene:
+        model = load(self.path, self.root)
+        model.hide(*self.hide)
+        return model
+
+    @property
+    def time_in_clip(self) -> float:
+        rig = next((node.rig for node in self.model.nodes if node.rig), None)
+        return rig.clips[self.clip].local_time(self.time) if rig and self.clip else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One picture to draw in both. Suns cast no shadows: the two fit their maps differently.
+
+    Bloom, occlusion and the effects that are not exported, are left out of both.
+    """
+
+    actors: Sequence[Actor]
+    look: LookLike = None
+    camera: Camera | None = None
+    """By default, `Camera.fit`."""
+    lights: Sequence[Sun] = (Sun(),)
+    size: tuple[int, int] = (512, 512)
+    antialias: bool = False
+    background: ColorLike = "#eee9df"
+    """Its alpha is ignored."""
+
+    @cached_property
+    def scene(self) -> Scene:
+        scene = Scene([Sun(sun.direction, sun.color, sun.intensity, False) for sun in self.lights])
+        for actor in self.actors:
+            node = scene.add(actor.model, actor.transform)
+            node.clip, node.time = actor.clip, actor.time
+        return scene
+
+    @cached_property
+    def view(self) -> Camera:
+        """With no padding, by which only our renderer would zoom out in a small image."""
+        return replace(self.camera or Camera.fit(self.scene), padding=0)
+
+
+def draw_in_python(case: Case) -> Image:
+    return render(
+        case.scene,
+        _without_effects(as_look(case.look)),
+        case.view,
+        size=case.size,
+        antialias=case.antialias,
+        background=_background(case),
+    )
+
+
+def _without_effects(look: Look) -> Look:
+    """As a camera with no bloom or occlusion shows it: in the open, and solid."""
+    material = look.material
+    if isinstance(material, Layered):
+        material = material.replace(occlusion_distance=_NO_REACH)
+        if material.thickness_map is None:
+            material = material.replace(thickness_map=np.full((1, 1, 3), 255, np.uint8))
+    overrides = {glob: _without_effects(each) for glob, each in look.overrides.items()}
+    effects = dict.fromkeys(SECTIONS.keys() - {"outline"})
+    return look.replace(material=material, overrides=overrides, **effects)
+
+
+def _background(case: Case) -> Color:
+    return Color.linear(*Color(case.background).rgba[:3])
+
+
+def job_of(case: Case) -> dict[str, Any]:
+    """What an engine must know to draw the case, as JSON data."""
+    actors = [
+        {
+            "path": str(as_path(actor.path).resolve()),
+            "transform": as_transform(actor.transform).T.ravel().tolist(),
+            "clip": actor.clip,
+            "time": actor.time_in_clip,
+            "hidden": [node.name for node in actor.model.nodes if not node.visible],
+        }
+        for actor in case.actors
+    ]
+    return {
+        "actors": actors,
+        "suns": [{"direction": sun.direction, "radiance": sun.radiance} for sun in case.lights],
+        "lens": _lens(case),
+        "size": as_size(case.size),
+        "antialias": bool(case.antialias),
+        "background": _background(case).rgba,
+    }
+
+
+def _lens(case: Case) -> dict[str, object]:
+    camera, (width, height) = case.view, case.size
+    center, radius = case.scene.pose().sphere
+    axes = camera.axes()
+    distance = float(np.subtract(camera.position, center) @ axes.back)
+    reach = 2 * radius or 1.0
+    return {
+        "position": camera.position,
+        "axes": axes,
+        "orthographic": camera.fov is None,
+        "half_height": camera.half_height(width / height),
+        "near": max(0.5 * (distance - reach), 1e-3 * reach),
+        "far": max(distance, 0) + reach,
+    }
