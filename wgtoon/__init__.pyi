@@ -19,6 +19,7 @@ from .renderer.renderer import Renderer as Renderer
 from .renderer.renderer import Shot as Shot
 from .renderer.renderer import render as render
 from .scene.camera import Camera as Camera
+from .scene.lights import Ambient as Ambient
 from .scene.lights import PointLight as PointLight
 from .scene.lights import SpotLight as SpotLight
 from .scene.lights import Sun as Sun
@@ -30,6 +31,7 @@ from .shading import Color as Color
 from .shading import ColorLike as ColorLike
 from .shading import ColorRamp as ColorRamp
 from .shading import DualTone as DualTone
+from .shading import Effect as Effect
 from .shading import GpuError as GpuError
 from .shading import Ground as Ground
 from .shading import Hatch as Hatch

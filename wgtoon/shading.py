@@ -2,7 +2,7 @@
 
 from wgsl.models import DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
 from wgsl.params.color import Color, ColorLike
-from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.effects import Bloom, Effect, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import param

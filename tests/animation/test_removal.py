@@ -11,11 +11,12 @@ import wgtoon as wt
 from support import rigs, shapes
 
 CAMERA = shapes.front_camera(6)
+LOOK = wt.Look(wt.Toon(), wt.Outline())
 
 
 def drawn(scene, time=1.0):
     clip = "Move" if scene.clips else None
-    return wt.render(scene, "toon", CAMERA, size=(48, 48), clip=clip, time=time)
+    return wt.render(scene, LOOK, CAMERA, size=(48, 48), clip=clip, time=time)
 
 
 def stage(*placed):
@@ -79,7 +80,7 @@ def test_each_frame_shows_the_nodes_that_its_shot_had():
             scene.remove(node)
 
     with wt.Renderer((48, 48)) as renderer:
-        frames = list(renderer.frames(scene, "toon", shots()))
+        frames = list(renderer.frames(scene, LOOK, shots()))
     assert [each.tolist() for each in frames] == [drawn(pickle.loads(x)).tolist() for x in expected]
     assert not drawn(scene).any()
 

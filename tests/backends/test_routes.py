@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 
 import wgsl.models
+import wgtoon as wt
+from support.effects import paper_grain
 from support.pixels import assert_alike
 from wgsl.compose.bindings import texture_switches
 from wgsl.compose.shader import constants, material_shader, packaged
 from wgtoon.exporters.glsl import webgl_shader
-from wgtoon.renderer.draw.screen import screen_shader
 from wgtoon.validation import references
-from wgtoon.validation.cases import built_in_cases, built_in_materials
+from wgtoon.validation.cases import Case, built_in_cases, built_in_materials
+from wgtoon.validation.drawing import draw
+from wgtoon.validation.scenes import still_life
 from wgtoon.validation.tint import check_with_tint
 from wgtoon.validation.translation import label, translate
 
@@ -70,10 +73,15 @@ def test_there_is_no_reference_without_a_case():
     assert sorted(path.stem for path in references.FOLDER.iterdir()) == sorted(CASES)
 
 
+def shaders_of_an_effect():
+    with paper_grain() as effect:
+        case = Case("", still_life, wt.Look(wt.TwoBand(), effects=[effect()]), size=(64, 48))
+        return draw(wt.Renderer((8, 8)).adapter, [case]).shaders
+
+
 @pytest.fixture(scope="module")
 def shaders(drawings):
-    # Only a software driver draws with the second.
-    found = list(dict.fromkeys([*drawings.first.shaders, screen_shader("resolve")]))
+    found = list(dict.fromkeys([*drawings.first.shaders, *shaders_of_an_effect()]))
     for material in built_in_materials():
         probe = packaged("hosts/probe.wgsl"), constants(**dict(texture_switches(material)))
         found += [webgl_shader(material), material_shader(type(material), probe, "1")]

@@ -6,7 +6,7 @@ import pytest
 import wgtoon as wt
 from support import shapes
 from support.gltf import NEAREST, Gltf
-from support.pixels import centre, colors_in, to_levels
+from support.pixels import centre, colors_in, pixel_centres, to_levels
 
 FLAT = wt.TwoBand(shadow_tint="white")
 both_qualities = pytest.mark.parametrize("antialias", [False, True])
@@ -188,7 +188,12 @@ def test_a_cut_outs_edge_is_smoothed(tmp_path):
         lambda gltf: gltf.material(texture=gltf.texture(ramp, wrapS=33071), alphaMode="MASK"),
     )
     scene.nodes[0].transform = shapes.rotation(10, "z")
-    assert len(np.unique(drawn(scene, height=1)[..., 3])) == 5
+    alpha = drawn(scene, height=1)[..., 3] / 255
+    x, y = pixel_centres(alpha.shape, len(alpha))
+    exact = np.clip(0.5 + x * np.cos(np.radians(10)) + y * np.sin(np.radians(10)), 0, 1)
+    edge = (exact > 0) & (exact < 1)
+    assert np.abs(alpha - exact)[edge].mean() < 1 / 16  # The mean error of four samples.
+    assert (alpha[~edge] == exact[~edge]).mean() > 0.99
 
 
 def test_distant_textures_average_in_linear_light(tmp_path):

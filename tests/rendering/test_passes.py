@@ -55,7 +55,8 @@ def made(monkeypatch):
 
 
 def test_a_plain_frame_is_one_pass(labels):
-    wt.render(shapes.scene_of(shapes.cube()), wt.TwoBand(), CAMERA, size=SIZE, antialias=False)
+    ball = shapes.scene_of(shapes.sphere(rings=8))
+    wt.render(ball, wt.TwoBand(), CAMERA, size=SIZE, antialias=False)
     assert labels == ["forward"]
 
 
@@ -74,7 +75,7 @@ def tuned(step):
     return wt.Look(
         wt.Ramp(tones=tones, base_color=(1, amount, 1), emission_strength=2 + amount),
         wt.Outline(2 + amount / 9, (0, 0, amount)),
-        {"Staff": wt.TwoBand(threshold=amount, base_color=(amount, 1, 1, 0.6 + amount / 2))},
+        {"Staff": wt.TwoBand(threshold=amount, base_color=(amount, 1, 1, 0.6))},
         lines=wt.Lines(color=(amount, 0, 0)),
         bloom=wt.Bloom(strength=amount),
         ground=wt.Ground((0, 0, 0, amount)),

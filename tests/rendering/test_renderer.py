@@ -180,7 +180,8 @@ def test_equal_meshes_in_different_colours_are_one_draw(calls):
         )
     draws = calls(native.GPURenderCommandsMixin, "draw_indexed")
     image = wt.render(scene, None, shapes.front_camera(1), size=(50, 1))
-    assert [each[1] for each in draws] == [50]
+    # One for the depth and one for the colour. The ink's composite has no instances.
+    assert [each[1] for each in draws if len(each) > 1] == [50, 50]
     assert image[0, :, 0].tolist() == list(range(0, 250, 5))
 
 

@@ -8,6 +8,7 @@ import wgtoon as wt
 from support import probe, shapes
 from support.gltf import NEAREST, Gltf
 from support.pixels import centre, colors_in, to_levels
+from wgsl.params.color import UNPAINTED_COLOR
 from wgsl.params.kinds import CHOICE, COLOR, RAMP, SWITCH, TEXTURE, VECTOR
 
 linear = wt.Color.linear
@@ -73,6 +74,9 @@ def test_every_control_changes_the_picture(name):
         shapes.translation(0.7, -0.5, 0.7),
     )
     scene.lights.append(wt.Sun((0.3, 0, -1), intensity=0.5, shadows=False))
+    scene.lights.append(wt.PointLight((-1, -1, 1.5), intensity=0.6, shadows=False))
+    scene.add(wt.Mesh(**shapes.quad(0.2), colors=UNPAINTED_COLOR), shapes.translation(-1, 1))
+    scene.add(wt.Mesh(**shapes.quad(0.2), colors="#101010"), shapes.translation(1, 1))
     renderer, shot = (
         wt.Renderer((64, 64), antialias=False),
         wt.Shot(shapes.front_camera(), time=1.3),

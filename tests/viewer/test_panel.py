@@ -83,8 +83,7 @@ def test_a_slider_builds_no_pipeline_and_uploads_no_mesh(user_of, monkeypatch):
     assert (user.viewer.look.material.threshold, user.viewer.look.outline.width) == (0.8, 12)
     assert (user.picture != before).any()
     assert not built
-    assert buffers
-    assert max(each.size for each in buffers) < len(shape["positions"])
+    assert not buffers
 
 
 def test_hovering_draws_no_new_picture(user_of, monkeypatch):

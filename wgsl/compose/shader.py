@@ -10,6 +10,7 @@ from pathlib import Path
 from wgsl.compose.bindings import wgsl_accessors
 from wgsl.compose.guard import check_size
 from wgsl.compose.uniforms import wgsl_struct
+from wgsl.params.color import UNPAINTED_COLOR
 from wgsl.params.effects import Effect
 from wgsl.params.material import Material
 from wgsl.support.errors import ShaderError
@@ -89,6 +90,9 @@ def material_shader(model: type[Material], host: Iterable[Source], group: str) -
     source = own_source(model)
     if not re.search(r"\bfn\s+moved_uv\b", source.text):
         declarations += "fn moved_uv(uv: Uv, seconds: f32) -> Uv { return uv; }\n"
+    bands = "material.falloff_bands" if "falloff_bands" in model.parameters else "0"
+    declarations += f"fn falloff_bands() -> u32 {{ return u32({bands}); }}\n"
+    declarations += f"const UNPAINTED = vec3f{UNPAINTED_COLOR.rgba[:3]};\n"
     ours = (*host, Source("generated parameters", declarations), *library())
     return Shader((*ours, apart_from(ours, source)))
 

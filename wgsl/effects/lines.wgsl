@@ -3,6 +3,11 @@
 /// Distances are stored as a fraction of this many texels.
 const FAR = 63.75;
 
+/// In pixels. The search for borders reaches no further than the widest.
+fn line_width() -> f32 {
+    return min(scaled_width(effect.width, 0.75, effect.reference_height, view.image_size.y), 16.0);
+}
+
 fn is_border(here: Seen, there: Seen) -> bool {
     if here.node == 0u || there.node == 0u {
         return here.node != there.node && effect.silhouette != 0u;
@@ -30,7 +35,7 @@ fn mark(in: Varyings) -> @location(0) vec4f {
 }
 
 fn search_radius() -> i32 {
-    return i32(ceil((0.5 * effect.width + 0.5) * f32(TEXELS_PER_PIXEL))) + 1;
+    return i32(ceil((0.5 * line_width() + 0.5) * f32(TEXELS_PER_PIXEL))) + 1;
 }
 
 fn source_at(texel: vec2i, outside: vec2f) -> vec2f {
@@ -63,7 +68,7 @@ fn ink(in: Varyings) -> @location(0) vec4f {
     }
     let away = sqrt(min(nearest.x, nearest.y)) / f32(TEXELS_PER_PIXEL);
     // Without smoothing a border lies between two pixels, and a thin line must still take one.
-    let reach = select(max(0.5 * effect.width, 0.51), 0.5 * effect.width, ANTIALIAS);
+    let reach = select(max(0.5 * line_width(), 0.51), 0.5 * line_width(), ANTIALIAS);
     let alpha = effect.color.a * within(away, reach, f32(ANTIALIAS));
     if alpha == 0.0 {
         discard;

@@ -10,14 +10,27 @@ fn light_count(surface: Surface) -> u32 {
     return LAMP_COUNT;
 }
 
+/// The fragment's position as it was drawn, and as models are given it.
+var<private> drawn_position: vec3f;
+var<private> true_position: vec3f;
+
 fn light_at(surface: Surface, index: u32) -> Light {
+    let position = drawn_position + (surface.position - true_position);
     var color = select(lights.lamps[index].color, vec3f(1.0), KEY_IS_WHITE && index == 0u);
-    let direction = towards_lamp(index, surface.position);
     if LAMP_KINDS[index] != SUN {
-        let offset = lights.lamps[index].position - surface.position;
-        color *= distance_falloff(dot(offset, offset), lights.lamps[index].inverse_range);
+        let strengths = vec3f(
+            falloff(index, position),
+            falloff(index, position + surface.position_dx * surface.smoothing),
+            falloff(index, position + surface.position_dy * surface.smoothing),
+        );
+        color = lamp_light(color, Term(strengths.x, strengths.yz - strengths.x), falloff_bands());
     }
-    return Light(direction, color * in_cone(index, direction), visibilities[index]);
+    return Light(towards_lamp(index, position), color, visibilities[index]);
+}
+
+fn falloff(index: u32, position: vec3f) -> f32 {
+    let offset = lights.lamps[index].position - position;
+    return distance_falloff(dot(offset, offset), lights.lamps[index].inverse_range) * in_cone(index, direction_of(offset));
 }
 
 fn in_cone(index: u32, to_light: vec3f) -> f32 {
@@ -36,33 +49,46 @@ fn towards_lamp(index: u32, position: vec3f) -> vec3f {
 }
 
 /// `normals` are the smooth one and the facet's. `shape` is the mesh's typical facet length and
-/// radius of curvature.
-fn look_up_shadows(position: vec3f, normals: mat2x3f, shape: vec2f) {
-    visibilities[0] = visibility_of(0u, position, normals, shape);
+/// radius of curvature. A surface that `fades` takes its own shadows whole, and fades with them.
+fn look_up_shadows(position: vec3f, normals: mat2x3f, shape: vec2f, fades: bool) {
+    visibilities[0] = visibility_of(0u, position, normals, shape, fades);
     for (var index = 1u; index < LAMP_COUNT; index++) {
-        visibilities[index] = visibility_of(index, position, normals, shape);
+        visibilities[index] = visibility_of(index, position, normals, shape, fades);
     }
 }
 
-fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f) -> f32 {
+fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f, fades: bool) -> f32 {
     if LAMP_CASTS[index] == 0u {
         return 1.0;
     }
     let to_light = towards_lamp(index, position);
-    let pixel = view.pixel_size * clip_position(position).w;
-    let lifted = position + to_light * shadow_lift(to_light * normals, shape.x, shape.y, pixel);
-
     var layer = select(lights.lamps[index].first_view, 0u, index == 0u);
+    var texel = lights.lamps[index].shadow_texels.x;
     if LAMP_KINDS[index] != SUN {
         layer += select(0u, cube_face(-to_light), lights.lamps[index].view_count == 6u);
+        texel *= distance(position, lights.lamps[index].position);
     } else if TWO_SUN_VIEWS && lights.lamps[index].view_count == 2u {
         // A sun's first view is sharp round what the camera looks at; its second holds the rest.
-        layer += u32(any(abs((lights.shadow_views[layer] * vec4f(lifted, 1.0)).xy) > vec2f(0.99)));
+        let is_outside = any(abs((lights.shadow_views[layer] * vec4f(position, 1.0)).xy) > vec2f(0.98));
+        layer += u32(is_outside);
+        texel = select(texel, lights.lamps[index].shadow_texels.y, is_outside);
     }
+    let to_eye = towards_eye(view_lens(), position);
+    let lifted = position + shadow_offset(normals, to_light, to_eye, texel) + to_light * shadow_lift(to_light * normals, shape.x, shape.y);
+
     let clip = lights.shadow_views[layer] * vec4f(lifted, 1.0);
-    let at = clip.xyz / max(clip.w, 1e-30);
+    let at = select(clip.xyz, clip.xyz / max(clip.w, 1e-30), LAMP_KINDS[index] != SUN);
     let seen = all(abs(at.xy) < vec2f(1.0)) && clip.w > 0.0;
-    let filtered = select(1.0, filtered_shadow(layer, at), seen);
+    var visibility = crisp(select(1.0, filtered_shadow(layer, at), seen));
+    if HAS_FADED_CASTERS {
+        let opacities = textureGather(0, caster_opacity, opacity_sampler, vec2f(0.5, -0.5) * at.xy + 0.5, layer);
+        let opacity = select(max(max(opacities.x, opacities.y), max(opacities.z, opacities.w)), 1.0, fades);
+        visibility *= mix(1.0, crisp(select(1.0, filtered_shadow(lights.first_faded_layer + layer, at), seen)), opacity);
+    }
+    return visibility;
+}
+
+fn crisp(filtered: f32) -> f32 {
     return crisp_shadow(filtered, vec2f(dpdx(filtered), dpdy(filtered)) * f32(ANTIALIAS));
 }
 
@@ -76,7 +102,7 @@ fn cube_face(direction: vec3f) -> u32 {
 /// Four bilinear comparisons: a 3x3 tent, whose half-way contour hides the texels' stairs.
 fn filtered_shadow(layer: u32, at: vec3f) -> f32 {
     let uv = vec2f(0.5, -0.5) * at.xy + 0.5;
-    let half = 0.5 / f32(textureDimensions(shadow_map).x);
+    let half = 0.5 / lights.shadow_side;
     // Nothing is drawn beyond depth 0, so a ground that lies farther still is shadowed by all.
     let depth = clamp(at.z, 1e-7, 1.0);
     return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), layer, depth)

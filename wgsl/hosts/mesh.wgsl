@@ -1,5 +1,5 @@
-// Draws surfaces, up to the point where the passes differ. Each pass's file adds `instance_tint`
-// and the fragment entry points. `Vertex` and `Varyings` are generated from the attribute table.
+// Draws surfaces, up to the point where the passes differ. Each pass's file adds `instance_tint`,
+// `displaced` and the fragment entry points. `Vertex` and `Varyings` are generated from the attribute table.
 
 struct StoredMaterial {
     style: Style,
@@ -24,6 +24,10 @@ struct Painted {
     uv: Uv,
     /// The mesh's typical facet length and radius of curvature.
     shape: vec2f,
+    /// How far a cut-out's texture has shrunk to its smaller levels, from 0 to 1.
+    minified: f32,
+    /// The alpha of those levels, which is the share of the cut-out that is solid.
+    solid_share: f32,
 }
 
 @vertex
@@ -31,8 +35,9 @@ fn vertex(in: VertexInput) -> Varyings {
     let instance = instance_of(in);
     let matrix = linear_part(instance);
     var vertex = vertex_of(in);
-    let world = world_position(instance, vertex.position);
+    let world = displaced(instance, vertex.shell, world_position(instance, vertex.position));
     vertex.tangent = vec4f(direction_of(matrix * vertex.tangent.xyz), sign(vertex.tangent.w * determinant(matrix)));
+    vertex.shell = select(mark_of(instance, vertex.shell), u32(instance.fading_group), LISTS_FRAGMENTS);
 
     var out = varyings_of(vertex);
     out.clip = clip_position(world);
@@ -49,7 +54,7 @@ fn painted_at(in: Varyings) -> Painted {
     let normal = direction_of(in.normal.xyz);
     let shape = vec2f(in.position.w, in.normal.w);
     let emission = select(vec3f(0.0), paint.emission, EMISSIVE);
-    var painted = Painted(in.clip.xy, in.position.xyz, normal, normal, in.tint, vec4f(1.0), vertex.color, emission, Uv(), shape);
+    var painted = Painted(in.clip.xy, in.position.xyz, normal, normal, in.tint, vec4f(1.0), vertex.color, emission, Uv(), shape, 0.0, 0.0);
     if !HAS_UVS {
         return painted;
     }
@@ -58,6 +63,23 @@ fn painted_at(in: Varyings) -> Painted {
     painted.uv = uv;
     if TEXTURED {
         painted.texel = textureSample(base_texture, base_sampler, uv.at);
+    }
+    if TEXTURED && HAS_HOLES {
+        let size = vec2f(textureDimensions(base_texture));
+        let stride = max(dot(uv.dx * size, uv.dx * size), dot(uv.dy * size, uv.dy * size));
+        if MASKED && ANTIALIAS {
+            let level = 0.5 * log2(max(stride, 1.0));
+            painted.minified = saturate(level) * paint.has_mipmaps;
+            painted.solid_share = textureSampleLevel(base_texture, base_sampler, uv.at, max(level, 1.0)).a;
+        }
+        var color = painted.texel;
+        // Without smoothing, a cut-out keeps its coverage by being cut at its full size.
+        if MASKED && !ANTIALIAS {
+            let sharp = textureSampleLevel(base_texture, base_sampler, uv.at, 0.0);
+            color = select(sharp, color, color.a > 0.05);
+            painted.texel.a = sharp.a;
+        }
+        painted.texel = vec4f(color.rgb / max(color.a, 1e-4), painted.texel.a);
     }
     if NORMAL_MAPPED {
         let texel = textureSample(normal_texture, normal_sampler, second_uv.at);
@@ -76,7 +98,11 @@ fn alpha_of(painted: Painted) -> f32 {
 
 fn surface_of(painted: Painted, side: f32) -> Surface {
     var surface: Surface;
-    surface.position = painted.position;
+    // Positions are drawn relative to a point near the camera, and models get the true ones.
+    surface.position = painted.position + view.world_origin;
+    drawn_position = painted.position;
+    true_position = surface.position;
+    surface.ambient = select(vec4f(0.0), vec4f(lights.ambient, 1.0), HAS_AMBIENT);
     surface.position_dx = dpdx(painted.position);
     surface.position_dy = dpdy(painted.position);
     surface.normal = painted.normal * side;
@@ -87,9 +113,10 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
     surface.vertex_color = painted.vertex_color;
     surface.texture_alpha = painted.texel.a;
     surface.uv = painted.uv;
-    surface.pixel = painted.pixel + view.tile_corner;
+    surface.pixel = (painted.pixel + view.tile_corner) / view.scale;
+    surface.image_height = view.image_size.y / view.scale;
     if OCCLUDED {
-        let at = surface.pixel / view.image_size * vec2f(textureDimensions(occlusion_map));
+        let at = (painted.pixel + view.tile_corner) / view.image_size * vec2f(textureDimensions(occlusion_map));
         let measured = textureLoad(occlusion_map, min(vec2u(at), textureDimensions(occlusion_map) - 1u), 0);
         surface.occlusion.value = measured.x;
         surface.thickness = measured.y;
@@ -107,7 +134,7 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
 fn material_color(painted: Painted, surface: Surface, side: f32) -> vec3f {
     let across = direction_of(cross(direction_of(surface.position_dy), direction_of(surface.position_dx)));
     let facet = across * sign(dot(across, surface.to_eye));
-    look_up_shadows(surface.position, mat2x3f(painted.smooth_normal * side, facet), painted.shape);
+    look_up_shadows(painted.position, mat2x3f(painted.smooth_normal * side, facet), painted.shape, stored.style.opacity < 1.0);
     if UNLIT {
         return surface.albedo;
     }

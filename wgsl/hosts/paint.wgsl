@@ -8,10 +8,6 @@
 @group(1) @binding(6) var emission_texture: texture_2d<f32>;
 @group(1) @binding(7) var emission_sampler: sampler;
 
-fn for_target(color: vec4f) -> vec4f {
-    return select(color, encoded_as_srgb(color), ENCODES_SRGB);
-}
-
 /// The sRGB target encodes what it is given, so this is the inverse of that.
 fn normal_as_color(normal: vec3f) -> vec4f {
     return vec4f(srgb_to_linear(0.5 * normal + 0.5), 1.0);

@@ -7,6 +7,9 @@
 @group(0) @binding(3) var shadow_sampler: sampler_comparison;
 /// How occluded each pixel is, and how thick the mesh is there.
 @group(0) @binding(4) var occlusion_map: texture_2d<f32>;
+/// For each shadow map, the opacity of the fading casters, whose depths are in layers of their own.
+@group(0) @binding(5) var caster_opacity: texture_2d_array<f32>;
+@group(0) @binding(6) var opacity_sampler: sampler;
 
 fn view_lens() -> Lens {
     return Lens(view.clip_from_world, view.eye, view.viewport, view.pixel_size);

@@ -30,3 +30,9 @@ fn channel_of(color: vec4f, channel: u32, otherwise: f32) -> f32 {
 fn straight_alpha(premultiplied: vec4f) -> vec4f {
     return vec4f(premultiplied.rgb / max(premultiplied.a, 1.0 / 255.0), premultiplied.a);
 }
+
+/// Raises a near-black colour towards `level`, so that light and shade can still be told apart on it.
+fn lifted_black(color: vec3f, level: f32) -> vec3f {
+    let darkness = saturate(1.0 - brightest(color) / max(2.0 * level, 1e-6));
+    return color + level * darkness * darkness * vec3f(0.85, 0.9, 1.15);
+}

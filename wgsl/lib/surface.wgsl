@@ -26,6 +26,8 @@ struct Surface {
     uv: Uv,
     /// From the image's top left corner.
     pixel: vec2f,
+    /// In pixels.
+    image_height: f32,
     /// 1 if edges are smoothed, else 0.
     smoothing: f32,
     /// The share of the sky that nearby geometry hides. Measured, like `thickness`, only for a
@@ -33,6 +35,8 @@ struct Surface {
     occlusion: Term,
     /// How deep the mesh is behind this point, as a fraction of the model's size.
     thickness: f32,
+    /// The scene's ambient light, with an alpha of 1 if it has any. Read it through `shade_light`.
+    ambient: vec4f,
 }
 
 /// A place in a texture, and how it moves from one pixel to the next.

@@ -1,7 +1,7 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 
 
@@ -44,3 +44,4 @@ class DualTone(Material):
     show: Literal["all", "diffuse", "specular", "edge"] = param(
         default="all", doc="Draws one term alone."
     )
+    falloff_bands: int = falloff_bands()

@@ -17,7 +17,8 @@ fn dual_tone_light(surface: Surface, light: Light, low: f32) -> vec3f {
 
     let measured = facing(surface, select(surface.to_eye, light.direction, material.edge_source == EDGE_SOURCE_LIGHT));
     let inside = select(soft_edge(measured, material.edge_threshold, 0.0), 1.0, material.edge_threshold <= 0.0);
-    return light.color * tones(surface.albedo * diffuse, vec3f(glint), vec3f(material.edge_value * inside), material.show);
+    let color = select(light.color, key_or_ambient(surface, light.color, lit), low > 0.0);
+    return color * tones(surface.albedo * diffuse, vec3f(glint), vec3f(material.edge_value * inside), material.show);
 }
 
 fn shade(surface: Surface) -> vec3f {

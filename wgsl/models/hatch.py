@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 
 
@@ -50,3 +50,16 @@ class Hatch(Material):
         doc="How much the surface's colour tints the paper.",
     )
     show: Literal["all", "tone"] = param(default="all", doc="Draws one term alone.")
+    reference_height: float = param(
+        default=0.0,
+        range=(0, 2160),
+        limits=(0, 1e6),
+        doc="`spacing` is for an image this high, and scales with others. 0 never scales.",
+    )
+    solid_from: float = param(
+        default=1.0,
+        range=(0, 1),
+        limits=(0, 1),
+        doc="A tone that would ink more than this share of the paper is solid ink.",
+    )
+    falloff_bands: int = falloff_bands()

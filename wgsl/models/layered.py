@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import Color, ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.ramps import RampLike
 from wgsl.params.textures import TextureLike
@@ -140,3 +140,4 @@ class Layered(Material):
     show: Literal[
         "all", "diffuse", "specular", "occlusion", "subsurface", "emission", "rim", "line"
     ] = param(default="all", doc="Draws one term alone.")
+    falloff_bands: int = falloff_bands()

@@ -45,7 +45,8 @@ fn step_softness(smoothness: f32) -> f32 {
 fn layered_diffuse(surface: Surface, sums: Gathered, key_hue: vec3f) -> vec3f {
     let light = scaled(sums.diffuse, 1.0 / material.diffuse_attenuation);
     let tone = diffuse_ramp_at(light, step_softness(material.diffuse_smoothness));
-    return tone * surface.albedo * (1.0 - material.metalness) * hue_of(sums.diffuse_color, key_hue);
+    let lit = ramp_share(tone, diffuse_ramp_at(Term(), step_softness(material.diffuse_smoothness)), diffuse_ramp_at(Term(1.0, vec2f(0.0)), 0.0));
+    return tone * surface.albedo * (1.0 - material.metalness) * key_or_ambient(surface, hue_of(sums.diffuse_color, key_hue), lit);
 }
 
 fn layered_specular(surface: Surface, sums: Gathered, key_hue: vec3f) -> vec3f {

@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.textures import TextureLike
 
@@ -58,3 +58,4 @@ class MToon(Material):
     show: Literal["all", "diffuse", "ambient", "rim"] = param(
         default="all", doc="Draws one term alone."
     )
+    falloff_bands: int = falloff_bands()

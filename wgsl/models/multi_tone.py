@@ -1,7 +1,7 @@
 from importlib.resources import files
 from typing import Literal
 
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.ramps import RampLike
 
@@ -41,3 +41,4 @@ class MultiTone(Material):
     show: Literal["all", "diffuse", "specular", "edge"] = param(
         default="all", doc="Draws one term alone."
     )
+    falloff_bands: int = falloff_bands()

@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import Color, ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.ramps import RampLike
 from wgsl.params.textures import TextureLike
@@ -64,3 +64,8 @@ class Ramp(Material):
     show: Literal["all", "diffuse", "specular", "rim", "ambient", "emission"] = param(
         default="all", doc="Draws one term alone."
     )
+    unpainted_color: ColorLike = param(
+        default="transparent",
+        doc="For a file with no colours of its own, such as an STL. Its alpha is its strength.",
+    )
+    falloff_bands: int = falloff_bands()

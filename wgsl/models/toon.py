@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import Color, ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.values import VectorLike
 
@@ -52,3 +52,4 @@ class Toon(Material):
     show: Literal["all", "diffuse", "specular", "rim", "ambient"] = param(
         default="all", doc="Draws one term alone."
     )
+    falloff_bands: int = falloff_bands()

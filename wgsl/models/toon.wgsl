@@ -23,6 +23,7 @@ fn shade(surface: Surface) -> vec3f {
             direct += toon_light(surface, light_at(surface, index), to_eye);
         }
     }
-    let ambient = material.ambient_color.rgb * shown(material.show, SHOW_AMBIENT);
+    let lit = banded(facing(surface, key.direction), material.band_count) * key.visibility * saturate(brightest(key.color));
+    let ambient = material.ambient_color.rgb * key_or_ambient(surface, vec3f(1.0), lit) * shown(material.show, SHOW_AMBIENT);
     return composite(surface.albedo, ambient, direct);
 }

@@ -2,7 +2,7 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import ColorLike
-from wgsl.params.material import Material
+from wgsl.params.material import Material, falloff_bands
 from wgsl.params.parameters import param
 from wgsl.params.textures import TextureLike
 from wgsl.params.values import VectorLike
@@ -40,3 +40,10 @@ class TwoBand(Material):
         doc="How far white or black moves N·L.",
     )
     show: Literal["all", "lit"] = param(default="all", doc="Draws one term alone.")
+    black_level: float = param(
+        default=0.0,
+        range=(0, 0.1),
+        limits=(0, 1),
+        doc="Raises near-black colours to this much linear light, so that their form shows.",
+    )
+    falloff_bands: int = falloff_bands()

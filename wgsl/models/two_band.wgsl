@@ -17,7 +17,7 @@ fn shade(surface: Surface) -> vec3f {
     let offset = painted_offset(surface);
     let key = own_light_or(material.light_direction, light_at(surface, 0u));
     let lit = lit_share(surface, key, offset);
-    var direct = key.color * mix(material.shadow_tint.rgb, vec3f(1.0), lit);
+    var direct = mix(shade_light(surface, key.color) * material.shadow_tint.rgb, key.color, lit);
     for (var index = 1u; index < light_count(surface); index++) {
         if !is_set(material.light_direction) {
             let light = light_at(surface, index);
@@ -26,6 +26,7 @@ fn shade(surface: Surface) -> vec3f {
     }
     let channel = material.threshold_channel;
     let colors_are_data = channel != THRESHOLD_CHANNEL_NONE && channel != THRESHOLD_CHANNEL_ALPHA;
-    let albedo = select(surface.albedo, surface.plain_albedo, colors_are_data);
+    let given = select(surface.albedo, surface.plain_albedo, colors_are_data);
+    let albedo = lifted_black(given, material.black_level * mix(0.3, 1.0, lit));
     return select(composite(albedo, vec3f(0.0), direct), vec3f(lit), material.show == SHOW_LIT);
 }

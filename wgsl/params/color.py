@@ -110,3 +110,7 @@ def _named(text: str) -> list[float]:
         return [each / 255 for each in ImageColor.getrgb(name)]
     except ValueError:
         raise InvalidValueError(f"{reprlib.repr(text)} is not a colour. {_HOW_TO_WRITE}") from None
+
+
+UNPAINTED_COLOR = Color((0.96, 0.62, 0.42))
+"""The colour of a file that has no colours at all. No eight-bit colour equals it."""

@@ -22,7 +22,6 @@ class Target(NamedTuple):
     name: str
     size: tuple[int, int]
     format: str
-    samples: int = 1
 
 
 class EffectInputs(NamedTuple):
@@ -94,6 +93,12 @@ class Lines(Effect):
     materials: bool = param(default=True, doc="Inks the borders between the file's materials.")
     objects: bool = param(default=True, doc="Inks the borders between nodes.")
     silhouette: bool = param(default=False, doc="Inks the silhouette too, for use with no outline.")
+    reference_height: float = param(
+        default=0.0,
+        range=(0, 2160),
+        limits=(0, 1e6),
+        doc="`width` is for an image this high, and scales with others. 0 never scales.",
+    )
 
     def effect_steps(self, inputs: EffectInputs) -> list[Step]:
         marks = Target("line marks", inputs.geometry.size, "rg8unorm")

@@ -4,7 +4,7 @@ import copy
 import re
 from functools import cached_property
 from importlib.resources.abc import Traversable
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from wgsl.params.color import Color, ColorLike, Rgba
 from wgsl.params.parameters import Parameters, param
@@ -17,6 +17,12 @@ MODELS: dict[str, type["Material"]] = {}
 
 def snake_case(class_name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", class_name).lower()
+
+
+def falloff_bands() -> Any:
+    """Declares the parameter of that name, which hosts read from any model that has it."""
+    doc = "Steps in which a lamp's light falls off. 0 is smooth."
+    return param(default=0, range=(0, 8), limits=(0, 1000), doc=doc)
 
 
 class Material(Parameters):

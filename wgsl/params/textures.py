@@ -91,6 +91,11 @@ class Picture:
         return cls(np.asarray(image.convert("RGBA")))
 
     @cached_property
+    def alpha_range(self) -> tuple[float, float]:
+        alpha = np.ascontiguousarray(self.pixels[..., 3])
+        return int(alpha.min()) / 255, int(alpha.max()) / 255
+
+    @cached_property
     def _checksum(self) -> int:
         return zlib.crc32(np.ascontiguousarray(self.pixels).data)
 

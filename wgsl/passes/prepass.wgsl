@@ -2,7 +2,19 @@
 
 /// This pass has no use for a colour, and carries the IDs in its place.
 fn instance_tint(instance: Instance) -> vec4f {
-    return vec4f(instance.ids, 0.0, instance.tint.a);
+    return vec4f(instance.ids.xy, 0.0, instance.tint.a);
+}
+
+fn displaced(instance: Instance, shell: u32, position: vec3f) -> vec3f {
+    return position;
+}
+
+/// For the depth prepass, which must drop the same fragments as the pass that follows it.
+@fragment
+fn cut_out(in: Varyings) {
+    if alpha_of(painted_at(in)) < paint.cutoff {
+        discard;
+    }
 }
 
 @fragment

@@ -17,7 +17,7 @@ from wgsl.params.textures import ImageFile
 from wgsl.support.errors import GpuError, InvalidValueError, MissingFileError, WgtoonWarning
 from wgsl.support.files import PathLike, as_path, real_path
 from wgsl.support.folder import write_folder
-from wgtoon.looks.look import SECTIONS, Look
+from wgtoon.looks.look import Look
 
 Files: TypeAlias = Mapping[str, str | bytes | Shader]
 """By path within the export, with forward slashes. A shader is written as pruned WGSL."""
@@ -105,7 +105,7 @@ def encoded(files: Files) -> dict[str, bytes]:
 
 def sections_except(look: Look, *supported: str) -> tuple[str, ...]:
     """A target names what it supports, so that a new kind of effect is reported as left out."""
-    return tuple(name for name in SECTIONS if name not in supported and getattr(look, name))
+    return tuple(name for name in look.sections if name not in supported)
 
 
 def unread_outline_parameters(look: Look, shader: Shader) -> tuple[str, ...]:

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.effects import Bloom, Effect, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
+from wgsl.params.parameters import Parameters
 from wgsl.params.textures import ImageFile, Texture
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.support.files import PathLike, as_path
@@ -39,6 +40,8 @@ class Look:
     lines: Lines | None
     bloom: Bloom | None
     ground: Ground | None
+    effects: tuple[Effect, ...]
+    """A user's own, which are applied in this order after the lines and the bloom."""
     _overrides: tuple[tuple[str, "Look"], ...]
     file: Path | None = field(compare=False)
     """The look file that it was loaded from, if any. A changed copy keeps it."""
@@ -52,6 +55,7 @@ class Look:
         lines: Lines | None = None,
         bloom: Bloom | None = None,
         ground: Ground | None = None,
+        effects: Iterable[Effect] = (),
     ) -> None:
         if not isinstance(material, Material):
             raise InvalidArgumentError(
@@ -69,7 +73,13 @@ class Look:
             for pattern, value in (overrides or {}).items()
         ]
         resolved.sort(key=lambda each: (-len(each[0].replace("*", "")), each[0]))
-        vars(self).update(sections, material=material, _overrides=tuple(resolved), file=None)
+        vars(self).update(
+            sections,
+            effects=_as_effects(effects),
+            material=material,
+            _overrides=tuple(resolved),
+            file=None,
+        )
 
     @property
     def overrides(self) -> dict[str, "Look"]:
@@ -87,10 +97,27 @@ class Look:
         return any("occlusion_distance" in each.material.parameters for each in looks)
 
     @property
+    def sections(self) -> dict[str, Parameters]:
+        """The outline and the effects that are switched on, by their names in a look file."""
+        built_in = {name: values for name in SECTIONS if (values := getattr(self, name))}
+        return built_in | {each.effect_name: each for each in self.effects}
+
+    @property
+    def screen_effects(self) -> list[Effect]:
+        """In the order that they are applied."""
+        return [each for each in (self.lines, self.bloom, *self.effects) if each]
+
+    def with_section(self, name: str, values: Parameters | None) -> "Look":
+        """A copy with the material or one section set, or with None switched off."""
+        if name in ("material", *SECTIONS):
+            return self.replace(**{name: values})
+        effects = {each.effect_name: each for each in self.effects} | {name: values}
+        return self.replace(effects=filter(None, effects.values()))
+
+    @property
     def parts(self) -> LookParts:
-        sections = {name: values for name in SECTIONS if (values := getattr(self, name))}
         overrides = {pattern: each.parts for pattern, each in self._overrides}
-        return LookParts(self.material, sections, overrides)
+        return LookParts(self.material, self.sections, overrides)
 
     @property
     def images(self) -> list[ImageFile]:
@@ -147,7 +174,8 @@ class Look:
     @classmethod
     def from_parts(cls, parts: LookParts, file: Path | None = None) -> "Look":
         overrides = {pattern: cls.from_parts(each) for pattern, each in parts.overrides.items()}
-        sections: Mapping[str, Any] = parts.sections
+        sections: dict[str, Any] = {k: each for k, each in parts.sections.items() if k in SECTIONS}
+        sections["effects"] = [each for k, each in parts.sections.items() if k not in SECTIONS]
         return Look(parts.material, overrides=overrides, **sections)._loaded_from(file)
 
     @classmethod
@@ -167,7 +195,9 @@ class Look:
         return self
 
     def _arguments(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("material", *SECTIONS, "overrides")}
+        return {
+            name: getattr(self, name) for name in ("material", *SECTIONS, "effects", "overrides")
+        }
 
     def _repr_png_(self) -> bytes:
         from wgtoon.viewer.previews import look_png
@@ -182,6 +212,22 @@ class Look:
 @cache
 def _preset(name: str) -> Look:
     return Look.from_parts(read_preset(name))
+
+
+def _as_effects(effects: object) -> tuple[Effect, ...]:
+    listed = tuple(effects) if isinstance(effects, Iterable) else (effects,)
+    names: set[str] = set()
+    for each in listed:
+        if not isinstance(each, Effect):
+            raise InvalidArgumentError(f"effects must be instances of wt.Effect, not {each!r}.")
+        if (name := each.effect_name) in SECTIONS:
+            raise InvalidArgumentError(
+                f"Give a wt.{type(each).__name__} as {name}=, not in effects."
+            )
+        if name in names:
+            raise InvalidValueError(f'A look can have the effect "{name}" only once.')
+        names.add(name)
+    return listed
 
 
 def _as_override(pattern: str, value: Look | Material | PathLike, outline: Outline | None) -> Look:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from wgsl.params.effects import Bloom, Ground, Lines
+from wgsl.params.effects import EFFECTS, Bloom, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
@@ -19,6 +19,11 @@ SECTIONS: dict[str, type[Parameters]] = {
 """The optional parts of a look, by the name of their attribute and of their table in a file."""
 
 OVERRIDABLE = ("material", "outline")
+
+
+def known_sections() -> dict[str, type[Parameters]]:
+    """The built-in sections, and one for each effect that a user has defined so far."""
+    return SECTIONS | EFFECTS
 
 
 class LookParts(NamedTuple):

@@ -8,7 +8,7 @@ from wgsl.params.material import MODELS, Material
 from wgsl.params.parameters import Parameters
 from wgsl.support.errors import InvalidValueError, WgtoonError, suggest
 from wgsl.support.files import PathLike
-from wgtoon.looks.parts import OVERRIDABLE, SECTIONS, LookParts
+from wgtoon.looks.parts import OVERRIDABLE, SECTIONS, LookParts, known_sections
 
 FORMAT_VERSION = 1
 _DEFAULT_MODEL = wgsl.models.TwoBand
@@ -25,7 +25,7 @@ def parts_from_table(table: Table, locate: Locate = str) -> LookParts:
             f"This is a look of version {version!r}; this wgtoon reads version {FORMAT_VERSION}. "
             "Upgrade wgtoon."
         )
-    _check_keys(table, ("version", "material", *SECTIONS, "overrides"))
+    _check_keys(table, ("version", "material", *known_sections(), "overrides"))
     base = _derive(LookParts(_DEFAULT_MODEL(), {}, {}), table, locate)
     overrides = {}
     for pattern, changes in _as_table(table.get("overrides", {}), "overrides").items():
@@ -68,8 +68,9 @@ def _derive(base: LookParts, table: Table, locate: Locate) -> LookParts:
     material = base.material.replace(**values) if model is type(base.material) else model(**values)
 
     sections = dict(base.sections)
-    for name, owner in SECTIONS.items():
-        changes = table.get(name)
+    # A user's effects are applied in the order of their tables.
+    for name in dict.fromkeys([*SECTIONS, *filter(known_sections().__contains__, table)]):
+        owner, changes = known_sections()[name], table.get(name)
         if changes is False:
             sections.pop(name, None)
         elif changes is not None:

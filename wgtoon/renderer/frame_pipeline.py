@@ -8,27 +8,55 @@ import wgpu
 from wgsl.params.color import Rgba
 from wgsl.params.effects import Effect, EffectInputs, Lines, Target
 from wgtoon.looks.look import Look, as_look
-from wgtoon.renderer.draw.scene_pass import BACK_FACES, EMISSION, FRONT_FACES, LAYERS
+from wgtoon.renderer.draw import scene_pass as scene_passes
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorder
-from wgtoon.renderer.passes.base import Frame, Pass, needed, screen_effects
+from wgtoon.renderer.ink.passes import CompositePass, InkBuffers, TracePass
+from wgtoon.renderer.ink.segments import is_traced
+from wgtoon.renderer.passes.base import Frame, Pass, needed
 from wgtoon.renderer.passes.effects import EffectPass
-from wgtoon.renderer.passes.forward import ForwardPass
+from wgtoon.renderer.passes.finish import FinishPass
+from wgtoon.renderer.passes.forward import ForwardPass, FringePass, RenderTarget
 from wgtoon.renderer.passes.occlusion import OcclusionPass
-from wgtoon.renderer.passes.outline import ContourPass
 from wgtoon.renderer.passes.prepass import Prepass
-from wgtoon.renderer.passes.resolve import ResolvePass, StraightAlphaPass
 from wgtoon.renderer.passes.shadows import ShadowPass
 from wgtoon.renderer.passes.skinning import SkinningPass
+from wgtoon.renderer.passes.transparency import OrderedPass, TranslucentMarksPass, TransparencyPass
+from wgtoon.renderer.projection import origin_for
+from wgtoon.renderer.resources import coverage
 from wgtoon.renderer.resources.gpu_scene import GpuScene, gpu_scene_for
 from wgtoon.renderer.resources.materials import textures_of
-from wgtoon.renderer.resources.targets import Targets, encodes_srgb
+from wgtoon.renderer.resources.targets import Targets
 from wgtoon.renderer.snapshot import FrameSnapshot
+from wgtoon.renderer.supersampling import texels_per_pixel
 from wgtoon.renderer.tiles import Tile
 from wgtoon.scene.scene import Scene
 
-_KEPT_PLANS = 4
+_KEPT_PLANS = 3
+
+
+class Content(NamedTuple):
+    """What a scene holds that needs passes of its own."""
+
+    occlusion: bool
+    cut_outs: bool
+    edges: bool
+    ordered: bool
+    unordered: bool
+    translucent_edges: bool
+
+
+def _content_of(scene: GpuScene, antialias: bool) -> Content:
+    cut_outs, ordered, unordered = (
+        any(rule(item) is not None for item in scene.items)
+        for rule in (coverage.fringe, coverage.ordered, coverage.unordered)
+    )
+    edges, translucent_edges = (
+        any(is_traced(item, translucent, antialias) for item in scene.items)
+        for translucent in (False, True)
+    )
+    return Content(scene.reads_occlusion, cut_outs, edges, ordered, unordered, translucent_edges)
 
 
 class Plan(NamedTuple):
@@ -40,13 +68,15 @@ class FramePipeline:
     """Draws one size of image. Its passes are listed again only when a look's structure changes."""
 
     def __init__(self, gpu: Gpu, tile: Tile, layer: str, antialias: bool, background: Rgba) -> None:
-        self._gpu, self._layer, self._background = gpu, layer, background
-        is_color = LAYERS[layer].format == formats.COLOR
-        self._scene_pass = LAYERS[layer]._replace(
-            antialias=antialias and is_color, encodes_srgb=is_color and encodes_srgb(gpu)
-        )
-        self.texel_bytes = 4 if is_color else 16
+        self._gpu, self._layer = gpu, layer
+        self._background = background if background[3] else (0, 0, 0, 0)
         self._targets = Targets(gpu, tile)
+        self._is_image = scene_passes.LAYERS[layer].formats == (formats.COLOR,)
+        self._scene_pass = scene_passes.LAYERS[layer]._replace(
+            antialias=antialias and self._is_image,
+            encodes_srgb=self._targets.encodes_srgb and self._is_image,
+        )
+        self.texel_bytes = 4 if self._is_image else 16
         self._shadows = ShadowPass(gpu, tile.image_size)
         self._serials = itertools.count()
         self._plans: dict[object, Plan] = {}
@@ -64,77 +94,101 @@ class FramePipeline:
         """Records one tile of a frame, and gives the texture that will hold it."""
         gpu_scene = gpu_scene_for(self._gpu, scene, snapshot.pose, look, live)
         gpu_scene.update(recorder, look)
-        frame = Frame(next(self._serials), recorder, gpu_scene, as_look(look), snapshot, tile, live)
-        passes, image = self.plan(gpu_scene, frame.look)
+        frame = Frame(
+            next(self._serials),
+            recorder,
+            gpu_scene,
+            as_look(look),
+            snapshot,
+            tile,
+            origin_for(snapshot.camera),
+            live,
+        )
+        scale = texels_per_pixel(gpu_scene, snapshot, tile) if self._scene_pass.antialias else 1
+        passes, image = self._plan(gpu_scene, frame.look, scale)
         for each in passes:
             each.record(frame)
         return image
 
-    def plan(self, scene: GpuScene, look: Look) -> Plan:
-        if self._latest and self._latest[0] == (scene.serial, look):
+    def _plan(self, scene: GpuScene, look: Look, scale: float) -> Plan:
+        if self._latest and self._latest[0] == (scene.serial, look, scale):
             return self._latest[1]
-        effects = [each for each in screen_effects(look) if self._layer in each.drawn_on]
-        occluded = scene.reads_occlusion and self._scene_pass.lit
-        blends = bool(look.ground) or scene.has_see_through
-        passes, image = self._listed(effects, occluded, blends)
+        effects = [each for each in look.screen_effects if self._layer in each.drawn_on]
+        content = scene.derived(_content_of, self._scene_pass.antialias)
+        passes, image = self._listed(content, bool(look.ground), effects, scale)
         structure = (
             tuple((type(each), each.reads, each.writes) for each in passes),
             tuple(each.steps for each in passes if isinstance(each, EffectPass)),
             tuple((type(each), textures_of(each)) for each in effects),
+            (scale, bool(look.ground)),
         )
         plan = self._plans.pop(structure, None) or Plan(passes, self._targets[image])
-        self._plans[structure], self._latest = plan, ((scene.serial, look), plan)
+        self._plans[structure], self._latest = plan, ((scene.serial, look, scale), plan)
         if len(self._plans) > _KEPT_PLANS:
             del self._plans[next(iter(self._plans))]
         return plan
 
     def _listed(
-        self, effects: list[Effect], occluded: bool, blends: bool
+        self, content: Content, has_ground: bool, effects: list[Effect], scale: float
     ) -> tuple[list[Pass], Target]:
         """Every pass in order, less those whose results nothing reads; and the finished image."""
         targets, scene_pass, background = self._targets, self._scene_pass, self._background
         # Lines are found at twice the image's size, and other effects share that prepass.
         fine = scene_pass.antialias and any(isinstance(each, Lines) for each in effects)
-        overview = targets.overview()
-        geometry = Prepass(targets, "geometry", FRONT_FACES, targets.magnified(2 if fine else 1))
-        fronts = geometry
-        if geometry.view is not overview:
-            fronts = Prepass(targets, "front faces", FRONT_FACES, overview)
-        backs = Prepass(targets, "back faces", BACK_FACES, overview)
-        emission = Prepass(targets, "emission", EMISSION, overview)
+        overview, sharp = targets.overview(), targets.magnified(2 if fine else 1)
+        geometry = fronts = Prepass(targets, "geometry", sharp, scene_passes.FRONT_FACES)
+        if sharp is not overview:
+            fronts = Prepass(targets, "front faces", overview, scene_passes.FRONT_FACES)
+        backs = Prepass(targets, "back faces", overview, scene_passes.BACK_FACES)
         occlusion = OcclusionPass(targets, fronts, backs)
-        forward = ForwardPass(
-            targets,
-            scene_pass,
-            background,
-            self._shadows.lights,
-            occlusion.target if occluded else None,
+        emission = Prepass(
+            targets, "emission", overview, scene_passes.EMISSION, scene_passes.BLENDED_EMISSION
         )
-        passes: list[Pass] = [
-            SkinningPass(),
-            self._shadows,
-            *dict.fromkeys((geometry, fronts)),
-            backs,
-            occlusion,
-            emission,
-            ContourPass(targets.camera, scene_pass),
-            forward,
-        ]
+        passes: list[Pass] = [SkinningPass(), self._shadows, *dict.fromkeys((geometry, fronts))]
+        passes += [backs, occlusion, emission]
 
-        color = forward.target
-        if effects and color != forward.image:
-            passes.append(ResolvePass(targets, color, forward.image))
-            color = forward.image
+        occluded = occlusion.target if content.occlusion and scene_pass.lit else None
+        view = targets.magnified(scale)
+        target = RenderTarget(targets, view, scene_pass, self._shadows.lights, occluded)
+        inks = self._is_image and (content.edges or content.translucent_edges)
+        passes.append(ForwardPass(target, background, leaves_marks=inks))
+        color = target.color
+        if not self._is_image:
+            return needed(passes), color
+
+        # Whether some texel that no edge crosses may be partly clear.
+        blends = 0 < background[3] < 1
+        if (has_ground and scene_pass.lit) or (content.cut_outs and scene_pass.antialias):
+            passes.append(FringePass(target))
+            blends = True
+        sees_through = self._layer != "lines" and (content.ordered or content.unordered)
+        is_last = not (blends or sees_through or content.translucent_edges or effects or scale > 1)
+        buffers = InkBuffers(target)
+        if content.edges:
+            trace = TracePass(target, buffers, translucent=False, is_first=True)
+            passes += [trace, last := CompositePass(target, buffers, trace, color, is_last)]
+            color = last.target
+        if sees_through:
+            passes += [OrderedPass(target, color)] * content.ordered
+            passes += [TransparencyPass(target, color)] * content.unordered
+        if content.translucent_edges:
+            trace = TracePass(target, buffers, translucent=True, is_first=not content.edges)
+            last = CompositePass(target, buffers, trace, color, False)
+            passes += [TranslucentMarksPass(target), trace, last]
+            color = last.target
+
+        # The background need not be drawn, unless that would round it differently.
+        plain = None if has_ground or effects or 0 < background[3] < 1 else background
+        if scale > 1:
+            passes.append(finish := FinishPass(targets, color, scale, not effects, plain))
+            color = finish.target
         for effect in effects:
             if steps := effect.effect_steps(EffectInputs(color, geometry.target, emission.target)):
                 antialias = scene_pass.antialias
                 passes.append(EffectPass(targets, effect, steps, geometry.target, antialias))
                 color = steps[-1].target
-
-        is_straight = background[3] == 1 or not (
-            background[3] or scene_pass.antialias or blends or effects
-        )
-        if scene_pass.format == formats.COLOR and (color.samples > 1 or not is_straight):
-            passes.append(last := StraightAlphaPass(targets, color, background, bool(effects)))
-            color = last.target
+        is_straight = is_last or (scale > 1 and not effects)
+        if not is_straight and background[3] < 1:
+            passes.append(finish := FinishPass(targets, color, 1, True, plain))
+            color = finish.target
         return needed(passes), color

@@ -12,7 +12,7 @@ class Attribute(NamedTuple):
     name: str
     """In WGSL's `Vertex`."""
     array: str
-    """The field of `Geometry` that holds it."""
+    """The field of `Geometry` that holds it, or "" if `Page` works it out."""
     format: str
     absent: float = 0
     """Each of its numbers on a mesh that lacks it."""
@@ -20,16 +20,18 @@ class Attribute(NamedTuple):
     """How it is interpolated for the fragment shader, if it is passed on as a varying."""
 
 
-# At a triangle's edge the pixel's centre may lie outside it, and so outside its UV island.
-_CENTROID = "perspective, centroid"
 ATTRIBUTES = (
     Attribute("position", "positions", "float32x3"),
     Attribute("normal", "normals", "float32x3"),
     # The base texture's UV, then the normal map's.
-    Attribute("uvs", "uvs", "float32x4", varying=_CENTROID),
-    Attribute("color", "colors", "unorm16x4", absent=1, varying=_CENTROID),
+    Attribute("uvs", "uvs", "float32x4", varying="perspective"),
+    Attribute("color", "colors", "unorm16x4", absent=1, varying="perspective"),
     Attribute("tangent", "tangents", "float32x4", varying="perspective"),
+    # The SHELL_ fields. The vertex shader turns it into the texel's mark.
+    Attribute("shell", "", "uint32", varying="flat"),
 )
+SHELL_FIELDS = {"NUMBER": 0xFFFF, "CARD": 1 << 16, "FACETED": 1 << 17, "GIRTH_SHIFT": 19}
+INSTANCE_FLAGS = {"HAS_HOLES": 1, "TEXTURED": 2}
 
 VIEW = Struct(
     "View",
@@ -42,6 +44,9 @@ VIEW = Struct(
     model_size=Member("f32"),
     tile_corner=Member("vec2f", "A large image is drawn in tiles. This is the tile's place in it."),
     image_size=Member("vec2f"),
+    scale=Member("f32", "Texels to a pixel's side. All sizes here count texels."),
+    depth_scale=Member("f32", "Turns a difference in depth into texels. See `gap_between`."),
+    world_origin=Member("vec3f", "All positions here are relative to this point of the world."),
     ground=Member("vec4f", "The middle of the ground's shadow, and how far that can reach."),
 )
 LAMP = Struct(
@@ -54,9 +59,13 @@ LAMP = Struct(
     outer_cosine=Member("f32"),
     first_view=Member("u32", "Its run of `shadow_views`, which changes as it moves."),
     view_count=Member("u32"),
+    shadow_texels=Member("vec2f", "Of its first and last view. A lamp's are per unit of distance."),
 )
 LIGHTS = Struct(
     "Lights",
+    ambient=Member("vec3f"),
+    shadow_side=Member("f32"),
+    first_faded_layer=Member("u32"),
     lamps=Member(LAMP, "The key light first.", limits.LIGHTS),
     shadow_views=Member(
         "mat4x4f", "From the world to each shadow map's clip space.", MOST_SHADOW_VIEWS
@@ -68,16 +77,18 @@ INSTANCE = Struct(
     y=Member("vec4f"),
     z=Member("vec4f"),
     tint=Member("vec4f", "`base_color` times the file's colour factor, with the file's alpha."),
-    ids=Member("vec2f", "Of the node, and of the file's material."),
+    ids=Member("vec4f", "Of the node, the file's material and the outline; then the node's scale."),
     shape=Member("vec2f", "The mesh's typical facet length and radius of curvature."),
+    fading_group=Member("f32", "Equal for the parts of one fading object, and 0 for all else."),
+    flags=Member("f32", "The INSTANCE_ flags."),
 )
 PAINT = Struct(
     "Paint",
     emission=Member("vec3f"),
     emission_reads_second_uvs=Member("f32"),
     cutoff=Member("f32", "Below this alpha the surface is not solid."),
-    blended=Member("f32", "1 if the file's alpha is opacity, 0 if it only cuts holes."),
     normal_scale=Member("f32"),
+    has_mipmaps=Member("f32", "Whether the base texture's sampler reads them."),
 )
 STYLE = Struct(
     "Style",
@@ -97,9 +108,64 @@ SKINNING_RUN = Struct(
 )
 SPAN = Struct(
     "Span",
-    first_face=Member("u32"),
-    face_count=Member("u32"),
+    first_edge=Member("u32"),
+    edge_count=Member("u32"),
     instance=Member("u32"),
     double_sided=Member("u32"),
     mirrored=Member("u32"),
+)
+EDGE_GROUP = Struct(
+    "EdgeGroup",
+    number=Member("u32"),
+    first=Member("u32", "Its share of the list of candidates."),
+    capacity=Member("u32"),
+    inner_edges=Member("u32", "The flags of the edges that are wanted even off a contour."),
+    thread_count=Member("u32"),
+)
+SEGMENT = Struct(
+    "Segment",
+    start=Member("vec2f", "In texels. A contour's outside is on the right, going from here."),
+    end=Member("vec2f"),
+    depths=Member("vec2f"),
+    widths=Member("u32", "What the artist's map makes of the width at each end, as two halves."),
+    normal=Member("u32", "Of its own face, on the screen."),
+    mark=Member("u32"),
+    style=Member("u32"),
+    flags=Member("u32", "The SEGMENT_ flags."),
+    tint=Member("u32", "Stands for the albedo of a part that is too thin to cover a texel."),
+    bend=Member("f32", "In degrees."),
+    steepness=Member("f32", "How fast either face recedes from the eye."),
+    girth=Member("f32"),
+)
+SEGMENT_FLAGS = {
+    name: 1 << at
+    for at, name in enumerate(
+        ("CONTOUR", "HARD", "BORDER", "CARD", "FACETED", "CUT_OUT", "LOOSE_START", "LOOSE_END")
+    )
+}
+STROKE = Struct(
+    "Stroke",
+    start=Member("vec2f", "In texels. The outside is on the right, going from here."),
+    end=Member("vec2f"),
+    depths=Member("vec2f"),
+    widths=Member("vec2f"),
+    color=Member("u32", "sRGB, and the opacity."),
+    mark=Member("u32"),
+    kind=Member("u32", "One of the STROKE_ kinds."),
+    inset=Member("f32", "The share of its width that lies on the inner side."),
+    silhouette=Member("f32", "The share of its length that has nothing behind it."),
+    thinning=Member("f32"),
+)
+STROKE_KINDS = {
+    name: at
+    for at, name in enumerate(("OUTLINE", "CONTACT", "FOLD", "INTERSECTION", "CUT_OUT", "HIDDEN"))
+}
+INK_PASS = Struct(
+    "InkPass",
+    towards_light=Member("vec2f", "On the screen."),
+    corner=Member("vec2u", "Where the search for borders starts."),
+    cell_sides=Member("vec2f", "Crowding is measured in a fine grid and a coarse one."),
+    first_cells=Member("vec2u"),
+    thread_count=Member("u32"),
+    is_translucent=Member("u32"),
 )

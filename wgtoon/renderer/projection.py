@@ -3,16 +3,33 @@
 import math
 from collections.abc import Sequence
 
+from wgsl.params.values import Vector
 from wgtoon.renderer.tiles import Tile
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.pose import Sphere
 
 # With the camera among the geometry, the near plane is this share of the distance to the target.
 _NEAREST = 1e-3
+_STRIDE_IN_VIEWS = 8
 
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, width and height."""
+
+
+def origin_for(camera: Camera) -> Vector:
+    """A point near what the camera looks at. Positions reach the GPU relative to it.
+
+    It is the world's own origin unless 32-bit floats would be too coarse that far from there.
+    """
+    reach = camera.height or math.dist(camera.position, camera.target)
+    stride = 2.0 ** math.ceil(math.log2(_STRIDE_IN_VIEWS * reach))
+    x, y, z = camera.target
+    return stride * round(x / stride), stride * round(y / stride), stride * round(z / stride)
+
+
+def relative(point: Vector, origin: Vector) -> Vector:
+    return point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]
 
 
 def projection_of(

@@ -12,7 +12,7 @@ from wgsl.params.color import Color, ColorLike, as_color
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, list_choices
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import DEFAULT_SIZE, as_size
-from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.looks.look import Look, LookLike, as_optional_look
 from wgtoon.renderer.draw.scene_pass import LAYERS
 from wgtoon.renderer.frame_pipeline import FramePipeline
 from wgtoon.renderer.gpu.adapters import Adapter
@@ -23,6 +23,7 @@ from wgtoon.renderer.snapshot import FrameSnapshot, snapshot_of
 from wgtoon.renderer.snapshot import Shot as Shot
 from wgtoon.renderer.tiles import Tile, joined, tiles_of
 from wgtoon.scene.camera import Camera
+from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.scene import Scene, as_scene
 
 # Submitting and mapping cost the same for one small frame as for many.
@@ -94,11 +95,11 @@ class Renderer:
         if not isinstance(shots, Iterable):
             raise InvalidArgumentError("shots must be an iterable of wt.Shot or wt.Camera.")
         self._open_pipeline()
-        return self._frames(as_scene(scene), _as_optional_look(look), iter(shots))
+        return self._frames(as_scene(scene), fitted_to(scene, as_optional_look(look)), iter(shots))
 
     def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
         """A frame left on the GPU, for showing on screen. It holds until the next frame."""
-        chosen = _as_optional_look(look)
+        chosen = fitted_to(as_scene(scene), as_optional_look(look))
         snapshot = snapshot_of(as_scene(scene), chosen, shot, self._size)
         if len(self._tiles) > 1:
             raise InvalidValueError(f"{self._size} is too large to draw in one texture.")
@@ -200,10 +201,6 @@ def _recent_renderer(
     size: tuple[int, int], antialias: bool, background: Color, gpu: Gpu
 ) -> Renderer:
     return Renderer(size, antialias=antialias, background=background, backend=gpu)
-
-
-def _as_optional_look(look: LookLike) -> Look | None:
-    return None if look is None else as_look(look)
 
 
 def _as_background(background: object) -> Color:

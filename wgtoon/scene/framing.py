@@ -88,7 +88,7 @@ def fit_camera(
         fov=None if orthographic else math.degrees(2 * math.atan(view.half_height)),
         height=2 * view.half_height if orthographic else None,
         least_aspect=view.half_width / view.half_height,
-        padding=max(widest(chosen.outlines)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
+        padding=max(widest(chosen.outlines, 0)["pixels"] + 1 if chosen else 0, _LEAST_PADDING),
     )
 
 

@@ -32,6 +32,16 @@ class Light:
 
 
 @dataclass(frozen=True, init=False)
+class Ambient(Light):
+    """Lights the shade side, in place of the key light's colour. Several add up."""
+
+    def __init__(
+        self, color: ColorLike = "white", intensity: float = 1.0, shadows: bool = False
+    ) -> None:
+        super().__init__(color, intensity, shadows=False)
+
+
+@dataclass(frozen=True, init=False)
 class Sun(Light):
     """Parallel light. `direction` points towards it; white at intensity 1 shows colours exactly."""
 
@@ -109,25 +119,32 @@ def as_lights(lights: object) -> list[Light]:
         raise InvalidArgumentError(f"lights must be a list, such as [wt.Sun()], not {lights!r}.")
     listed = list(lights)
     for light in listed:
-        if not isinstance(light, (Sun, PointLight)):
-            raise InvalidArgumentError(f"{light!r} is not a wt.Sun, wt.PointLight or wt.SpotLight.")
+        if not isinstance(light, (Sun, PointLight, Ambient)):
+            raise InvalidArgumentError(
+                f"{light!r} is not a wt.Sun, PointLight, SpotLight or Ambient."
+            )
     limits.enforce(len(listed), limits.LIGHTS, "lights")
     return listed
 
 
 def key_light_first(lights: object) -> tuple[Light, ...]:
-    """The brightest sun, else the brightest light. A scene without any is lit by a black sun."""
+    """The key light is the brightest sun, else the brightest lamp, else a black sun.
+
+    Ambient lights come last.
+    """
 
     def rank(light: Light) -> tuple[bool, float]:
         brightness = sum(a * b for a, b in zip(_LUMINANCE, light.radiance, strict=True))
         return isinstance(light, Sun) and brightness > 0, brightness
 
     listed = as_lights(lights)
-    if len(listed) < 2:
-        return tuple(listed or [Sun(intensity=0, shadows=False)])
-    key, *others = sorted(listed, key=rank, reverse=True)
+    if len(listed) == 1 and not isinstance(listed[0], Ambient):
+        return tuple(listed)
+    lamps = [each for each in listed if not isinstance(each, Ambient)]
+    key, *others = sorted(lamps, key=rank, reverse=True) or [Sun(intensity=0, shadows=False)]
     # The rest go by kind, so that flickering lights do not need a shader for every order.
-    return (key, *sorted(others, key=lambda light: (type(light).__name__, light.shadows)))
+    others.sort(key=lambda light: (type(light).__name__, light.shadows))
+    return (key, *others, *(each for each in listed if isinstance(each, Ambient)))
 
 
 def _as_direction(direction: object) -> Vector:

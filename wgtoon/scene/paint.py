@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from wgsl.params.color import Color, Rgba
+from wgsl.params.color import UNPAINTED_COLOR, Rgba
 from wgsl.params.textures import Texture
 from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
@@ -32,9 +32,10 @@ class Paint:
     unlit: bool = False
     draw_order: int = 0
     """Blended surfaces are drawn in this order first, and by distance second."""
+    writes_depth: bool = False
+    """Whether an MToon material that is blended hides what is drawn behind it later."""
     look: Look | None = None
     """The look that draws it when none is given, such as a VRM's MToon material."""
 
 
-UNPAINTED = Color((0.96, 0.62, 0.42)).rgba
-"""The colour of a file that has no colours at all."""
+UNPAINTED = UNPAINTED_COLOR.rgba

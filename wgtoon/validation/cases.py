@@ -12,6 +12,7 @@ from wgsl.params.outline import Outline
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look
 from wgtoon.renderer.draw.scene_pass import LAYERS
+from wgtoon.scene.lights import Ambient
 from wgtoon.scene.scene import Scene
 from wgtoon.validation.scenes import TILES, every_paint, lamplit, still_life
 
@@ -68,17 +69,21 @@ def materials_of(look: Look) -> list[Material]:
 
 
 def _paint_cases() -> list[Case]:
-    outline = Outline(width=2.5, color="#201030", surface_mix=0.4, crease_width=0.6)
+    outline = Outline(width=4, color="#201030", surface_mix=0.4, crease_width=0.6, cutout_width=1)
     look = Look(wgsl.models.TwoBand(), outline)
     return [Case("paints", every_paint, look), Case("paints-aliased", every_paint, look, False)]
 
 
 def _effect_cases() -> list[Case]:
     plain = Look(wgsl.models.TwoBand())
+    banded = wgsl.models.TwoBand(falloff_bands=3)
     glowing = wgsl.models.Ramp(emission_color="#ff8040", emission_strength=3)
     return [
         Case("lamps", lamplit, plain),
-        Case("lines", still_life, plain.replace(lines=Lines(), ground=Ground(height=-0.3))),
+        Case("ambient", partial(lamplit, Ambient("#4060c0")), Look(banded)),
+        Case("lines", still_life, plain.replace(lines=Lines(width=8, silhouette=True))),
+        Case("ground", still_life, plain.replace(ground=Ground(height=-0.6))),
+        Case("fade", still_life, Look(wgsl.models.TwoBand(base_color="#ffffffa0"), Outline())),
         Case("bloom", still_life, Look(glowing, bloom=Bloom())),
     ]
 

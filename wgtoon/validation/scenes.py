@@ -10,7 +10,7 @@ from wgsl.params.textures import Picture, Sampling, Texture
 from wgtoon.core.arrays import Floats, normalized
 from wgtoon.demo.shapes import Shape, ball, lathe, ring
 from wgtoon.scene.camera import Camera
-from wgtoon.scene.lights import PointLight, SpotLight, Sun
+from wgtoon.scene.lights import Ambient, PointLight, SpotLight, Sun
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.node import NO_PARENT, Skin
 from wgtoon.scene.paint import Paint
@@ -49,12 +49,13 @@ def still_life(textured: bool = False) -> Scene:
     return scene
 
 
-def lamplit() -> Scene:
+def lamplit(*more: Ambient) -> Scene:
     """The still life under a point light and a spot light, which both cast shadows."""
     scene = still_life()
     scene.lights = [
         PointLight((-1.8, 2, 1.5), "#ffe0c0", 7, range=12),
         SpotLight((2, 2.5, 1), (2, 3, 1), "#80a0ff", 5, outer_angle=25),
+        *more,
     ]
     return scene
 

@@ -44,7 +44,7 @@ def with_section(
             own = getattr(own_materials.get(glob, look), section)
             changed = _following(getattr(each, section), own, before, value)
             overrides[glob] = each.replace(**{section: changed})
-    return look.replace(**{section: value}, overrides=overrides)
+    return look.with_section(section, value).replace(overrides=overrides)
 
 
 def without_override(look: Look, target: str) -> Look:

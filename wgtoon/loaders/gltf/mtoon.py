@@ -38,7 +38,8 @@ _BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
 def with_mtoon(paint: Paint, fields: Json, textures: TextureReader, uvs: UvSource) -> Paint:
     look = Look(_material(fields, textures, uvs), _outline(fields, textures))
     order = _draw_order(fields) if paint.alpha_mode == "blend" else 0
-    return dataclasses.replace(paint, look=look, draw_order=order)
+    writes_depth = bool(fields.get("transparentWithZWrite"))
+    return dataclasses.replace(paint, look=look, draw_order=order, writes_depth=writes_depth)
 
 
 def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:

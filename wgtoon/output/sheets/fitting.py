@@ -45,7 +45,7 @@ def fit_cells(
             reach = np.maximum(reach, (ways @ offsets).max(axis=1))
         radius = max(radius, 2 * float(np.abs(offsets).max()))
 
-    widths = widest(outlines)
+    widths = widest(outlines, cell[1])
     # Left and right, then above and below.
     sides = (reach + widths["world"]).reshape(2, 2)
     margin = max(widths["pixels"], widths["screen"] * cell[1]) + _PADDING

@@ -129,9 +129,9 @@ def sheet(
 
     table = Turntable(scene, ground_pivot(scene))
     if pixel_art:
-        chosen = chosen and _with_whole_pixel_lines(chosen)
+        chosen = chosen and _with_whole_pixel_lines(chosen, height)
         for node in table.scene.nodes:
-            node.look = node.look and _with_whole_pixel_lines(node.look)
+            node.look = node.look and _with_whole_pixel_lines(node.look, height)
     poses = [_columns(scene, each, columns, once, in_place) for each in clips]
     looks = {placed.look for placed in table.scene.layout().placed} | (
         {chosen} if chosen else own_looks
@@ -223,14 +223,18 @@ def _columns(
     return [_Column(clip, time, moved) for time, moved in zip(times, travel, strict=True)]
 
 
-def _with_whole_pixel_lines(look: Look) -> Look:
+def _with_whole_pixel_lines(look: Look, height: int) -> Look:
     outline = look.outline
     if outline and outline.width and outline.units == "pixels":
-        width = max(round(outline.width), 1)
-        outline = outline.replace(
-            width=width, crease_width=round(outline.crease_width * width) / width
-        )
+        width = max(round(outline.scaled_width(height)), 1)
+        shares = {
+            name: round(getattr(outline, name) * width) / width
+            for name in ("crease_width", "inner_width", "contact_width", "cutout_width")
+        }
+        outline = outline.replace(width=width, reference_height=0, taper=0, swell=0, **shares)
     return look.replace(
         outline=outline,
-        overrides={glob: _with_whole_pixel_lines(each) for glob, each in look.overrides.items()},
+        overrides={
+            glob: _with_whole_pixel_lines(each, height) for glob, each in look.overrides.items()
+        },
     )

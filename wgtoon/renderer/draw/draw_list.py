@@ -19,6 +19,8 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.resources.items import Item
 from wgtoon.renderer.resources.materials import PaintBinding, Style, paint_resources, plain_style
 from wgtoon.renderer.resources.meshes import Page
+from wgtoon.renderer.resources.textures import AlphaUse
+from wgtoon.scene.paint import Paint
 
 
 class Draw(NamedTuple):
@@ -39,10 +41,10 @@ class _Batch(NamedTuple):
     paint: PaintBinding
     alpha_mode: str
     unlit: bool
-    double_sided: bool
+    cull: str
     mirrored: bool
-    may_be_solid: bool
-    see_through: bool
+    writes_depth: bool
+    reads_shells: bool
     page: Page
     first_face: int
     face_count: int
@@ -63,43 +65,40 @@ class DrawList:
         self._bundles: WeakKeyDictionary[wgpu.GPUBindGroup, list[wgpu.GPURenderBundle]] = (
             WeakKeyDictionary()
         )
-        self._solid: list[Draw] = []
-        self.see_through: dict[int, list[Draw]] = {}
-        """By instance, since they are sorted for each frame."""
 
         @cache
         def bound(group: Group, style: Style, paint: PaintBinding) -> wgpu.GPUBindGroup:
             return bind(gpu, group, style.material.resources | paint_resources(gpu, paint))
 
-        def draw(batch: _Batch, entry_point: str | None, cull: str, first: int, count: int) -> Draw:
-            variant = _variant(batch, entry_point, cull, scene_pass, lighting)
-            pipeline = gpu.recent(surface_pipeline, variant)
-            group = bound(pipeline.groups[1], batch.style, batch.paint)
-            faces = (batch.first_face, batch.face_count)
-            return Draw(pipeline, group, batch.page, variant.attributes, *faces, first, count)
-
+        self.draws: list[Draw] = []
         first = 0
         for batch, members in groupby(items, lambda item: _batch_of(gpu, item, scene_pass)):
             count = len(list(members))
-            if batch.may_be_solid:
-                cull = scene_pass.cull or ("none" if batch.double_sided else "back")
-                self._solid.append(draw(batch, _solid_entry(batch, scene_pass), cull, first, count))
-            if batch.see_through:
-                sides = ("front", "back") if batch.double_sided else ("back",)
-                draws = [draw(batch, "blended", cull, first, 1) for cull in sides]
-                for at in range(first, first + count):
-                    self.see_through[at] = [each._replace(first_instance=at) for each in draws]
+            if batch:
+                variant = _variant(batch, scene_pass, lighting)
+                pipeline = gpu.recent(surface_pipeline, variant)
+                group = bound(pipeline.groups[1], batch.style, batch.paint)
+                geometry = (batch.page, variant.attributes, batch.first_face, batch.face_count)
+                self.draws.append(Draw(pipeline, group, *geometry, first, count))
             first += count
 
-    def draw_solid(self, render_pass: wgpu.GPURenderPassEncoder, view: wgpu.GPUBindGroup) -> None:
-        """Replays a render bundle, so Python's time does not grow with the number of draws."""
+    def replay(
+        self, render_pass: wgpu.GPURenderPassEncoder, view: wgpu.GPUBindGroup, *more: object
+    ) -> None:
+        """Draws from a render bundle, so Python's time does not grow with the number of draws.
+
+        `more` are the bind groups from 2 on, which must always be the same with one `view`.
+        """
+        if not self.draws:
+            return
         if view not in self._bundles:
             encoder = self._gpu.device.create_render_bundle_encoder(
-                color_formats=list(filter(None, [self._scene_pass.view_format])),
-                depth_stencil_format=formats.DEPTH,
-                sample_count=self._scene_pass.sample_count,
+                color_formats=self._scene_pass.view_formats,
+                depth_stencil_format=formats.DEPTH if self._scene_pass.depth_test else None,
             )
-            self.draw(encoder, view, self._solid)
+            for index, group in enumerate(more, start=2):
+                encoder.set_bind_group(index, group)
+            self.draw(encoder, view, self.draws)
             self._bundles[view] = [encoder.finish()]
         render_pass.execute_bundles(self._bundles[view])
 
@@ -120,51 +119,56 @@ class DrawList:
                 vertices = draw.page, draw.attributes
                 encoder.set_index_buffer(draw.page.indices, "uint32")
                 for slot, name in enumerate(draw.attributes, start=1):
-                    encoder.set_vertex_buffer(slot, draw.page.buffers[name])
+                    encoder.set_vertex_buffer(slot, draw.page.buffer(name))
             faces = (3 * draw.face_count, draw.instance_count, 3 * draw.first_face)
             encoder.draw_indexed(*faces, 0, draw.first_instance)
 
 
-def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch:
-    paint, shades, solid_alpha = item.paint, scene_pass.shades, scene_pass.solid_alpha
-    opacity, blended = item.style.structure.opacity, paint.alpha_mode == "blend"
-    see_through = scene_pass.blends and (blended or opacity < 1)
+def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
+    if (cutoff := scene_pass.cutoff(item)) is None:
+        return None
+    paint, shades = item.paint, scene_pass.shades
+    needs_albedo = shades or formats.MARKS in scene_pass.formats
     binding = PaintBinding(
-        texture=paint.texture if shades or paint.alpha_mode != "opaque" else None,
+        texture=paint.texture if needs_albedo or paint.alpha_mode != "opaque" else None,
         normal_map=paint.normal_map if scene_pass.normal_maps else None,
         emission_map=paint.emission_map if shades and any(paint.emission) else None,
-        cutoff={"opaque": -1.0, "mask": paint.alpha_cutoff, "blend": solid_alpha}[paint.alpha_mode],
-        blended=blended,
+        alpha=_alpha_use(paint),
+        cutoff=cutoff,
         normal_scale=paint.normal_scale,
         emission=paint.emission if shades else (0, 0, 0),
         emission_reads_second_uvs=paint.emission_reads_second_uvs,
     )
     # Where none of its values matter, every look shares one style and so one pipeline.
-    matters = shades or see_through or item.style.structure.measures_occlusion
+    matters = shades or item.style.structure.measures_occlusion or item.style.structure.opacity < 1
     return _Batch(
         item.style if matters else gpu.cached(plain_style),
         binding,
         paint.alpha_mode,
         paint.unlit and shades,
-        paint.double_sided,
+        scene_pass.cull or ("none" if paint.double_sided else "back"),
         item.mirrored,
-        opacity >= solid_alpha and not (blended and paint.color[3] < solid_alpha),
-        see_through,
-        item.page,
+        scene_pass.writes_depth or (scene_pass.entry_point == "blended" and paint.writes_depth),
+        scene_pass.reads_shells or (scene_pass.shader == "shadow" and item.slot.upload.has_cards),
+        item.slot.page,
         item.first_face,
         item.face_count,
     )
 
 
-def _solid_entry(batch: _Batch, scene_pass: ScenePass) -> str | None:
-    if scene_pass.format is None and batch.alpha_mode == "opaque":
+def _alpha_use(paint: Paint) -> AlphaUse | None:
+    if (
+        paint.alpha_mode == "opaque"
+        or not paint.texture
+        or paint.texture.picture.alpha_range[0] == 1
+    ):
         return None
-    return "smooth_cut_out" if batch.alpha_mode == "mask" and scene_pass.antialias else "solid"
+    if paint.alpha_mode == "blend":
+        return AlphaUse()
+    return AlphaUse(paint.alpha_cutoff / max(paint.color[3], 1e-6)) if paint.alpha_cutoff else None
 
 
-def _variant(
-    batch: _Batch, entry_point: str | None, cull: str, scene_pass: ScenePass, lighting: Lighting
-) -> SurfaceVariant:
+def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> SurfaceVariant:
     paint, structure = batch.paint, batch.style.structure
     switches = {
         "TEXTURED": paint.texture is not None,
@@ -172,20 +176,23 @@ def _variant(
         "EMISSIVE": any(paint.emission),
         "EMISSION_MAPPED": paint.emission_map is not None,
         "CUT_OUT": batch.alpha_mode != "opaque",
+        "MASKED": batch.alpha_mode == "mask",
+        "HAS_HOLES": paint.alpha is not None,
         "UNLIT": batch.unlit,
         "OCCLUDED": structure.measures_occlusion and scene_pass.lit,
     }
-    unread = {"tangent"} if paint.normal_map is None else set()
-    if entry_point is None:
-        unread = batch.page.buffers.keys() - {"position"}
+    is_depth_only = not scene_pass.formats and batch.alpha_mode == "opaque"
+    wanted = {"tangent": paint.normal_map is not None, "shell": batch.reads_shells}
+    attributes = [name for name in batch.page.attributes if wanted.get(name, True)]
     return SurfaceVariant(
         structure.model,
-        entry_point,
-        cull,
+        None if is_depth_only else scene_pass.entry_point,
+        batch.cull,
         batch.mirrored,
-        tuple(name for name in batch.page.buffers if name not in unread),
+        batch.writes_depth,
+        tuple(name for name in attributes if not is_depth_only or name in ("position", "shell")),
         (*switches.items(), *texture_switches(batch.style.look.material)),
         structure.fixed,
         lighting,
-        scene_pass.for_blending if entry_point == "blended" else scene_pass,
+        scene_pass,
     )

@@ -7,8 +7,6 @@ from typing import Any
 import wgpu
 
 from wgsl.compose.shader import Shader
-from wgtoon.renderer.draw.scene_pass import ScenePass
-from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.bindings import Group, bind, groups_of, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu
 
@@ -67,33 +65,3 @@ def render_pipeline(
         **state,
     )
     return Pipeline(handle, groups)
-
-
-def scene_pipeline(
-    gpu: Gpu,
-    shader: Shader,
-    entry_point: str | None,
-    scene_pass: ScenePass,
-    *,
-    blended: bool = False,
-    buffers: list[dict[str, object]] | None = None,
-    primitive: dict[str, str] | None = None,
-) -> Pipeline:
-    """One that draws into a scene pass's colour and depth."""
-    target = {"format": scene_pass.view_format, "blend": BLENDS["over" if blended else None]}
-    return render_pipeline(
-        gpu,
-        shader,
-        entry_point,
-        [dict(target)] if scene_pass.format else [],
-        buffers,
-        primitive=primitive or {},
-        depth_stencil={
-            "format": formats.DEPTH,
-            "depth_write_enabled": not blended,
-            "depth_compare": "greater-equal",
-            "depth_bias": scene_pass.depth_bias[0],
-            "depth_bias_slope_scale": scene_pass.depth_bias[1],
-        },
-        multisample={"count": scene_pass.sample_count},
-    )

@@ -1,63 +1,94 @@
 """The ways in which a pass can draw the scene's surfaces."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from wgtoon.renderer.gpu import formats
+from wgtoon.renderer.resources import coverage
+from wgtoon.renderer.resources.items import Item
+
+# A constant and a slope, which together exceed what a rasteriser's rounding does to depth.
+_COPLANAR = (-24, -0.01)
 
 
 class ScenePass(NamedTuple):
     shader: str
-    """The files in wgsl/passes that hold its fragment entry points."""
-    format: str | None
-    """None draws depth alone."""
+    """The files in wgsl/passes that hold its fragment shader."""
+    entry_point: str
+    formats: tuple[str, ...]
+    cutoff: Callable[[Item], float | None]
+    """The alpha from which it draws an item. None leaves the item out."""
     shades: bool = False
     """Whether it runs the look's material."""
     lit: bool = False
     """Whether that material sees shadows and occlusion."""
     normal_maps: bool = False
     blends: bool = False
-    """Whether it draws see-through surfaces as such."""
-    solid_alpha: float = 0.5
-    """Where a see-through surface has this much alpha, it counts as solid."""
     cull: str | None = None
     """The faces that it drops. None follows each material's sidedness."""
-    depth_bias: tuple[int, float] = (0, 0)
+    depth_test: str | None = "greater-equal"
+    writes_depth: bool = True
+    depth_bias: tuple[int, float] = _COPLANAR
     antialias: bool = False
     encodes_srgb: bool = False
     """Whether its shaders encode sRGB, for a plain view of the texture. See hosts/srgb.wgsl."""
 
     @property
-    def view_format(self) -> str | None:
-        return formats.PLAIN if self.encodes_srgb else self.format
+    def view_formats(self) -> list[str]:
+        return [
+            formats.PLAIN if self.encodes_srgb and each == formats.COLOR else each
+            for each in self.formats
+        ]
 
     @property
-    def sample_count(self) -> int:
-        return 4 if self.antialias else 1
+    def reads_shells(self) -> bool:
+        return formats.MARKS in self.formats or self.entry_point == "listed"
 
-    @property
-    def for_blending(self) -> "ScenePass":
-        return self._replace(encodes_srgb=False)
+    def with_marks(self) -> "ScenePass":
+        return self._replace(entry_point="solid_and_marks", formats=(*self.formats, formats.MARKS))
+
+    def depth_alone(self) -> "ScenePass":
+        return self._replace(
+            entry_point="cut_out", formats=(), shades=False, lit=False, normal_maps=False
+        )
+
+    def blending(
+        self, entry_point: str, cutoff: Callable[[Item], float | None], depth_test: str | None
+    ) -> "ScenePass":
+        """The same colours, blended over what is there."""
+        return self._replace(
+            entry_point=entry_point,
+            formats=self.formats[:1],
+            cutoff=cutoff,
+            blends=True,
+            writes_depth=False,
+            depth_bias=(0, 0),
+            depth_test=depth_test,
+            encodes_srgb=False,
+        )
 
 
-# Hair or a whole character that is marked as blended still hides what is behind its opaque texels.
-_NEARLY_OPAQUE = 0.998
-SOLID_ALPHAS = (0.5, _NEARLY_OPAQUE)
-
-EMISSION = ScenePass(
-    "color emission", formats.LIGHT, shades=True, blends=True, solid_alpha=_NEARLY_OPAQUE
-)
-FRONT_FACES = ScenePass("prepass", formats.GEOMETRY)
+EMISSION = ScenePass("color emission", "solid", (formats.LIGHT,), coverage.solid, shades=True)
+BLENDED_EMISSION = EMISSION.blending("blended", coverage.see_through, "greater")
+FRONT_FACES = ScenePass("prepass", "solid", (formats.GEOMETRY,), coverage.mostly_there)
 BACK_FACES = FRONT_FACES._replace(cull="front")
-# Casters lean away from the light by the shadow filter's reach, so no surface shadows itself.
-SHADOW = ScenePass("shadow", None, cull="none", depth_bias=(-16, -2.5))
+SHADOW = ScenePass("shadow", "cut_out", (), coverage.casting, cull="none", depth_bias=(-16, 0))
+FADED_SHADOW = SHADOW._replace(
+    entry_point="faded", formats=(formats.OPACITY,), cutoff=coverage.casting_faded
+)
+TRANSLUCENT_MARKS = ScenePass(
+    "color holdout",
+    "translucent_marks",
+    (formats.MARKS,),
+    coverage.inked_when_see_through,
+    depth_bias=(0, 0),
+)
 
-_IMAGE = ScenePass("", formats.COLOR, solid_alpha=_NEARLY_OPAQUE)
+_IMAGE = ScenePass("", "solid", (formats.COLOR,), coverage.solid)
 LAYERS = {
-    "color": _IMAGE._replace(
-        shader="color forward", shades=True, lit=True, normal_maps=True, blends=True
-    ),
+    "color": _IMAGE._replace(shader="color forward", shades=True, lit=True, normal_maps=True),
     "lines": _IMAGE._replace(shader="color holdout"),
-    "normals": _IMAGE._replace(shader="color normals", normal_maps=True, blends=True),
+    "normals": _IMAGE._replace(shader="color normals", normal_maps=True),
     "raw_geometry": FRONT_FACES._replace(normal_maps=True),
 }
 """What a `Renderer` can return. The last is the prepass's 16 bytes a pixel, for `Layers`."""

@@ -14,9 +14,11 @@ from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.projection import Rectangle
 
 
-def screen_shader(files: str, *sources: Source) -> Shader:
+def screen_shader(files: str, *sources: Source, encodes_srgb: bool = False) -> Shader:
     """`files` are in wgsl/passes."""
-    return shaders.joined(*shaders.files("passes", f"screen {files}"), *sources)
+    return shaders.joined(
+        *shaders.files("passes", f"screen {files}"), *sources, encodes_srgb=encodes_srgb
+    )
 
 
 class ScreenDraw:

@@ -1,12 +1,13 @@
 """Joins each of the renderer's shaders from its files and its switches."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from wgsl.compose.bindings import wgsl_accessors
 from wgsl.compose.shader import Shader, Source, constants, library, packaged
 from wgsl.compose.uniforms import wgsl_struct
 from wgsl.params.parameters import Parameters
-from wgtoon.renderer.layouts import INSTANCE, LIGHTS, PAINT, STYLE, VIEW
+from wgtoon.renderer.layouts import INSTANCE, LIGHTS, PAINT, SHELL_FIELDS, STYLE, VIEW
 from wgtoon.scene.lights import Sun
 
 DEFAULT_SUN = Sun().direction
@@ -24,6 +25,8 @@ class Lighting(NamedTuple):
     two_sun_views: bool = False
     key_is_white: bool = False
     key_is_default_sun: bool = False
+    has_ambient: bool = False
+    has_faded_casters: bool = False
 
 
 def files(folder: str, names: str) -> Sources:
@@ -31,9 +34,17 @@ def files(folder: str, names: str) -> Sources:
     return tuple(packaged(f"{folder}/{name}.wgsl") for name in names.split())
 
 
-def joined(*sources: Source) -> Shader:
+def joined(*sources: Source, encodes_srgb: bool = False) -> Shader:
     """A shader that has the view's bind group and the library."""
-    return Shader((*view_sources(), *sources, *library()))
+    return Shader((*view_sources(), constants(ENCODES_SRGB=encodes_srgb), *sources, *library()))
+
+
+def prefixed(prefix: str, values: Mapping[str, int]) -> Source:
+    return constants(**{f"{prefix}_{name}": value for name, value in values.items()})
+
+
+def mark_sources() -> Sources:
+    return (*files("hosts", "marks"), prefixed("SHELL", SHELL_FIELDS))
 
 
 def view_sources() -> Sources:
@@ -50,6 +61,8 @@ def light_sources(lighting: Lighting) -> Sources:
         LAMP_KINDS=lighting.kinds,
         LAMP_CASTS=lighting.casts,
         TWO_SUN_VIEWS=lighting.two_sun_views,
+        HAS_AMBIENT=lighting.has_ambient,
+        HAS_FADED_CASTERS=lighting.has_faded_casters,
         KEY_IS_WHITE=lighting.key_is_white,
         KEY_IS_DEFAULT_SUN=lighting.key_is_default_sun,
     )

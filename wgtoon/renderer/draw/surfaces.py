@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from wgsl.compose.shader import constants, material_shader
+from wgsl.compose.shader import Shader, constants, material_shader
 from wgsl.compose.specialise import Fixed, material_loader
 from wgsl.params.material import Material
 from wgtoon.renderer.draw import shaders
-from wgtoon.renderer.draw.pipelines import Pipeline, scene_pipeline
+from wgtoon.renderer.draw.pipelines import BLENDS, Pipeline, render_pipeline
 from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting, Switches
 from wgtoon.renderer.draw.vertices import buffer_layouts, vertex_source
+from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.device import Gpu
 
 
@@ -19,6 +20,7 @@ class SurfaceVariant(NamedTuple):
     """None draws depth alone."""
     cull: str
     mirrored: bool
+    writes_depth: bool
     attributes: tuple[str, ...]
     switches: Switches
     fixed: Fixed
@@ -32,12 +34,14 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         *shaders.view_sources(),
         *shaders.light_sources(variant.lighting),
         *shaders.paint_sources(),
+        *shaders.mark_sources(),
         *shaders.files("hosts", "mesh"),
         *shaders.files("passes", scene_pass.shader),
         vertex_source(variant.attributes),
         constants(
             ANTIALIAS=scene_pass.antialias,
             ENCODES_SRGB=scene_pass.encodes_srgb,
+            LISTS_FRAGMENTS=scene_pass.entry_point == "listed",
             HAS_UVS="uvs" in variant.attributes,
             **dict(variant.switches),
         ),
@@ -48,7 +52,37 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         material_shader(variant.model, host, "1"),
         variant.entry_point,
         scene_pass,
-        blended=variant.entry_point == "blended",
+        writes_depth=variant.writes_depth,
         buffers=buffer_layouts(variant.attributes),
         primitive={"cull_mode": variant.cull, "front_face": "cw" if variant.mirrored else "ccw"},
+    )
+
+
+def scene_pipeline(
+    gpu: Gpu,
+    shader: Shader,
+    entry_point: str | None,
+    scene_pass: ScenePass,
+    *,
+    writes_depth: bool,
+    buffers: list[dict[str, object]] | None = None,
+    primitive: dict[str, str] | None = None,
+) -> Pipeline:
+    """One that draws into a scene pass's textures."""
+    blend = BLENDS["over" if scene_pass.blends else None]
+    depth = {
+        "format": formats.DEPTH,
+        "depth_write_enabled": writes_depth,
+        "depth_compare": scene_pass.depth_test,
+        "depth_bias": scene_pass.depth_bias[0],
+        "depth_bias_slope_scale": scene_pass.depth_bias[1],
+    }
+    return render_pipeline(
+        gpu,
+        shader,
+        entry_point,
+        [{"format": each, "blend": blend} for each in scene_pass.view_formats],
+        buffers,
+        primitive=primitive or {},
+        depth_stencil=depth if scene_pass.depth_test else None,
     )

@@ -8,17 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.compose.shader import Source
-from wgtoon.core.arrays import Floats
 from wgtoon.renderer.layouts import ATTRIBUTES, INSTANCE, Attribute
 
 _FIRST_LOCATION = len(INSTANCE.members)
 
 
-def width_of(attribute: Attribute) -> int:
-    return int(attribute.format[-1])
+def _width(attribute: Attribute) -> int:
+    return int(attribute.format.partition("x")[2] or 1)
 
 
-def encoded(attribute: Attribute, values: Floats) -> NDArray[Any]:
+def encoded(attribute: Attribute, values: NDArray[Any]) -> NDArray[Any]:
     if attribute.format.startswith("unorm16"):
         return np.asarray(np.rint(values.clip(0, 1) * 65535), np.uint16)
     return values
@@ -28,7 +27,7 @@ def buffer_layouts(names: Collection[str]) -> list[dict[str, object]]:
     """The instances in slot 0, then one buffer for each attribute named, in the table's order."""
     members = [
         {
-            "format": f"float32x{INSTANCE.dtype[name].shape[0]}",
+            "format": "x".join(map(str, ("float32", *INSTANCE.dtype[name].shape))),
             "offset": INSTANCE.offset(name),
             "shader_location": at,
         }
@@ -38,7 +37,7 @@ def buffer_layouts(names: Collection[str]) -> list[dict[str, object]]:
         {"array_stride": INSTANCE.size, "step_mode": "instance", "attributes": members},
         *(
             {
-                "array_stride": encoded(each, np.zeros(width_of(each), np.float32)).nbytes,
+                "array_stride": encoded(each, np.zeros(_width(each), np.float32)).nbytes,
                 "attributes": [{"format": each.format, "offset": 0, "shader_location": at}],
             }
             for at, each in enumerate(ATTRIBUTES, _FIRST_LOCATION)
@@ -58,7 +57,7 @@ def vertex_source(names: tuple[str, ...]) -> Source:
 
     def filled(given: Collection[Attribute]) -> str:
         return ", ".join(
-            f"in.{each.name}" if each in given else f"{_type(each)}({float(each.absent)})"
+            f"in.{each.name}" if each in given else f"{_type(each)}({each.absent})"
             for each in ATTRIBUTES
         )
 
@@ -95,7 +94,7 @@ def vertex_source(names: tuple[str, ...]) -> Source:
 
 
 def _type(attribute: Attribute) -> str:
-    return f"vec{width_of(attribute)}f"
+    return "u32" if attribute.format == "uint32" else f"vec{_width(attribute)}f"
 
 
 def _struct(name: str, members: list[str]) -> str:

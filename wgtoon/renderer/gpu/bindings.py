@@ -20,10 +20,8 @@ _KINDS: dict[str, dict[str, Any]] = {
     "<storage, read_write>": {"buffer": {"type": "storage"}, "visibility": "FRAGMENT|COMPUTE"},
     "texture_2d<f32>": {"texture": {"sample_type": "float"}},
     _TABLE: {"texture": {"sample_type": "unfilterable-float"}},
+    "texture_2d_array<f32>": {"texture": {"sample_type": "float", "view_dimension": "2d-array"}},
     "texture_2d<u32>": {"texture": {"sample_type": "uint"}},
-    "texture_multisampled_2d<f32>": {
-        "texture": {"sample_type": "unfilterable-float", "multisampled": True}
-    },
     "texture_depth_2d_array": {"texture": {"sample_type": "depth", "view_dimension": "2d-array"}},
     "sampler": {"sampler": {"type": "filtering"}},
     "sampler_comparison": {"sampler": {"type": "comparison"}},

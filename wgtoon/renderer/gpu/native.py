@@ -76,6 +76,24 @@ class TextureCopy:
         libf.wgpuCommandEncoderCopyTextureToBuffer(encoder._internal, *self._arguments)
 
 
+class TextureToTexture:
+    """A copy of a whole texture into another of its size."""
+
+    def __init__(self, source: wgpu.GPUTexture, destination: wgpu.GPUTexture) -> None:
+        self._kept_alive = textures = (source, destination)
+        width, height, _ = source.size
+        self._arguments = (
+            *(
+                new_struct_p("WGPUTexelCopyTextureInfo *", texture=each._internal)
+                for each in textures
+            ),
+            new_struct_p("WGPUExtent3D *", width=width, height=height, depthOrArrayLayers=1),
+        )
+
+    def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
+        libf.wgpuCommandEncoderCopyTextureToTexture(encoder._internal, *self._arguments)
+
+
 def never_release() -> None:
     """Stops wgpu-py from freeing any object for the rest of this process."""
     GPUObjectBase._release = lambda _: None

@@ -67,9 +67,9 @@ class Recorder:
 
         The key is forgotten again if these commands never reach the GPU.
         """
+        self._updated.add(recorded)
         if recorded.key == key:
             return False
-        self._updated.add(recorded)
         recorded.key = key
         return True
 

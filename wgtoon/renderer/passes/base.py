@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import wgpu
 
-from wgsl.params.effects import Effect
+from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
 from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.resources.gpu_scene import GpuScene
@@ -25,12 +25,14 @@ class Frame:
     look: Look
     snapshot: FrameSnapshot
     tile: Tile
+    origin: Vector
+    """The point of the world that positions on the GPU are relative to."""
     live: bool
     """The look is being tuned, so no value may be fixed in a shader."""
 
     def through(self, view: View) -> wgpu.GPUBindGroup:
         """The view's bind group, with its uniform brought up to this frame."""
-        view.update(self.recorder, self.serial, self.snapshot, self.tile)
+        view.update(self.recorder, self.serial, self.snapshot, self.tile, self.origin)
         return view.bind_group
 
 
@@ -44,10 +46,6 @@ class Pass(ABC):
 
     @abstractmethod
     def record(self, frame: Frame) -> None: ...
-
-
-def screen_effects(look: Look) -> list[Effect]:
-    return [each for each in (look.lines, look.bloom) if each]
 
 
 def needed(passes: Sequence[Pass]) -> list[Pass]:

@@ -11,7 +11,7 @@ from wgsl.support.errors import ShaderError
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.screen import ScreenDraw, bilinear, screen_shader
 from wgtoon.renderer.gpu import formats
-from wgtoon.renderer.passes.base import Frame, Pass, screen_effects
+from wgtoon.renderer.passes.base import Frame, Pass
 from wgtoon.renderer.resources.materials import Values
 from wgtoon.renderer.resources.targets import Targets
 
@@ -45,7 +45,7 @@ class EffectPass(Pass):
         self.reads, self.writes = tuple(reads), (steps[-1].target.name,)
 
     def record(self, frame: Frame) -> None:
-        [effect] = (each for each in screen_effects(frame.look) if each.effect_name == self.label)
+        [effect] = (each for each in frame.look.screen_effects if each.effect_name == self.label)
         self._values.update(frame.recorder, effect)
         for each in self._draws:
             each.record(frame.recorder, frame.through(self._targets.camera))

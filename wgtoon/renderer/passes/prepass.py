@@ -1,6 +1,9 @@
 """Passes that draw the scene into a texture for later passes to read."""
 
+from collections.abc import Sequence
 from functools import cached_property
+
+import wgpu
 
 from wgsl.params.effects import Target
 from wgtoon.renderer.draw.scene_pass import ScenePass
@@ -9,9 +12,50 @@ from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.native import Attachments
 from wgtoon.renderer.passes.base import Frame, Pass
 from wgtoon.renderer.passes.skinning import POSE
-from wgtoon.renderer.passes.transparency import draw_see_through
+from wgtoon.renderer.resources.gpu_scene import GpuScene
 from wgtoon.renderer.resources.targets import Targets, color_attachment, depth_attachment
 from wgtoon.renderer.resources.views import View
+
+
+class SolidDraw:
+    """Draws solid surfaces so that, of two in one plane, the later one shows whole.
+
+    Their depths differ by rounding, so a first pass lays down depth a little too far away. Every
+    surface within that margin is then drawn, in order, and nothing hidden is shaded.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        scene_passes: Sequence[ScenePass],
+        colors: list[dict[str, object]],
+        depth: wgpu.GPUTexture,
+    ) -> None:
+        """The first of `scene_passes` draws the solid surfaces, and any others follow it."""
+        view, (solid, *others) = depth.create_view(), scene_passes
+        self._at_once = [(Attachments(label, colors, depth_attachment(view)), scene_passes)]
+        self._depth_first = [
+            (Attachments(f"{label} depth", [], depth_attachment(view)), [solid.depth_alone()]),
+            (
+                Attachments(label, colors, depth_attachment(view, load_op="load")),
+                [solid._replace(writes_depth=False, depth_bias=(0, 0)), *others],
+            ),
+        ]
+
+    def record(self, frame: Frame, view: wgpu.GPUBindGroup, lighting: Lighting) -> None:
+        scene = frame.scene
+        steps = self._depth_first if scene.derived(_has_flat_faces) else self._at_once
+        for attachments, scene_passes in steps:
+            lists = [scene.draw_list(each, lighting) for each in scene_passes]
+            render_pass = frame.recorder.render_pass(attachments)
+            for each in lists:
+                each.replay(render_pass, view)
+            render_pass.end()
+
+
+def _has_flat_faces(scene: GpuScene) -> bool:
+    """Without any, nothing lies in one plane, and a dense mesh is spared a second drawing."""
+    return any(item.slot.upload.has_flat_faces for item in scene.items)
 
 
 class Prepass(Pass):
@@ -19,28 +63,17 @@ class Prepass(Pass):
 
     reads = (POSE,)
 
-    def __init__(self, targets: Targets, label: str, scene_pass: ScenePass, view: View) -> None:
-        assert scene_pass.format
-        self._targets, self._scene_pass, self.view = targets, scene_pass, view
+    def __init__(self, targets: Targets, label: str, view: View, *scene_passes: ScenePass) -> None:
+        self._targets, self._scene_passes, self.view = targets, scene_passes, view
         self.label = label
-        self.target = Target(label, view.size, scene_pass.format)
+        self.target = Target(label, view.size, scene_passes[0].formats[0])
         self.writes = (label,)
 
     def record(self, frame: Frame) -> None:
-        view, draws = frame.through(self.view), frame.scene.draw_list(self._scene_pass, Lighting())
-        render_pass = frame.recorder.render_pass(self._attachments)
-        draws.draw_solid(render_pass, view)
-        draw_see_through(frame, render_pass, view, draws)
-        render_pass.end()
+        self._draw.record(frame, frame.through(self.view), Lighting())
 
     @cached_property
-    def _attachments(self) -> Attachments:
-        self._textures = color, depth = [
-            self._targets[each]
-            for each in (self.target, Target("prepass depth", self.view.size, formats.DEPTH))
-        ]
-        return Attachments(
-            self.label,
-            [color_attachment(color.create_view())],
-            depth_attachment(depth.create_view(), "discard"),
-        )
+    def _draw(self) -> SolidDraw:
+        colors = [color_attachment(self._targets[self.target].create_view())]
+        depth = self._targets[Target("prepass depth", self.view.size, formats.DEPTH)]
+        return SolidDraw(self.label, self._scene_passes, colors, depth)

@@ -1,9 +1,8 @@
 """Shadow maps, drawn again only when a light or a caster has moved."""
 
 import numpy as np
-import wgpu
 
-from wgtoon.renderer.draw.scene_pass import SHADOW
+from wgtoon.renderer.draw.scene_pass import FADED_SHADOW, SHADOW
 from wgtoon.renderer.draw.shaders import Lighting
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.device import Gpu
@@ -12,15 +11,44 @@ from wgtoon.renderer.gpu.recorder import Recorded
 from wgtoon.renderer.layouts import VIEW
 from wgtoon.renderer.passes.base import Frame, Pass
 from wgtoon.renderer.passes.focus import focus_of
-from wgtoon.renderer.passes.shadow_views import side_for, texel_wanted, views_of
+from wgtoon.renderer.passes.shadow_views import Casters, largest_side, shadow_views, texel_wanted
 from wgtoon.renderer.passes.skinning import POSE
-from wgtoon.renderer.resources.lights import Lights
-from wgtoon.renderer.resources.targets import depth_attachment
+from wgtoon.renderer.resources import coverage
+from wgtoon.renderer.resources.gpu_scene import GpuScene
+from wgtoon.renderer.resources.lights import Lights, ShadowPlan
+from wgtoon.renderer.resources.targets import color_attachment, depth_attachment
 from wgtoon.renderer.resources.views import view_group
-from wgtoon.renderer.snapshot import FrameSnapshot
-from wgtoon.scene.lights import Sun
 
 LIGHTS = "lights"
+
+# A moving character needs maps of two sizes in turn.
+_KEPT_MAPS = 2
+
+
+class _Maps:
+    """A layer of depth for each view. Fading casters get as many again, with their opacity."""
+
+    def __init__(self, gpu: Gpu, side: int, count: int, has_faded: bool) -> None:
+        def layers(texel_format: str, wanted: int) -> tuple[object, list[object]]:
+            # OpenGL takes one layer for a plain texture, and a multiple of six for cubes.
+            padded = wanted + (wanted == 1 or wanted % 6 == 0)
+            usage = "RENDER_ATTACHMENT|TEXTURE_BINDING"
+            texture = gpu.texture((side, side), texel_format, usage, padded, label="shadow maps")
+            return texture.create_view(dimension="2d-array"), [
+                texture.create_view(dimension="2d", base_array_layer=at, array_layer_count=1)
+                for at in range(wanted)
+            ]
+
+        shadow_map, depths = layers(formats.DEPTH, count * (1 + has_faded))
+        self.resources = {"shadow_map": shadow_map}
+        self.solid = [Attachments("shadows", [], depth_attachment(each)) for each in depths[:count]]
+        self.faded = []
+        if has_faded:
+            self.resources["caster_opacity"], opacities = layers(formats.OPACITY, count)
+            self.faded = [
+                Attachments("faded shadows", [color_attachment(opacity)], depth_attachment(depth))
+                for opacity, depth in zip(opacities, depths[count:], strict=True)
+            ]
 
 
 class ShadowPass(Pass):
@@ -30,72 +58,67 @@ class ShadowPass(Pass):
     reads = (POSE,)
     writes = (LIGHTS,)
 
-    def __init__(self, gpu: Gpu, image_size: tuple[int, int]) -> None:
+    def __init__(self, gpu: Gpu, image_size: tuple[float, float]) -> None:
         self._gpu, self._image_size = gpu, image_size
         self.lights = Lights(gpu)
         self._view = gpu.buffer(VIEW.size, "UNIFORM|COPY_DST")
         self._view_group = view_group(gpu, view=self._view)
-        self._texture: wgpu.GPUTexture | None = None
-        self._attachments: list[Attachments] = []
-        self._view_counts: tuple[int, ...] = ()
-        self._matrices = b""
-        self._planned: object = None
+        self._maps: dict[tuple[int, int, bool], _Maps] = {}
+        self._planned: tuple[object, ShadowPlan] = (None, ShadowPlan())
         self._drawn = Recorded()
 
     def record(self, frame: Frame) -> None:
-        recorder, snapshot = frame.recorder, frame.snapshot
-        self._plan(snapshot)
-        self.lights.update(recorder, snapshot.lights, self._view_counts, self._matrices, frame.live)
-        key = (snapshot.pose.serial, frame.scene.serial, self._matrices, self._texture)
-        if not (self._matrices and recorder.must_update(self._drawn, key)):
+        recorder, scene, pose = frame.recorder, frame.scene, frame.snapshot.pose
+        plan = self._plan(frame)
+        self.lights.update(recorder, frame.snapshot.lights, plan, frame.origin, frame.live)
+        if not plan.side:
             return
-        casters, view = frame.scene.draw_list(SHADOW, Lighting()), VIEW.zeros(1)
-        matrices = np.frombuffer(self._matrices, np.float32).reshape(-1, 4, 4)
-        for matrix, attachments in zip(matrices, self._attachments, strict=False):
-            view["clip_from_world"] = matrix
-            recorder.write(self._view, view.tobytes())
-            render_pass = recorder.render_pass(attachments)
-            casters.draw_solid(render_pass, self._view_group)
-            render_pass.end()
+        key = (pose.serial, scene.serial, plan, plan.has_faded and scene.opacities)
+        if not recorder.must_update(self._drawn, key):
+            return
+        maps, uniform = self._maps_for(plan), VIEW.zeros(1)
+        self.lights.shadow_maps = maps.resources
+        uniform["model_size"] = pose.model_size if scene.derived(_has_cards) else 1
+        for at, view in enumerate(each for views in plan.views for each in views):
+            uniform["clip_from_world"], uniform["eye"] = np.reshape(view.columns, (4, 4)), view.eye
+            recorder.write(self._view, uniform.tobytes())
+            for scene_pass, layers in ((SHADOW, maps.solid), (FADED_SHADOW, maps.faded)):
+                if layers:
+                    casters = scene.draw_list(scene_pass, Lighting())
+                    render_pass = recorder.render_pass(layers[at])
+                    casters.replay(render_pass, self._view_group)
+                    render_pass.end()
 
-    def _plan(self, snapshot: FrameSnapshot) -> None:
-        pose, camera, lights = snapshot[:3]
-        casting = [light for light in lights if light.shadows]
-        if not casting:
-            self._view_counts, self._matrices, self._planned = (0,) * len(lights), b"", None
-            return
+    def _plan(self, frame: Frame) -> ShadowPlan:
+        pose, camera, lights = frame.snapshot[:3]
+        if not any(light.shadows for light in lights):
+            return ShadowPlan()
         subject = focus_of(camera, pose, self._image_size[0] / self._image_size[1])
         texel = texel_wanted(camera, subject, self._image_size)
-        side = side_for(
-            self._image_size, sum(2 if isinstance(each, Sun) else 6 for each in casting)
-        )
+        side = largest_side(self._image_size, lights)
         # Rounded, so that the sharp view stays put while the subject drifts.
         stride = texel * side / 16
-        focus = tuple(round(each / stride) * stride for each in subject)
-        if self._planned == (key := (pose.serial, lights, texel, focus)):
-            return
-        views = [views_of(light, pose, texel, side, np.array(focus)) for light in lights]
-        self._view_counts = tuple(map(len, views))
-        self._matrices = b"".join(
-            matrix.T.astype(np.float32).tobytes() for each in views for matrix in each
-        )
-        self._make_room(side, sum(self._view_counts))
-        self._planned = key
+        x, y, z = (round(each / stride) * stride for each in subject)
+        key = (pose.serial, frame.scene.serial, lights, texel, (x, y, z), frame.origin)
+        if self._planned[0] != key:
+            has_faded = frame.scene.derived(_has_faded_casters)
+            casters = Casters(pose.centers[pose.casters], pose.radii[pose.casters])
+            side, views = shadow_views(lights, casters, texel, side, (x, y, z))
+            self._planned = key, ShadowPlan.of(side, views, has_faded, frame.origin)
+        return self._planned[1]
 
-    def _make_room(self, side: int, count: int) -> None:
-        # OpenGL takes one layer for a plain texture, and a multiple of six for cubes.
-        layers = count + (count == 1 or count % 6 == 0)
-        old = self._texture
-        if not count or (old and old.width == side and old.size[2] >= layers):
-            return
-        usage = "RENDER_ATTACHMENT|TEXTURE_BINDING"
-        texture = self._gpu.texture((side, side), formats.DEPTH, usage, layers, label="shadow maps")
-        views = (
-            texture.create_view(dimension="2d", base_array_layer=at, array_layer_count=1)
-            for at in range(layers)
-        )
-        self._attachments = [
-            Attachments(self.label, [], depth_attachment(view, "store")) for view in views
-        ]
-        self.lights.shadow_map = texture.create_view(dimension="2d-array")
-        self._texture = texture
+    def _maps_for(self, plan: ShadowPlan) -> _Maps:
+        key = (plan.side, sum(map(len, plan.views)), plan.has_faded)
+        maps = self._maps.pop(key) if key in self._maps else _Maps(self._gpu, *key)
+        self._maps[key] = maps
+        if len(self._maps) > _KEPT_MAPS:
+            del self._maps[next(iter(self._maps))]
+        return maps
+
+
+def _has_faded_casters(scene: GpuScene) -> bool:
+    return any(coverage.casting_faded(item) is not None for item in scene.items)
+
+
+def _has_cards(scene: GpuScene) -> bool:
+    return any(item.slot.upload.has_cards for item in scene.items)

@@ -8,6 +8,7 @@ import numpy as np
 import wgpu
 
 from wgsl.compose.shader import Shader, constants, library
+from wgsl.params.values import Vector
 from wgtoon.core.arrays import Floats
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.pipelines import compute_pipeline
@@ -34,10 +35,10 @@ class SkinningPass(Pass):
     def record(self, frame: Frame) -> None:
         pose = frame.snapshot.pose
         casts = any(light.shadows for light in frame.snapshot.lights)
-        frame.scene.instances.update(frame.recorder, pose, casts)
+        frame.scene.instances.update(frame.recorder, pose, frame.origin, casts)
         if pose.layout.deforming:
             for page in frame.scene.derived(_skinned_pages):
-                page.update(frame.recorder, pose, self.label)
+                page.update(frame.recorder, pose, frame.origin, self.label)
 
 
 class _SkinnedPage:
@@ -71,7 +72,7 @@ class _SkinnedPage:
 
         self._run_count = len(runs)
         self._palette = gpu.buffer(4 * first_weight, "STORAGE|COPY_DST")
-        tangents = page.buffers.get("tangent")
+        tangents = page.buffer("tangent") if "tangent" in page.attributes else None
         switches = constants(RUN_LENGTH=_RUN_LENGTH, HAS_TANGENTS=tangents is not None)
         sources = (*shaders.files("passes", "skinning"), SKINNING_RUN.source, switches)
         self._pipeline = gpu.recent(compute_pipeline, Shader((*sources, *library())), "pose")
@@ -79,16 +80,16 @@ class _SkinnedPage:
             "runs": gpu.upload(b"".join(runs), "STORAGE"),
             "rest": rest,
             "palette": self._palette,
-            "positions": page.buffers["position"],
-            "normals": page.buffers["normal"],
+            "positions": page.buffer("position"),
+            "normals": page.buffer("normal"),
             "tangents": tangents or gpu.buffer(16, "STORAGE"),
         }
         self._bind_group = self._pipeline.bind(gpu, 0, resources)
 
-    def update(self, recorder: Recorder, pose: Pose, label: str) -> None:
-        if not recorder.must_update(self._page.posed, pose.serial):
+    def update(self, recorder: Recorder, pose: Pose, origin: Vector, label: str) -> None:
+        if not recorder.must_update(self._page.posed, (pose.serial, origin)):
             return
-        values = [each.ravel() for row in self._rows for each in _palette(pose, row)]
+        values = [each.ravel() for row in self._rows for each in _palette(pose, row, origin)]
         recorder.write(self._palette, np.concatenate(values, dtype=np.float32).tobytes())
         compute_pass = recorder.compute_pass(label)
         compute_pass.set_pipeline(self._pipeline.handle)
@@ -101,13 +102,16 @@ def _skinned_pages(scene: GpuScene) -> list[_SkinnedPage]:
     members: dict[Page, dict[int, int]] = defaultdict(dict)
     for item in scene.items:
         if scene.layout.placed[item.row].node.deforms:
-            members[item.page][item.row] = item.first_vertex
+            members[item.slot.page][item.row] = item.slot.first_vertex
     return [_SkinnedPage(scene.gpu, page, scene.layout, each) for page, each in members.items()]
 
 
-def _palette(pose: Pose, row: int) -> list[Floats]:
+def _palette(pose: Pose, row: int, origin: Vector) -> list[Floats]:
     weights = [pose.morph_weights[row]] if row in pose.morph_weights else []
-    return weights + ([pose.joints[row][:, :3]] if row in pose.joints else [])
+    if row not in pose.joints:
+        return weights
+    joints = pose.joints[row][:, :3]
+    return [*weights, joints - np.outer(origin, (0, 0, 0, 1)) if any(origin) else joints]
 
 
 def _palette_length(placed: Placed) -> int:

@@ -1,43 +1,155 @@
-"""Draws see-through surfaces, sorted by part from far to near."""
+"""The passes that draw what is see-through, over the solid surfaces and their ink."""
+
+from functools import cached_property
 
 import numpy as np
 import wgpu
 
-from wgtoon.core.arrays import Floats, box_of, dot
-from wgtoon.renderer.draw.draw_list import DrawList
-from wgtoon.renderer.passes.base import Frame
-from wgtoon.renderer.resources.gpu_scene import GpuScene
-from wgtoon.renderer.resources.items import Item
+from wgsl.params.effects import Target
+from wgtoon.renderer.draw import shaders
+from wgtoon.renderer.draw.pipelines import BLENDS, Pipeline, render_pipeline
+from wgtoon.renderer.draw.scene_pass import TRANSLUCENT_MARKS
+from wgtoon.renderer.draw.screen import screen_shader
+from wgtoon.renderer.draw.shaders import Lighting
+from wgtoon.renderer.gpu.bindings import bind, groups_of
+from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.native import Attachments
+from wgtoon.renderer.gpu.recorder import Recorded
+from wgtoon.renderer.passes.base import Frame, Pass
+from wgtoon.renderer.passes.bounds import covered_by_items
+from wgtoon.renderer.passes.forward import RenderTarget
+from wgtoon.renderer.resources import coverage
+from wgtoon.renderer.resources.targets import color_attachment
+
+_FRAGMENT_BYTES = 16
+_MOST_FRAGMENTS = 2**23 - 1
+# The list holds at least 8 layers over the whole of a band, and 32 over a small image.
+_BAND_TEXELS = 2**20
+_LAYERS = 32
 
 
-def draw_see_through(
-    frame: Frame, render_pass: wgpu.GPURenderPassEncoder, view: wgpu.GPUBindGroup, draws: DrawList
-) -> None:
-    if not draws.see_through:
-        return
-    scene, pose = frame.scene, frame.snapshot.pose
-    instances = np.array(list(draws.see_through))
-    offsets, orders = scene.derived(_sorting_keys, draws)
-    rows = scene.instances.rows[instances]
-    centers = pose.centers[rows] + dot(pose.matrices[rows, :3, :3], offsets[:, None])
-    far_to_near = instances[np.lexsort([centers @ frame.snapshot.camera.axes().back, orders])]
-    draws.draw(
-        render_pass, view, [draw for at in far_to_near.tolist() for draw in draws.see_through[at]]
-    )
+class OrderedPass(Pass):
+    """Blends MToon's materials in the order that they ask for, and then from far to near."""
+
+    label = "ordered blending"
+
+    def __init__(self, target: RenderTarget, color: Target) -> None:
+        self._target, self._color = target, color
+        self._scene_pass = target.scene_pass.blending("blended", coverage.ordered, "greater-equal")
+        self.reads = (*target.needs, color.name, target.depth.name)
+        self.writes = (color.name,)
+
+    def record(self, frame: Frame) -> None:
+        scene, view = frame.scene, self._target.lit_view(frame)
+        draws = scene.draw_list(self._scene_pass, self._target.lights.lighting)
+        singly = [
+            each._replace(first_instance=each.first_instance + at, instance_count=1)
+            for each in draws.draws
+            for at in range(each.instance_count)
+        ]
+        items = [scene.items[each.first_instance] for each in singly]
+        centers = frame.snapshot.pose.centers[[item.row for item in items]]
+        parts, queues = np.array([(item.part, item.paint.draw_order) for item in items]).T
+        order = np.lexsort([parts, centers @ frame.snapshot.camera.axes().back, queues])
+        render_pass = frame.recorder.render_pass(self._attachments)
+        draws.draw(render_pass, view, [singly[at] for at in order.tolist()])
+        render_pass.end()
+
+    @cached_property
+    def _attachments(self) -> Attachments:
+        return self._target.over(self.label, self._color)
 
 
-def _sorting_keys(scene: GpuScene, draws: DrawList) -> tuple[Floats, Floats]:
-    items = [scene.items[at] for at in draws.see_through]
-    offsets = np.array([_part_offset(scene, item) for item in items])
-    return offsets, np.array([item.paint.draw_order for item in items])
+class TransparencyPass(Pass):
+    """Lists every see-through fragment by texel, then blends each list in order of depth."""
+
+    label = "transparency"
+
+    def __init__(self, target: RenderTarget, color: Target) -> None:
+        self._target, self._color = target, color
+        shader = f"{target.scene_pass.shader} fragments list_fragments"
+        blending = target.scene_pass.blending("listed", coverage.unordered, None)
+        self._scene_pass = blending._replace(shader=shader)
+        self.reads = (*target.needs, color.name, target.depth.name)
+        self.writes = (color.name,)
+        self._band_rows = min(max(_BAND_TEXELS // color.size[0], 1), color.size[1])
+        self._cleared = Recorded()
+
+    def record(self, frame: Frame) -> None:
+        recorder, view = frame.recorder, self._target.lit_view(frame)
+        draws = frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
+        left, top, width, height = covered_by_items(frame, self._target.view, coverage.unordered)
+        fragments, heads = self._buffers
+        listing, blending = self._bind_groups
+        if recorder.must_update(self._cleared, True):  # Blending leaves them clear.
+            recorder.encoder.clear_buffer(heads)
+        for first in range(top, top + height * (width > 0), self._band_rows):
+            band = (left, first, width, min(self._band_rows, top + height - first))
+            recorder.write(fragments, np.array([0, first], np.uint32).tobytes())
+            render_pass = recorder.render_pass(self._attachments)
+            render_pass.set_scissor_rect(*band)
+            draws.replay(render_pass, view, listing)
+            render_pass.end()
+
+            render_pass = recorder.render_pass(self._attachments)
+            render_pass.set_scissor_rect(*band)
+            render_pass.set_pipeline(self._blending.handle)
+            for index, group in enumerate((view, *blending)):
+                render_pass.set_bind_group(index, group)
+            render_pass.draw(3)
+            render_pass.end()
+
+    @cached_property
+    def _buffers(self) -> tuple[wgpu.GPUBuffer, wgpu.GPUBuffer]:
+        gpu, texels = self._target.targets.gpu, self._band_rows * self._color.size[0]
+        capacity = min(_LAYERS * texels, _MOST_FRAGMENTS)
+        return (
+            gpu.buffer(_FRAGMENT_BYTES * (capacity + 1), "STORAGE|COPY_DST"),
+            gpu.buffer(4 * texels, "STORAGE|COPY_DST"),
+        )
+
+    @cached_property
+    def _blending(self) -> Pipeline:
+        return self._target.targets.gpu.recent(_blending_pipeline, self._color.format)
+
+    @cached_property
+    def _bind_groups(self) -> tuple[wgpu.GPUBindGroup, list[wgpu.GPUBindGroup]]:
+        targets, (fragments, heads) = self._target.targets, self._buffers
+        depth = targets[self._target.depth]
+        resources = {"fragments": fragments, "heads": heads, "depth_table": depth}
+        listing = groups_of(shaders.files("passes", "fragments list_fragments"))[2]
+        return bind(targets.gpu, listing, resources), [
+            self._blending.bind(targets.gpu, index, resources) for index in (1, 2)
+        ]
+
+    @cached_property
+    def _attachments(self) -> Attachments:
+        view = self._target.targets[self._color].create_view()
+        return Attachments(self.label, [color_attachment(view, load_op="load")])
 
 
-def _part_offset(scene: GpuScene, item: Item) -> Floats:
-    """From the middle of an item's mesh to the middle of its part, before any transform."""
-    node, mesh = scene.layout.placed[item.row][:2]
-    if len(mesh.parts) == 1 or node.skin:
-        return np.zeros(3)
-    first, count, _ = mesh.parts[item.part]
-    low, high = box_of(mesh.positions[mesh.faces[first : first + count].ravel()])
-    offset: Floats = (low + high) / 2 - scene.layout.centers[item.row]
-    return offset
+def _blending_pipeline(gpu: Gpu, texel_format: str) -> Pipeline:
+    targets: list[dict[str, object]] = [{"format": texel_format, "blend": BLENDS["over"]}]
+    shader = screen_shader("fragments blend_fragments")
+    return render_pipeline(gpu, shader, "blend_fragments", targets)
+
+
+class TranslucentMarksPass(Pass):
+    """Adds the front of what is see-through to the depth and the marks, so that it can be inked."""
+
+    label = "translucent marks"
+
+    def __init__(self, target: RenderTarget) -> None:
+        self._target = target
+        self.reads = self.writes = (target.marks.name, target.depth.name)
+
+    def record(self, frame: Frame) -> None:
+        view = frame.through(self._target.view)
+        draws = frame.scene.draw_list(TRANSLUCENT_MARKS, Lighting())
+        render_pass = frame.recorder.render_pass(self._attachments)
+        draws.replay(render_pass, view)
+        render_pass.end()
+
+    @cached_property
+    def _attachments(self) -> Attachments:
+        return self._target.over(self.label, self._target.marks)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from wgsl.params.outline import widest
+from wgsl.params.outline import Outline
 from wgtoon.looks.look import Look
 from wgtoon.renderer.draw.draw_list import DrawList
 from wgtoon.renderer.draw.scene_pass import ScenePass
@@ -14,12 +14,12 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
 from wgtoon.renderer.resources.instances import Instances
 from wgtoon.renderer.resources.items import Items
-from wgtoon.renderer.resources.materials import structure_of
+from wgtoon.renderer.resources.materials import Style, plain_style, structure_of
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.scene import Scene
 
 _STRUCTURES_PER_SCENE = 4
-_DERIVED_PER_STRUCTURE = 16
+_DERIVED_PER_STRUCTURE = 40
 _serials = itertools.count()
 
 _Made = TypeVar("_Made")
@@ -31,14 +31,15 @@ class GpuScene:
         self.layout = pose.layout
         self._items = Items(gpu, pose, look, live)
         self.items = self._items.all
-        self.instances = Instances(gpu, pose, self._items)
-        self.reads_occlusion = any(each.structure.measures_occlusion for each in self._items.styles)
-        self.has_see_through = any(
-            each.paint.alpha_mode == "blend" or each.style.structure.opacity < 1
-            for each in self.items
+        self._ink_styles, numbers = _numbered(self._items)
+        self.ink_styles = gpu.buffer(
+            len(gpu.cached(plain_style).ink_row()) * max(len(self._ink_styles), 1),
+            "STORAGE|COPY_DST",
         )
-        self.ink_reach: dict[str, float] = {}
-        """How far the widest outline reaches, in each of an outline's units."""
+        self.instances = Instances(gpu, pose, self._items, numbers)
+        self.reads_occlusion = any(each.structure.measures_occlusion for each in self._items.styles)
+        self.opacities: tuple[float, ...] = ()
+        self.outlines: tuple[Outline, ...] = ()
         self._look = Recorded()
         self._derived: dict[Hashable, object] = {}
 
@@ -50,10 +51,13 @@ class GpuScene:
             overrides = look.overrides
             for pattern, style in self._items.given.items():
                 style.update(recorder, look if pattern is None else overrides[pattern])
-        self.ink_reach = widest(filter(None, (each.look.outline for each in self._items.styles)))
+        if self._ink_styles:
+            recorder.write(self.ink_styles, b"".join(each.ink_row() for each in self._ink_styles))
+        self.opacities = tuple(each.look.material.base_rgba[3] for each in self._ink_styles)
+        self.outlines = tuple(filter(None, (each.look.outline for each in self._ink_styles)))
 
     def draw_list(self, scene_pass: ScenePass, lighting: Lighting) -> DrawList:
-        return self.derived(_draw_list, scene_pass, lighting)
+        return self.derived(_draw_list, scene_pass, lighting if scene_pass.lit else Lighting())
 
     def derived(self, make: Callable[..., _Made], *arguments: Hashable) -> _Made:
         """`make(self, *arguments)`, kept with the scene. It must not hold on to `self`."""
@@ -62,6 +66,16 @@ class GpuScene:
         self._derived[key] = made
         _keep_last(self._derived, _DERIVED_PER_STRUCTURE)
         return cast(_Made, made)
+
+
+def _numbered(items: Items) -> tuple[list[Style], dict[Style, int]]:
+    """The styles that are inked differently, and for every style the number of its like."""
+    given, numbers = set(items.given.values()), {}
+    rows: dict[object, tuple[int, Style]] = {}
+    for style in items.styles:
+        key = style if style in given else (style.look.outline, style.look.material.base_rgba[3])
+        numbers[style] = rows.setdefault(key, (len(rows), style))[0]
+    return [style for _, style in rows.values()], numbers
 
 
 def _draw_list(scene: GpuScene, scene_pass: ScenePass, lighting: Lighting) -> DrawList:

@@ -1,17 +1,24 @@
 """The instance buffer: a row for each item, which every pass shares."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
+from wgsl.params.values import Vector
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
-from wgtoon.renderer.layouts import INSTANCE
-from wgtoon.renderer.resources.items import Items
+from wgtoon.renderer.layouts import INSTANCE, INSTANCE_FLAGS
+from wgtoon.renderer.resources.items import Item, Items
+from wgtoon.renderer.resources.materials import Style
+from wgtoon.scene.node import NO_PARENT
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
 
 
 class Instances:
-    def __init__(self, gpu: Gpu, pose: Pose, items: Items) -> None:
+    def __init__(
+        self, gpu: Gpu, pose: Pose, items: Items, ink_numbers: Mapping[Style, int]
+    ) -> None:
         listed, placed = items.all, pose.layout.placed
         self.rows = np.array([item.row for item in listed], np.intp)
         """Each instance's row of the pose."""
@@ -19,6 +26,9 @@ class Instances:
         paints: dict[Paint, int] = {}
         data["ids"][:, 0] = pose.layout.node_indices[self.rows] + 1
         data["ids"][:, 1] = [paints.setdefault(item.paint, len(paints)) for item in listed]
+        data["ids"][:, 2] = [ink_numbers[item.style] for item in listed]
+        data["flags"] = [_flags(item) for item in listed]
+        data["fading_group"] = _fading_groups(pose, listed)
         self._geometries = [placed[item.row].mesh.geometry for item in listed]
         self._shapes: np.ndarray | None = None
 
@@ -35,16 +45,42 @@ class Instances:
         self.buffer = gpu.buffer(max(data.nbytes, INSTANCE.size), "VERTEX|STORAGE|COPY_DST")
         self._written = Recorded()
 
-    def update(self, recorder: Recorder, pose: Pose, receive_shadows: bool) -> None:
+    def update(self, recorder: Recorder, pose: Pose, origin: Vector, receive_shadows: bool) -> None:
         base_colors = [(*style.look.material.base_rgba[:3], 1) for style in self._given]
         if receive_shadows and self._shapes is None:
             self._shapes = np.reshape([each.curvature for each in self._geometries], (-1, 2))
-        key = (pose.serial, base_colors, self._shapes is None)
+        key = (pose.serial, origin, base_colors, self._shapes is None)
         if not (len(self.rows) and recorder.must_update(self._written, key)):
             return
         data = self._data
-        data["x"], data["y"], data["z"] = pose.matrices[self.rows, :3].swapaxes(0, 1)
+        matrices = pose.matrices[self.rows, :3]
+        if any(origin):  # A skinned mesh's joints have already been moved.
+            matrices[~np.isin(self.rows, list(pose.joints)), :, 3] -= origin
+        data["x"], data["y"], data["z"] = matrices.swapaxes(0, 1)
         data["tint"] = self._colors * np.array([*base_colors, (1, 1, 1, 1)])[self._style_numbers]
+        data["ids"][:, 3] = scales = pose.scales[self.rows]
         if self._shapes is not None:
-            data["shape"] = self._shapes * pose.scales[self.rows, None]
+            data["shape"] = self._shapes * scales[:, None]
         recorder.write(self.buffer, data.tobytes())
+
+
+def _flags(item: Item) -> int:
+    textured = item.paint.texture is not None
+    has_holes = item.paint.alpha_mode != "opaque"
+    return textured * INSTANCE_FLAGS["TEXTURED"] + has_holes * INSTANCE_FLAGS["HAS_HOLES"]
+
+
+def _fading_groups(pose: Pose, items: Sequence[Item]) -> list[int]:
+    """The faded parts below one top node are one object. The numbers run from 1 to 255."""
+    if all(item.style.structure.opacity == 1 for item in items):
+        return [0] * len(items)
+    roots: list[int] = []
+    for node in pose.layout.nodes:
+        roots.append(node.index if node.parent == NO_PARENT else roots[node.parent])
+    numbers: dict[int, int] = {}
+    return [
+        numbers.setdefault(roots[pose.layout.node_indices[item.row]], 1 + len(numbers) % 255)
+        if item.style.structure.opacity < 1
+        else 0
+        for item in items
+    ]

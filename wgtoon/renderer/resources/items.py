@@ -7,7 +7,8 @@ from typing import NamedTuple
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.resources.materials import Style
-from wgtoon.renderer.resources.meshes import Page, place
+from wgtoon.renderer.resources.meshes import Slot, place
+from wgtoon.scene.hulls import could_be_hull, is_inside_out
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
@@ -19,11 +20,11 @@ class Item(NamedTuple):
     row: int
     """In the layout and the pose."""
     part: int
-    page: Page
-    first_vertex: int
+    slot: Slot
     first_face: int
     face_count: int
     mirrored: bool
+    casts_shadows: bool
     paint: Paint
     style: Style
     own_look: Look | None
@@ -41,7 +42,13 @@ class Items:
         groups: dict[Hashable, dict[Hashable, list[Item]]] = defaultdict(lambda: defaultdict(list))
         for item in self._listed(pose, look):
             paint = item.paint
-            mesh = (item.page, item.first_face, item.face_count, item.mirrored, paint.alpha_mode)
+            mesh = (
+                item.slot.page,
+                item.first_face,
+                item.face_count,
+                item.mirrored,
+                paint.alpha_mode,
+            )
             groups[mesh][item.style, paint.texture, paint.normal_map].append(item)
         self.all = [item for group in groups.values() for each in group.values() for item in each]
         self.styles = [*self.given.values(), *self._own.values()]
@@ -51,7 +58,7 @@ class Items:
         layout = pose.layout
         mirrored, names, default = pose.mirrored.tolist(), _NodeNames(layout), as_look(None)
         slots = place(self._gpu, layout.placed)
-        for row, ((node, mesh, node_look, _), slot) in enumerate(
+        for row, ((node, mesh, node_look, casts), slot) in enumerate(
             zip(layout.placed, slots, strict=True)
         ):
             for part, (first_face, face_count, paint) in enumerate(mesh.parts):
@@ -68,9 +75,14 @@ class Items:
                 chosen = base if pattern is None else overrides[pattern]
                 is_given = look and not node_look
                 style = self._given(pattern, chosen) if is_given else self._shared(chosen)
-                faces = (slot.first_vertex, slot.first_face + first_face, face_count)
+                faces = (slot.first_face + first_face, face_count)
                 own = None if is_given else chosen
-                yield Item(row, part, slot.page, *faces, mirrored[row], paint, style, own)
+                # An outline that was modelled as a mesh would put all that it wraps in shadow.
+                is_hull = could_be_hull(paint) and is_inside_out(
+                    mesh.geometry, slot.upload.edges.shells, first_face, face_count
+                )
+                shadows = casts and not is_hull
+                yield Item(row, part, slot, *faces, mirrored[row], shadows, paint, style, own)
 
     def _given(self, pattern: str | None, look: Look) -> Style:
         if pattern not in self.given:

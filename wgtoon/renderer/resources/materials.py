@@ -1,8 +1,5 @@
 """A look's values and a file's materials, as the resources of bind group 1."""
 
-import math
-from collections.abc import Hashable
-from functools import cached_property
 from typing import NamedTuple
 
 import wgpu
@@ -15,17 +12,17 @@ from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 from wgsl.params.ramps import ColorRamp
-from wgsl.params.textures import Texture
+from wgsl.params.textures import Texture, as_texture
 from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
-from wgtoon.renderer.draw.scene_pass import SOLID_ALPHAS
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
 from wgtoon.renderer.layouts import PAINT, STYLE
-from wgtoon.renderer.resources.textures import sampled
+from wgtoon.renderer.resources.textures import AlphaUse, sampled
 
-_CAP_ERROR_PIXELS = 0.2
-_MOST_CAP_STEPS = 12
+HALF, NEARLY_OPAQUE = 0.5, 0.998
+
+_NO_OUTLINE = Outline(width=0)
 
 
 class Values:
@@ -59,6 +56,14 @@ def textures_of(values: Parameters) -> tuple[Texture | None, ...]:
     return tuple(getattr(values, each.parameter.name) for each in bindings if each.sampler)
 
 
+class InkStructure(NamedTuple):
+    width_map: Texture | None
+    width_channel: int
+    creases: bool
+    contacts: bool
+    cut_outs: bool
+
+
 class Structure(NamedTuple):
     """The part of a material and its outline that pipelines, bind groups and draws depend on."""
 
@@ -68,7 +73,7 @@ class Structure(NamedTuple):
     opacity: float
     """Rounded down to one of the few at which a surface is drawn differently."""
     measures_occlusion: bool
-    outline: Hashable
+    outline: InkStructure | None
 
 
 def structure_of(look: Look, live: bool) -> Structure:
@@ -76,13 +81,18 @@ def structure_of(look: Look, live: bool) -> Structure:
     material, outline = look.material, look.outline
     inked = None
     if outline and outline.width:
-        reads_surface = bool(outline.surface_mix or outline.multiply)
-        inked = textures_of(outline), reads_surface, cap_steps(outline)
+        inked = InkStructure(
+            as_texture(outline.width_map, "width_map"),
+            outline.parameters["width_channel"].choices.index(outline.width_channel),
+            bool(outline.crease_width),
+            bool(outline.contact_width),
+            bool(outline.cutout_width),
+        )
     return Structure(
         type(material),
         () if live else trivial_values(material.without_base_color),
         textures_of(material),
-        max(each for each in (0, *SOLID_ALPHAS, 1) if each <= material.base_rgba[3]),
+        max(each for each in (0, HALF, 1) if each <= material.base_rgba[3]),
         bool(getattr(material, "occlusion_distance", 0)),
         inked,
     )
@@ -92,21 +102,18 @@ class Style:
     """A material and an outline on the GPU. The base colour travels with each instance instead."""
 
     def __init__(self, gpu: Gpu, look: Look, live: bool) -> None:
-        self._gpu, self.look = gpu, look
+        self.look = look
         self.structure = structure_of(look, live)
         self.material = Values(gpu, look.material.without_base_color, _header(look.material))
-
-    @cached_property
-    def outline(self) -> Values:
-        assert self.look.outline
-        return Values(self._gpu, self.look.outline)
 
     def update(self, recorder: Recorder, look: Look) -> None:
         """Takes the values of another look of the same structure."""
         self.look = look
         self.material.update(recorder, look.material.without_base_color, _header(look.material))
-        if look.outline and self.structure.outline:
-            self.outline.update(recorder, look.outline)
+
+    def ink_row(self) -> bytes:
+        """As InkStyle in ink/tracing.wgsl."""
+        return _header(self.look.material) + pack(self.look.outline or _NO_OUTLINE)
 
 
 def plain_style(gpu: Gpu) -> Style:
@@ -119,28 +126,21 @@ class PaintBinding(NamedTuple):
     texture: Texture | None = None
     normal_map: Texture | None = None
     emission_map: Texture | None = None
+    alpha: AlphaUse | None = None
     cutoff: float = 0.0
-    blended: float = 0.0
     normal_scale: float = 1.0
     emission: Vector = (0, 0, 0)
     emission_reads_second_uvs: float = 0.0
 
 
 def paint_resources(gpu: Gpu, paint: PaintBinding) -> dict[str, object]:
+    has_mipmaps = bool(paint.texture and paint.texture.sampling.mipmaps)
     return {
-        "paint": gpu.upload(PAINT.pack(**paint._asdict()), "UNIFORM"),
-        **sampled(gpu, "base", paint.texture, srgb=True),
+        "paint": gpu.upload(PAINT.pack(**paint._asdict(), has_mipmaps=has_mipmaps), "UNIFORM"),
+        **sampled(gpu, "base", paint.texture, srgb=True, alpha=paint.alpha),
         **sampled(gpu, "normal", paint.normal_map, srgb=False),
         **sampled(gpu, "emission", paint.emission_map, srgb=True),
     }
-
-
-def cap_steps(outline: Outline) -> int:
-    """Enough straight pieces for a quarter disc to look round."""
-    if outline.units != "pixels":
-        return _MOST_CAP_STEPS // 2
-    half_step = math.acos(max(1 - _CAP_ERROR_PIXELS / outline.width, 0))
-    return min(max(math.ceil(math.pi / 4 / half_step), 2), _MOST_CAP_STEPS)
 
 
 def _header(material: Material) -> bytes:

@@ -23,9 +23,11 @@ class Targets:
         self.gpu, self.tile = gpu, tile
         self._textures: WeakValueDictionary[Target, wgpu.GPUTexture] = WeakValueDictionary()
         self._views: dict[Tile, View] = {}
+        self.encodes_srgb = (gpu.adapter.kind, gpu.adapter.backend) == ("software", "vulkan")
+        """Whether shaders encode sRGB, which a software driver does slowly. OpenGL cannot."""
         self.camera = self.magnified(1)
 
-    def magnified(self, factor: int) -> View:
+    def magnified(self, factor: float) -> View:
         """The tile that is being drawn, with `factor` texels to a pixel's side."""
         return self._view(partial(Tile.magnified, factor=factor))
 
@@ -34,20 +36,25 @@ class Targets:
         return self._view(partial(Tile.overview, longest=_LONGEST_OVERVIEW))
 
     def __getitem__(self, target: Target) -> wgpu.GPUTexture:
+        is_color = target.format != formats.DEPTH
         if (texture := self._textures.get(target)) is None:
-            plain_view = target.format == formats.COLOR and encodes_srgb(self.gpu)
-            # OpenGL draws nothing into a multisampled texture that can also be bound.
-            usage = "RENDER_ATTACHMENT" + "|TEXTURE_BINDING" * (target.samples == 1 or plain_view)
-            usage += "|COPY_SRC" * (target.samples == 1)
             texture = self._textures[target] = self.gpu.texture(
                 target.size,
                 target.format,
-                usage,
+                "RENDER_ATTACHMENT|TEXTURE_BINDING" + "|COPY_SRC|COPY_DST" * is_color,
                 label=target.name,
-                sample_count=target.samples,
-                view_formats=[formats.PLAIN] * plain_view,
+                view_formats=[formats.PLAIN]
+                * (target.format == formats.COLOR and self.encodes_srgb),
             )
         return texture
+
+    def plain(self, target: Target) -> wgpu.GPUTextureView:
+        """The view for shaders that use `for_target` and `from_target`."""
+        return self[target].create_view(format=self.plain_format(target))
+
+    def plain_format(self, target: Target) -> str:
+        is_encoded = self.encodes_srgb and target.format == formats.COLOR
+        return formats.PLAIN if is_encoded else target.format
 
     def _view(self, derive: Callable[[Tile], Tile]) -> View:
         """Views that cover the same pixels are one, and so share their prepass."""
@@ -56,17 +63,12 @@ class Targets:
         return self._views[key]
 
 
-def encodes_srgb(gpu: Gpu) -> bool:
-    """Whether shaders encode sRGB, which is slow in a software driver. OpenGL lacks the views."""
-    return (gpu.adapter.kind, gpu.adapter.backend) == ("software", "vulkan")
-
-
-def color_attachment(view: wgpu.GPUTextureView, **changes: object) -> dict[str, object]:
+def color_attachment(view: object, **changes: object) -> dict[str, object]:
     return {"view": view, "load_op": "clear", "store_op": "store", **changes}
 
 
 def depth_attachment(
-    view: wgpu.GPUTextureView, store_op: str, load_op: str = "clear"
+    view: object, store_op: str = "store", load_op: str = "clear"
 ) -> dict[str, object]:
     """Depth is reversed, so it is cleared to 0."""
     return {

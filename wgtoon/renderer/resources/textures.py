@@ -1,5 +1,6 @@
 """Pictures on the GPU, each uploaded once for as long as it lives."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,24 +15,35 @@ from wgtoon.renderer.resources.views import blank_view
 _BLANK = Texture(Picture(np.full((1, 1, 4), 255, np.uint8)))
 
 
-def sampled(gpu: Gpu, name: str, texture: Texture | None, srgb: bool) -> dict[str, object]:
+class AlphaUse(NamedTuple):
+    """For a texture whose alpha is opacity, which is uploaded with premultiplied alpha."""
+
+    cutoff: float | None = None
+    """Where a cut-out is cut. Its smaller levels then hold the share of it that is solid."""
+
+
+def sampled(
+    gpu: Gpu, name: str, texture: Texture | None, srgb: bool, alpha: AlphaUse | None = None
+) -> dict[str, object]:
     """The resources `NAME_texture` and `NAME_sampler`. No texture gives a white one."""
     texture = texture or _BLANK
-    texel_format = formats.COLOR if srgb else formats.PLAIN
-    uploads = gpu.cached(_uploads, texel_format)
-    if texture.picture not in uploads:
-        uploads[texture.picture] = _with_mipmaps(gpu, texture.picture, texel_format).create_view()
+    key = (formats.COLOR if srgb else formats.PLAIN, alpha)
+    uploads = gpu.cached(_uploads).setdefault(texture.picture, {})
+    if key not in uploads:
+        uploads[key] = _with_mipmaps(gpu, texture.picture, *key).create_view()
     return {
-        f"{name}_texture": uploads[texture.picture],
+        f"{name}_texture": uploads[key],
         f"{name}_sampler": gpu.cached(_sampler, texture.sampling),
     }
 
 
-def _uploads(_: Gpu, __: str) -> WeakKeyDictionary[Picture, wgpu.GPUTextureView]:
+def _uploads(_: Gpu) -> WeakKeyDictionary[Picture, dict[object, wgpu.GPUTextureView]]:
     return WeakKeyDictionary()
 
 
-def _with_mipmaps(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUTexture:
+def _with_mipmaps(
+    gpu: Gpu, picture: Picture, texel_format: str, alpha: AlphaUse | None
+) -> wgpu.GPUTexture:
     """Levels are averaged on the GPU, where an sRGB format does it in linear light."""
     height, width, _ = picture.pixels.shape
     levels = max(width, height).bit_length()
@@ -39,20 +51,23 @@ def _with_mipmaps(gpu: Gpu, picture: Picture, texel_format: str) -> wgpu.GPUText
     texture = gpu.texture((width, height), texel_format, usage, mip_level_count=levels)
     # Each level is drawn in a texture of its own: OpenGL cannot read one that it is writing.
     level = gpu.texture((width, height), texel_format, usage)
+    pixels = np.ascontiguousarray(picture.pixels)
     gpu.device.queue.write_texture(
-        {"texture": level},
-        np.ascontiguousarray(picture.pixels),
-        {"bytes_per_row": 4 * width},
-        level.size,
+        {"texture": level}, pixels, {"bytes_per_row": 4 * width}, level.size
     )
-    encoder = gpu.device.create_command_encoder()
-    for index in range(levels):
-        if index:
+
+    steps = ["premultiply" if alpha else None, *["halve"] * (levels - 1)]
+    if alpha and alpha.cutoff and levels > 1:
+        steps[1] = "halve_cut_out"
+    cutoff = gpu.upload(np.full(4, (alpha and alpha.cutoff) or 0, np.float32), "UNIFORM")
+    encoder, shader = gpu.device.create_command_encoder(), screen_shader("mipmap")
+    for index, entry_point in enumerate(steps):
+        if entry_point:
             size = (max(width >> index, 1), max(height >> index, 1))
-            larger, level = level, gpu.texture(size, texel_format, usage)
-            inputs = {"larger": larger, "bilinear": gpu.cached(bilinear)}
-            halving = ScreenDraw(gpu, "mipmap", screen_shader("mipmap"), "halve", level, inputs)
-            halving.draw(halving.attachments.begin(encoder), gpu.cached(blank_view))
+            inputs = {"larger": level, "bilinear": gpu.cached(bilinear), "cutoff": cutoff}
+            level = gpu.texture(size, texel_format, usage)
+            step = ScreenDraw(gpu, "mipmap", shader, entry_point, level, inputs)
+            step.draw(step.attachments.begin(encoder), gpu.cached(blank_view))
         destination = {"texture": texture, "mip_level": index}
         encoder.copy_texture_to_texture({"texture": level}, destination, level.size)
     gpu.device.queue.submit([encoder.finish()])

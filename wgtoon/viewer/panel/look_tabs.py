@@ -8,7 +8,7 @@ from wgsl.params.material import MODELS
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 from wgtoon.looks.file import preset_names
-from wgtoon.looks.parts import OVERRIDABLE, SECTIONS
+from wgtoon.looks.parts import OVERRIDABLE, known_sections
 from wgtoon.scene.scene import Scene
 from wgtoon.viewer import edits
 from wgtoon.viewer.outline_units import in_units, width_span
@@ -60,10 +60,10 @@ def material_tab(state: ViewerState) -> None:
 
 def effects_tab(state: ViewerState, switched_off: dict[str, Parameters]) -> None:
     """`switched_off` remembers settings, so that an effect comes back as it was."""
-    for section, kind in SECTIONS.items():
+    for section, kind in known_sections().items():
         if state.target is not None and section not in OVERRIDABLE:
             continue
-        values = getattr(edits.target_look(state.look, state.target), section)
+        values = edits.target_look(state.look, state.target).sections.get(section)
         with imgui_ctx.push_id(section):
             toggled, _ = imgui.checkbox(widgets.title_of(section), values is not None)
             widgets.tip(_summary(kind))
@@ -83,7 +83,9 @@ def _rows(state: ViewerState, section: str, values: Parameters) -> None:
     if isinstance(values, Outline):
         changes = _outline_rows(values, origin.outline or Outline(), state.scene)
     else:
-        changes = parameter_rows(values, getattr(origin, section), {})
+        changes = parameter_rows(
+            values, {"material": origin.material, **origin.sections}.get(section), {}
+        )
     if changes:
         with state.reporting():
             state.edit(section, values.replace(**changes))

@@ -1,0 +1,43 @@
+// Lists the edges that can show from this point of view: contours, creases and seams.
+
+/// Each is up to 64 consecutive edges of one instance.
+@group(1) @binding(5) var<storage> spans: array<Span>;
+
+/// 1 for a face seen from the front, -1 from the back, and 0 for one that is not drawn.
+fn side_seen(matrix: mat3x3f, first: vec3f, second: vec3f, to_eye: vec3f, double_sided: bool) -> f32 {
+    let facing = dot(face_normal(matrix, first, second), to_eye);
+    return f32(facing > EDGE_ON) - f32(double_sided && facing < -EDGE_ON);
+}
+
+@compute @workgroup_size(64)
+fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+    let span = spans[group.x];
+    if index >= span.edge_count {
+        return;
+    }
+    let instance = instances[span.instance];
+    let matrix = linear_part(instance);
+    let edge = edges[span.first_edge + index];
+    let a = position_of(edge.x);
+    let run = position_of(edge.y) - a;
+    let to_eye = towards_eye(view_lens(), world_position(instance, a)) * select(1.0, -1.0, span.mirrored != 0u);
+    let own = side_seen(matrix, run, position_of(edge.z) - a, to_eye, span.double_sided != 0u);
+    let across = side_seen(matrix, position_of(edge.w) - a, run, to_eye, span.double_sided != 0u);
+    let other = select(across, 0.0, (edge.x & EDGE_OPEN) != 0u);
+
+    let is_contour = own != other;
+    let flipped = is_contour && (own == 0.0 || other > 0.0);
+    // The other part lists a border too, and draws it from its own face.
+    let is_others = flipped && (edge.x & EDGE_BORDER) != 0u;
+    let is_inner = own != 0.0 && (edge.x & edge_group.inner_edges) != 0u;
+    if (is_contour || is_inner) && !is_others {
+        let bits = u32(is_contour) * CANDIDATE_CONTOUR
+            + u32(flipped) * CANDIDATE_FLIPPED
+            + u32(select(own, other, flipped) < 0.0) * CANDIDATE_BACK
+            + span.mirrored * CANDIDATE_MIRRORED;
+        let slot = atomicAdd(&candidates.counts[edge_group.number], 1u);
+        if slot < edge_group.capacity {
+            candidates.items[edge_group.first + slot] = vec2u(span.first_edge + index, (span.instance << 4u) | bits);
+        }
+    }
+}
