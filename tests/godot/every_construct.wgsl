@@ -23,7 +23,7 @@ fn counted() -> u32 {
     return calls;
 }
 
-fn halve(value: ptr<function, vec3f>) {
+fn decode_srgb(value: ptr<function, vec3f>) {
     *value *= 0.5;
 }
 
@@ -159,7 +159,7 @@ fn state(x: f32) -> vec3f {
     var color = vec3f(x, f32(counted() * 2u + counted()) / 16.0, 1.0);
     bump(&calls);
     let skipped = x > 0.5 && counted() > 0u;
-    halve(&color);
+    decode_srgb(&color);
     let all_of_it = material;
     return color + vec3f(trail[u32(x * 2.9)], f32(calls) * 0.02 + f32(skipped) * 0.1, all_of_it.length * 0.1);
 }

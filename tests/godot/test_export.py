@@ -71,6 +71,13 @@ def test_a_broken_model_is_located_and_nothing_is_written(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_model_with_bindings_of_its_own_is_refused(tmp_path):
+    wgsl = "@group(2) @binding(0) var<uniform> gain: f32;\n"
+    wgsl += "fn shade(s: Surface) -> vec3f { return s.albedo * gain; }"
+    with pytest.raises(wt.ShaderError, match="own bindings"):
+        wt.export_godot(own_model(tmp_path, wgsl)(), tmp_path / "out")
+
+
 def test_materials_of_one_model_share_a_shader_and_equal_ones_a_resource(tmp_path):
     overrides = {"a": wt.TwoBand(threshold=0.4), "b": wt.TwoBand(threshold=0.4), "c": wt.Toon()}
     done = wt.export_godot(wt.Look(wt.TwoBand(threshold=0.25), wt.Outline(), overrides), tmp_path)

@@ -19,6 +19,7 @@ def doctor() -> None:
 
     from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command
     from wgtoon.renderer.gpu.adapters import BACKENDS, adapters, choose_adapter, how_to_get
+    from wgtoon.validation.browser.chromium import HOW_TO_GET_CHROMIUM, find_chromium
     from wgtoon.validation.godot_app import HOW_TO_GET_GODOT, find_godot
 
     packages = [(name, version(name)) for name in ("wgtoon", "wgpu", "numpy")]
@@ -46,6 +47,7 @@ def doctor() -> None:
         ),
         ("cargo", "builds exported crates", cargo or "missing: install Rust with rustup"),
         ("Godot", "validate --godot", _state(find_godot, HOW_TO_GET_GODOT)),
+        ("Chromium", "validate --browser", _state(find_chromium, HOW_TO_GET_CHROMIUM)),
     ]
     print_table(("Tool", "For", "State"), tools)
 

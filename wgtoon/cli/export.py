@@ -70,7 +70,7 @@ def godot(*, to: Destination, name: str | None = None, look: LookOptions | None 
 
 @export.command
 def glsl(*, to: Destination, no_antialias: bool = False, look: LookOptions | None = None) -> None:
-    """Write a look's material as GLSL ES 3.00 for WebGL2, with its uniform layout.
+    """Write a look's material as GLSL ES 3.00 for WebGL2, with its layout and a page.
 
     Args:
         no_antialias: Leave the edges of bands hard.
@@ -81,6 +81,7 @@ def glsl(*, to: Destination, no_antialias: bool = False, look: LookOptions | Non
         )
     print(f"Wrote {', '.join(path.name for path in done.paths)} to {done.folder}.")
     _report(replace(done, left_out=()), "WebGL2")  # Its warning has named what is left out.
+    print("To see it, open index.html in that folder.")
 
 
 @contextmanager

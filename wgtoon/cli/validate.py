@@ -23,6 +23,7 @@ def validate(
         list[str] | None, Parameter(consume_multiple=(0, 2), show_default=False)
     ] = None,
     godot: bool = False,
+    browser: bool = False,
     look: LookOptions | None = None,
     options: EngineOptions | None = None,
     camera: CameraOptions | None = None,
@@ -36,6 +37,7 @@ def validate(
         json: Print the result as JSON.
         emit: A folder for the SPIR-V, MSL, HLSL and GLSL.
         differences: A folder for a picture of each mismatch. By default, a temporary one.
+        browser: Also draw on Chromium's WebGPU, and run the GLSL export on its WebGL2.
         bevy: Build the exported crate and compare with real Bevy. May name a version: 0.18 or 0.19.
         godot: Load the exported addon and compare with real Godot, on Forward+ and Compatibility.
     """
@@ -52,11 +54,12 @@ def validate(
             raise InvalidValueError(
                 "A model and the options for drawing it need --bevy or --godot."
             )
-        validate_backends(choice.for_scene(None), json, emit, differences)
+        validate_backends(choice.for_scene(None), json, emit, differences, browser)
         return
-    if emit or differences:
+    if emit or differences or browser:
         raise InvalidValueError(
-            "--emit and --differences do not go with --bevy or --godot. Use -o for a picture."
+            "--browser, --emit and --differences do not go with --bevy or --godot. "
+            "Use -o for a picture."
         )
     if bevy is None:
         validate_godot(Request(model, choice, options, camera, json))

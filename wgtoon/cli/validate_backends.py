@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 
 def validate_backends(
-    look: "Look | None", json: bool, emit: Path | None, differences: Path | None
+    look: "Look | None", json: bool, emit: Path | None, differences: Path | None, browser: bool
 ) -> None:
     from wgtoon.validation.suite import validate
 
-    report = validate(look, emit=emit, differences=differences)
+    report = validate(look, emit=emit, differences=differences, browser=browser)
     if json:
         print(json_format.dumps(report.to_plain(), indent=1))
     else:

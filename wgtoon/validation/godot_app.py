@@ -71,8 +71,9 @@ def run_script(godot: Program, project: Path, script: str, renderer: str) -> str
         *("--path", project, "--script", script, "--rendering-method", renderer),
         *("--audio-driver", "Dummy", "--quit-after", str(_MOST_FRAMES)),
     )
-    # Godot's settings and shader caches go with the project, and not among the user's own.
+    # Settings, shader caches and scratch files go with the project, and not among the user's own.
     homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"), str(project / ".home"))
+    homes["TMPDIR"] = str(project)
     path, name = (
         project / f"{renderer}.log",
         f"Godot {godot} on {RENDERERS.get(renderer, renderer)}",

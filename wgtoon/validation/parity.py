@@ -83,7 +83,7 @@ class Case:
 def draw_in_python(case: Case) -> Image:
     return render(
         case.scene,
-        _without_effects(as_look(case.look)),
+        without_effects(as_look(case.look)),
         case.view,
         size=case.size,
         antialias=case.antialias,
@@ -91,14 +91,14 @@ def draw_in_python(case: Case) -> Image:
     )
 
 
-def _without_effects(look: Look) -> Look:
+def without_effects(look: Look) -> Look:
     """As a camera with no bloom or occlusion shows it: in the open, and solid."""
     material = look.material
     if isinstance(material, Layered):
         material = material.replace(occlusion_distance=_NO_REACH)
         if material.thickness_map is None:
             material = material.replace(thickness_map=np.full((1, 1, 3), 255, np.uint8))
-    overrides = {glob: _without_effects(each) for glob, each in look.overrides.items()}
+    overrides = {glob: without_effects(each) for glob, each in look.overrides.items()}
     effects = dict.fromkeys(SECTIONS.keys() - {"outline"})
     return look.replace(material=material, overrides=overrides, **effects)
 

@@ -38,10 +38,9 @@ def find_program(
         if program and program.version >= oldest:
             return program
         found = f"it is version {program}" if program else "it does not run"
-        least = ".".join(map(str, oldest))
+        least = f"version {'.'.join(map(str, oldest))} or later" if oldest else "a program"
         raise InvalidValueError(
-            f'{variable} must name version {least} or later, or be "none". '
-            f'It names "{chosen}", and {found}.'
+            f'{variable} must name {least}, or be "none". It names "{chosen}", and {found}.'
         )
     programs = (_identify(each) for each in candidates)
     return next((each for each in programs if each and each.version >= oldest), None)
@@ -63,12 +62,12 @@ def running(
     try:
         yield process
     finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.terminate()
-            process.wait(5)
         process.kill()
         process.wait()
 
@@ -76,6 +75,11 @@ def running(
 def _identify(name: str | Path) -> Program | None:
     if (path := shutil.which(name)) is None:
         return None
+    if Path(path).name.lower() in (
+        "chrome.exe",
+        "msedge.exe",
+    ):  # Asked its version, it opens a window.
+        return Program(Path(path), ())
     try:
         output = subprocess.run(
             (path, "--version"),

@@ -1,9 +1,12 @@
 """Exporting a material as GLSL ES 3.00, for WebGL2."""
 
+import base64
 import json
 import re
 import warnings
+from importlib import resources
 
+from bevy_export.template import fill_text
 from wgsl.compose.bindings import bindings_of, texture_switches
 from wgsl.compose.naga import to_glsl
 from wgsl.compose.shader import Shader, constants, material_shader, packaged
@@ -12,7 +15,15 @@ from wgsl.params.textures import ImageFile
 from wgsl.support.errors import WgtoonWarning
 from wgsl.support.files import PathLike, as_path
 from wgtoon.core.images import encode_image
-from wgtoon.exporters.exporter import Export, Exporter, Files, Unsupported, export, sections_except
+from wgtoon.exporters.exporter import (
+    Export,
+    Exporter,
+    Files,
+    Unsupported,
+    encoded,
+    export,
+    sections_except,
+)
 from wgtoon.exporters.glsl.layout import MOST_SUNS, describe, glsl_names
 from wgtoon.looks.look import Look, LookLike, as_look
 
@@ -36,7 +47,7 @@ class GlslExporter(Exporter):
                 files[f"{parameter.name}.png"] = encode_image(value.picture.pixels, ".png")
             else:
                 files[f"{parameter.name}.f32"] = value.table.astype("<f4").tobytes()
-        return files
+        return files | {"index.html": _page(files, self._antialias)}
 
     def unsupported(self, look: Look) -> Unsupported:
         differing = {"lights": f"Up to {MOST_SUNS} suns, which cast no shadows."}
@@ -69,6 +80,8 @@ def export_glsl(
 ) -> Export:
     """Writes a look's material as `toon.vert`, `toon.frag` and `layout.json`, with its images.
 
+    `index.html` shows it on a shape.
+
     A folder that holds other files, or exported files that have since been edited, is refused
     unless `force` is set. So is a look file's image from outside its folder, unless it is in or
     below `root`.
@@ -86,6 +99,13 @@ def _translated(shader: Shader, stage: str) -> str:
     for pattern, name in glsl_names(shader).items():
         text = re.sub(rf"\b{pattern}\b", name, text)
     return text
+
+
+def _page(beside: Files, antialias: bool) -> str:
+    """Base 64 keeps any text in the files from being read as part of the page."""
+    copies = {name: base64.b64encode(data).decode() for name, data in encoded(beside).items()}
+    page = (resources.files("wgtoon.exporters.glsl") / "index.html").read_text(encoding="utf-8")
+    return fill_text(page, {"SETTINGS": json.dumps({"antialias": antialias, "copies": copies})})
 
 
 def _compact_json(data: object) -> str:

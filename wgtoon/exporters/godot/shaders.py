@@ -1,8 +1,12 @@
-"""The addon's shaders: a host in Godot's language, round formulas translated from WGSL."""
+"""The addon's shaders: a host in Godot's language, round formulas translated from WGSL.
+
+Each has two templates. `NAME.gdshader` is the code that Godot enters, and `NAME.wgsl` is the part of
+the host that is translated along with the model. The first may call any function of the second, or
+of the library, by name.
+"""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -20,9 +24,9 @@ from wgtoon.exporters.godot.uniforms import Uniforms
 
 _SIGNATURE = re.compile(r"\bfn (\w+)\(([^)]*)\)")
 _STRUCT = re.compile(r"\bstruct (\w+)")
-_READER = re.compile(r"godot_read_(\w+)")
+_TEXTURE = re.compile(r"\bvar (\w+): texture")
 _NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*")
-_HOSTS_TEXTURE = re.compile(r"\bvar (\w+): texture")
+_READER = "godot_read_"
 
 
 class GodotShader(NamedTuple):
@@ -39,77 +43,84 @@ def template(name: str) -> str:
 def godot_shader(values: Parameters) -> GodotShader:
     """For a material or an outline. Most values of one class give the same code."""
     try:
-        switches = "".join(f"var<private> {name}: bool;\n" for name, _ in texture_switches(values))
-        return _shader(values, Source("generated switches", switches))
+        return _shader(values, fixed_switches=False)
     except ShaderError:
         # The model may need to know at compile time whether it has a texture.
-        return _shader(values, constants(**dict(texture_switches(values))))
+        return _shader(values, fixed_switches=True)
 
 
-def _shader(values: Parameters, switches: Source) -> GodotShader:
-    join: Callable[[Iterable[Source], str], Shader]
-    if isinstance(values, Material):
-        kind, join = "surface", partial(material_shader, type(values))
-        defines = "#define BLENDED\n" * (values.base_rgba[3] < 1)
-    else:
-        kind, join, defines = "outline", strips_shader, ""
-    hosts = (*(Source(name, template(name)) for name in (f"{kind}.wgsl", "common.wgsl")), switches)
-    wgsl = join(hosts, "1")
-    outer = template(f"{kind}.gdshader")
-    common, reader = template("common.gdshaderinc"), template("color_texture.gdshaderinc")
-
+def _shader(values: Parameters, fixed_switches: bool) -> GodotShader:
+    kind = "surface" if isinstance(values, Material) else "outline"
+    outer, common = template(f"{kind}.gdshader"), template("common.gdshaderinc")
+    reader = template("color_texture.gdshaderinc")
+    inner = [Source(name, template(name)) for name in (f"{kind}.wgsl", "common.wgsl")]
     words = set(_NAME.findall(without_comments(outer + common + reader)))
-    calls = _functions_called(wgsl, without_comments(outer))
-    wgsl = join((*hosts, _entry_point(calls)), "1")
     uniforms = Uniforms(type(values), words)
-    filters = dict.fromkeys(_READER.findall(outer), "PAINT_FILTER")
-    for parameter in (each.parameter for each in uniforms.switches if each.parameter.srgb):
-        texture = getattr(values, parameter.name)
-        sampling = texture.sampling if texture else Sampling()
-        number = (sampling.magnify == "linear") + 2 * bool(sampling.mipmaps)
-        filters[uniforms.names[parameter.name]] = str(number)
-    switched = {each.switch: name for each, name in uniforms.switches.items()}
+
+    textures = _TEXTURE.findall(Shader(tuple(inner)).text)
+    variables = {name: name for name in textures} | uniforms.textures
+    if fixed_switches:
+        inner.append(constants(**dict(texture_switches(values))))
+    else:
+        variables |= {each.switch: name for each, name in uniforms.switches.items()}
+        switches = (f"var<private> {each.switch}: bool;\n" for each in uniforms.switches)
+        inner.append(Source("generated switches", "".join(switches)))
+    # The model is left out here, so that none of its names is taken for one that the host means.
+    ours = without_comments(strips_shader(inner, "1").text)
+    calls = _functions_called(ours, without_comments(outer))
+    wgsl = _joined(values, [*inner, _entry_point(calls)])
+
+    filters = dict.fromkeys(re.findall(rf"{_READER}(\w+)", outer), "PAINT_FILTER")
+    filters |= _color_filters(values, uniforms)
+    taken = {*words, *uniforms.names.values(), *uniforms.switches.values()}
+    readers = {name: _READER + name for name in filters}
     host = Host(
-        calls=calls,
-        names={*words, *uniforms.names.values(), *switched.values()}
-        - {*calls, *_STRUCT.findall(wgsl.text)},
-        members=uniforms.members,
-        variables={name: name for name in _HOSTS_TEXTURE.findall(Shader(hosts).text)}
-        | uniforms.textures
-        | ({} if "const" in switches.text else switched),
-        readers={name: f"godot_read_{name}" for name in filters},
+        calls, taken - {*calls, *_STRUCT.findall(ours)}, uniforms.members, variables, readers
     )
+    see_through = isinstance(values, Material) and values.base_rgba[3] < 1
     pieces = {
-        "DEFINES": defines,
+        "DEFINES": "#define BLENDED" if see_through else "",
         "PARAMETERS": "".join(uniforms.declarations(values, _defaults(values))),
         "COMMON": common,
-        "READERS": "\n".join(map(_reader, filters, filters.values())),
+        # Godot lets one function take only textures that are sampled alike, so each has its own.
+        "READERS": "\n".join(
+            fill_text(reader, {"READER": readers[name], "TEXTURE": name, "FILTER": filter})
+            for name, filter in filters.items()
+        ),
         "FORMULAS": translate(wgsl, host),
     }
     return GodotShader(fill_text(outer, pieces), uniforms, wgsl)
 
 
-def _reader(texture: str, filter: str) -> str:
-    """Godot lets a function take only textures that are sampled alike, so each has its own."""
-    values = {"READER": f"godot_read_{texture}", "TEXTURE": texture, "FILTER": filter}
-    return fill_text(template("color_texture.gdshaderinc"), values)
+def _joined(values: Parameters, host: Sequence[Source]) -> Shader:
+    if isinstance(values, Material):
+        return material_shader(type(values), host, "1")
+    return strips_shader(host, "1")
 
 
-def _functions_called(wgsl: Shader, host: str) -> dict[str, list[str]]:
-    """The types of the parameters of each function of the WGSL that the host calls."""
-    called = set(re.findall(r"\b(\w+)\(", host)) - set(re.findall(r"\bvoid (\w+)", host))
-    return {
-        name: re.findall(r": (\w+)", parameters)
-        for name, parameters in _SIGNATURE.findall(without_comments(wgsl.text))
-        if name in called
-    }
+def _color_filters(values: Parameters, uniforms: Uniforms) -> dict[str, str]:
+    """For each texture that holds colours, Godot's number for its filter."""
+    filters = {}
+    for parameter in (each.parameter for each in uniforms.switches if each.parameter.srgb):
+        texture = getattr(values, parameter.name)
+        sampling = texture.sampling if texture else Sampling()
+        number = (sampling.magnify == "linear") + 2 * bool(sampling.mipmaps)
+        filters[uniforms.names[parameter.name]] = str(number)
+    return filters
 
 
-def _entry_point(calls: dict[str, list[str]]) -> Source:
-    lines = (
-        f"_ = {name}({', '.join(f'{each}()' for each in types)});" for name, types in calls.items()
-    )
-    return Source("generated entry point", f"@fragment fn {ENTRY_POINT}() {{ {' '.join(lines)} }}")
+def _functions_called(wgsl: str, host: str) -> dict[str, list[str]]:
+    """Each function of the WGSL that the host calls, with the types of its parameters."""
+    called = set(re.findall(r"\b(\w+)\(", host))
+    signatures = _SIGNATURE.findall(wgsl)
+    return {name: re.findall(r": (\w+)", listed) for name, listed in signatures if name in called}
+
+
+def _entry_point(calls: Mapping[str, Sequence[str]]) -> Source:
+    """naga translates only what an entry point reaches, so this makes each call with zeros."""
+    zeros = {name: ", ".join(f"{each}()" for each in types) for name, types in calls.items()}
+    body = " ".join(f"_ = {name}({arguments});" for name, arguments in zeros.items())
+    return Source("generated entry point", f"@fragment fn {ENTRY_POINT}() {{ {body} }}")
 
 
 def _defaults(values: Parameters) -> Parameters:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wgsl.compose.naga import to_glsl
 from wgsl.compose.shader import Shader
+from wgsl.support.errors import ShaderError
 from wgtoon.exporters.godot.language.control_flow import simplified
 from wgtoon.exporters.godot.language.expressions import Function, Line, Scope
 from wgtoon.exporters.godot.language.names import free_name
@@ -60,7 +61,7 @@ class _Translation:
             if not text.strip() or text.startswith(_SKIPPED):
                 continue
             if uniform := _UNIFORM.search(text):
-                self._uniform(uniform[1], uniform[2], self._bindings[uniform[3], uniform[4]])
+                self._uniform(uniform[1], uniform[2], self._bindings.get(uniform.group(3, 4), ""))
             elif text.endswith("{"):
                 body = list(filter(str.strip, takewhile(lambda each: each[:1] != "}", lines)))
                 if text.startswith("struct "):
@@ -78,6 +79,8 @@ class _Translation:
 
     def _uniform(self, type: str, name: str, in_wgsl: str) -> None:
         scope = self._scope
+        if in_wgsl not in (*self._host.variables, "material", "outline"):
+            raise ShaderError("Godot cannot take a model's own bindings. Make them parameters.")
         if type == "sampler2D":
             scope.values[name] = Value(self._host.variables[in_wgsl], type)
             return
