@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import wgtoon as wt
-from support import rigs, shapes
+from support import shapes
 from support.pixels import share_within
-from support.stages import mirrored, named, painted, still_life, unpainted
+from support.stages import deforming, mirrored, named, painted, still_life, unpainted
 from wgtoon.validation import bevy_parity
 from wgtoon.validation.bevy_app import BevyError
 from wgtoon.validation.bevy_parity import draw_in_bevy
@@ -37,14 +37,7 @@ def cases(looks, odd_name, tmp_path_factory):
     def actor(name, gltf, **pose):
         return Actor(gltf.save(folder, f"{name} 模型.glb"), **pose)
 
-    life, bar = actor("life", still_life()), actor("bar", rigs.bar(), clip="Move", time=0.4)
-    cube = actor("cube", rigs.growing_cube(), clip="Move", transform=shapes.translation(3.5))
-    deforming = [
-        bar,
-        dataclasses.replace(bar, time=1.9, transform=shapes.translation(2)),
-        dataclasses.replace(cube, time=0.2),
-        dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
-    ]
+    life = actor("life", still_life())
     names = ["Ramp 1", "Decal", "Absent", "A Ghost", odd_name, "Other"]
     models = ["dual_tone", "multi_tone", "ramp", "layered", "mtoon", "hatch", "Varied", "Solid"]
     suns = [wt.Sun((1, 0, 0.3), "skyblue", 0.3), wt.Sun((-1, 1, 1), "#ffe8c8", 0.9)]
@@ -54,7 +47,7 @@ def cases(looks, odd_name, tmp_path_factory):
         "orthographic": Case([life], mixed, flat, suns, SIZE),
         "mirrored": Case([actor("mirrored", mirrored())], toon, size=SIZE),
         "unpainted": Case([actor("unpainted", unpainted())], toon, size=SIZE),
-        "deforming": Case(deforming, toon, size=SIZE),
+        "deforming": Case(deforming(actor), toon, size=SIZE),
         "overrides": Case([actor("named", named(names))], mixed, size=SIZE),
         "models": Case([actor("models", named(models))], mixed, size=SIZE),
         "painted": Case([actor("painted", painted())], mixed, size=SIZE),

@@ -57,14 +57,6 @@ def frames(godot, every_construct, tmp_path_factory):
     ball, wall = Gltf(), Gltf()
     ball.node(mesh=ball.mesh(**stages.BALL, material=ball.material((0.8, 0.5, 0.3, 1))))
     wall.node(mesh=wall.mesh(**shapes.quad(1), material=wall.material()))
-    bar = actor("bar", rigs.bar(), clip="Move", time=0.41)
-    cube = actor("cube", rigs.growing_cube(), clip="Move", transform=shapes.translation(3.5))
-    deforming = [
-        bar,
-        dataclasses.replace(bar, time=1.9, transform=shapes.translation(2)),
-        dataclasses.replace(cube, time=0.2),
-        dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
-    ]
     inked = wt.Look(wt.TwoBand(), INK)
     varied = wt.Outline(
         0.02, "orange", "screen", multiply=1, width_map=MODELS["two_band"].threshold_map
@@ -87,7 +79,7 @@ def frames(godot, every_construct, tmp_path_factory):
         "every construct": Case([actor("wall", wall)], every_construct(), size=SIZE),
         "mirrored": Case([actor("mirrored", stages.mirrored())], inked, size=SIZE),
         "unpainted": Case([actor("unpainted", stages.unpainted())], inked, size=SIZE),
-        "deforming": Case(deforming, inked, size=SIZE),
+        "deforming": Case(stages.deforming(actor), inked, size=SIZE),
         "overrides": Case(
             [actor("named", stages.named(names))],
             inked.replace(overrides=overrides),

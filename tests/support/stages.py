@@ -1,8 +1,10 @@
 """Small glTF files that the game engines are compared on."""
 
+import dataclasses
+
 import numpy as np
 
-from support import shapes
+from support import rigs, shapes
 from support.gltf import Gltf
 
 BALL = shapes.sphere(0.8, rings=16)
@@ -92,3 +94,15 @@ def painted():
         gltf.mesh(**BALL, material=gltf.material((0, 1, 0, 1), extensions=unlit)),
     ]
     return row(gltf, meshes)
+
+
+def deforming(actor):
+    """A skin and a morph, each at two times. `actor` saves a file and gives its `Actor`."""
+    bar = actor("bar", rigs.bar(), clip="Move", time=0.41)
+    cube = actor("cube", rigs.growing_cube(), clip="Move", transform=shapes.translation(3.5))
+    return [
+        bar,
+        dataclasses.replace(bar, time=1.9, transform=shapes.translation(2)),
+        dataclasses.replace(cube, time=0.2),
+        dataclasses.replace(cube, time=0.9, transform=shapes.translation(5)),
+    ]

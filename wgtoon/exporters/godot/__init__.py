@@ -17,7 +17,7 @@ from wgtoon.exporters.exporter import (
     unread_outline_parameters,
 )
 from wgtoon.exporters.godot.addon import Addon
-from wgtoon.exporters.godot.shaders import godot_shader
+from wgtoon.exporters.godot.shaders import Translations
 from wgtoon.exporters.godot.text import class_name
 from wgtoon.looks.look import Look, LookLike, as_look
 
@@ -30,10 +30,10 @@ _DIFFERENCES = {
 
 class GodotExporter(Exporter):
     def __init__(self, name: str = "toon") -> None:
-        self.node = class_name(name)
+        self.node, self._translations = class_name(name), Translations()
 
     def files(self, look: Look) -> Files:
-        return Addon(look, self.node).files
+        return Addon(look, self.node, self._translations).files
 
     def unsupported(self, look: Look) -> Unsupported:
         differing = dict(_DIFFERENCES)
@@ -41,13 +41,17 @@ class GodotExporter(Exporter):
             differing["textures"] = "Each repeats or is clamped both ways, and none is mirrored."
         left_out = sections_except(look, "outline")
         if look.outlines:
-            left_out += unread_outline_parameters(look, godot_shader(look.outlines[0]).wgsl)
+            left_out += unread_outline_parameters(
+                look, self._translations.shader_for(look.outlines[0]).wgsl
+            )
         if look.measures_occlusion:
             left_out += ("occlusion", "measured thickness")
         return Unsupported(differing, left_out)
 
     def shaders(self, look: Look) -> list[Shader]:
-        return list(dict.fromkeys(godot_shader(each).wgsl for each in _materials(look)))
+        return list(
+            dict.fromkeys(self._translations.shader_for(each).wgsl for each in _materials(look))
+        )
 
 
 @dataclass(frozen=True)

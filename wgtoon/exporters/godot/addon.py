@@ -10,7 +10,7 @@ from wgsl.params.material import Material
 from wgsl.params.parameters import Parameters
 from wgsl.params.ramps import ColorRamp
 from wgtoon.exporters.godot.images import ramp_resource, texture_resource
-from wgtoon.exporters.godot.shaders import godot_shader, template
+from wgtoon.exporters.godot.shaders import Translations, template
 from wgtoon.exporters.godot.text import file_name, resource_string
 from wgtoon.exporters.godot.uniforms import literal
 from wgtoon.looks.look import Look
@@ -19,7 +19,8 @@ from wgtoon.looks.look import Look
 class Addon:
     """Every path in it is relative, so the folder can lie anywhere in a project."""
 
-    def __init__(self, look: Look, node: str) -> None:
+    def __init__(self, look: Look, node: str, translations: Translations) -> None:
+        self._translations = translations
         self.files: dict[str, str] = {}
         self._paths: dict[object, str] = {}
         main = self._material(look.material, "material")
@@ -55,7 +56,7 @@ class Addon:
     def _material(self, values: Parameters, stem: str) -> str:
         if values in self._paths:
             return self._paths[values]
-        shader = godot_shader(values)
+        shader = self._translations.shader_for(values)
         uniforms = shader.uniforms
         links = {"shader": ("Shader", self._shared(_shader_stem(values), ".gdshader", shader.code))}
         properties = {

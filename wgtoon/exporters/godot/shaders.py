@@ -1,8 +1,8 @@
 """The addon's shaders: a host in Godot's language, round formulas translated from WGSL.
 
-Each has two templates. `NAME.gdshader` is the code that Godot enters, and `NAME.wgsl` is the part of
-the host that is translated along with the model. The first may call any function of the second, or
-of the library, by name.
+Each has two templates. `NAME.gdshader` is the code that Godot enters, and `NAME.wgsl` is the part
+of the host that is translated along with the model. The first may call any function of the second,
+or of the library, by name.
 """
 
 import re
@@ -17,7 +17,7 @@ from wgsl.compose.prune import without_comments
 from wgsl.compose.shader import Shader, Source, constants, material_shader
 from wgsl.params.material import Material
 from wgsl.params.parameters import Parameters
-from wgsl.params.textures import Sampling
+from wgsl.params.textures import Sampling, Texture
 from wgsl.support.errors import ShaderError
 from wgtoon.exporters.godot.language.translation import ENTRY_POINT, Host, translate
 from wgtoon.exporters.godot.uniforms import Uniforms
@@ -40,8 +40,22 @@ def template(name: str) -> str:
     return (files("wgtoon.exporters.godot") / "templates" / name).read_text(encoding="utf-8")
 
 
+class Translations:
+    """Translates once for all the values that need the same shader."""
+
+    def __init__(self) -> None:
+        self._made: dict[object, GodotShader] = {}
+
+    def shader_for(self, values: Parameters) -> GodotShader:
+        given = (getattr(values, name) for name in values.parameters)
+        textures = tuple(each.sampling if isinstance(each, Texture) else None for each in given)
+        if (key := (type(values), textures, _is_see_through(values))) not in self._made:
+            self._made[key] = godot_shader(values)
+        return self._made[key]
+
+
 def godot_shader(values: Parameters) -> GodotShader:
-    """For a material or an outline. Most values of one class give the same code."""
+    """For a material or an outline."""
     try:
         return _shader(values, fixed_switches=False)
     except ShaderError:
@@ -77,9 +91,8 @@ def _shader(values: Parameters, fixed_switches: bool) -> GodotShader:
     host = Host(
         calls, taken - {*calls, *_STRUCT.findall(ours)}, uniforms.members, variables, readers
     )
-    see_through = isinstance(values, Material) and values.base_rgba[3] < 1
     pieces = {
-        "DEFINES": "#define BLENDED" if see_through else "",
+        "DEFINES": "#define BLENDED" if _is_see_through(values) else "",
         "PARAMETERS": "".join(uniforms.declarations(values, _defaults(values))),
         "COMMON": common,
         # Godot lets one function take only textures that are sampled alike, so each has its own.
@@ -90,6 +103,10 @@ def _shader(values: Parameters, fixed_switches: bool) -> GodotShader:
         "FORMULAS": translate(wgsl, host),
     }
     return GodotShader(fill_text(outer, pieces), uniforms, wgsl)
+
+
+def _is_see_through(values: Parameters) -> bool:
+    return isinstance(values, Material) and values.base_rgba[3] < 1
 
 
 def _joined(values: Parameters, host: Sequence[Source]) -> Shader:

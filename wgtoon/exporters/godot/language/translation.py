@@ -61,7 +61,9 @@ class _Translation:
             if not text.strip() or text.startswith(_SKIPPED):
                 continue
             if uniform := _UNIFORM.search(text):
-                self._uniform(uniform[1], uniform[2], self._bindings.get(uniform.group(3, 4), ""))
+                self._uniform(
+                    uniform[1], uniform[2], self._bindings.get((uniform[3], uniform[4]), "")
+                )
             elif text.endswith("{"):
                 body = list(filter(str.strip, takewhile(lambda each: each[:1] != "}", lines)))
                 if text.startswith("struct "):
