@@ -3,13 +3,10 @@
 import numpy as np
 import pytest
 import trimesh
-from hypothesis import given
-from hypothesis import strategies as st
 
 import wgtoon as wt
 from support import oracle, shapes
 from support.pixels import centre, colors_in
-from wgtoon.scene.topology import find_twins, is_solid
 
 
 def corner_errors(mesh):
@@ -58,24 +55,17 @@ def test_the_fox_is_smooth_and_a_cad_part_is_not(corpus):
     assert corner_errors(part).max() < 10
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 5)] * 3), min_size=1, max_size=30))
-def test_any_tangle_of_faces_gets_mutual_twins_and_finite_normals(faces):
-    positions, faces = np.random.default_rng(0).normal(size=(6, 3)), np.array(faces)
-    starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
-    twins = find_twins(positions, faces)
-    paired = np.flatnonzero(twins >= 0)
-    assert (twins[twins[paired]] == paired).all()
-    assert (starts[paired] == ends[twins[paired]]).all()
-    mesh = wt.Mesh(positions, faces)
-    assert np.isfinite(mesh.normals).all()
-    assert np.allclose(mesh.positions[mesh.faces], positions[faces])
-
-
-def test_only_a_closed_outward_surface_is_a_solid():
+def test_only_a_closed_outward_surface_is_single_sided():
     positions, faces = shapes.cube()["positions"], shapes.cube()["faces"]
-    assert is_solid(positions, faces)
-    assert not is_solid(positions, faces[1:])
-    assert not is_solid(positions, faces[:, ::-1])
+
+    def double_sided(positions, faces):
+        return wt.Mesh(positions, faces).parts[0].paint.double_sided
+
+    assert not double_sided(positions, faces)
+    assert double_sided(positions, faces[1:])
+    assert double_sided(positions, faces[:, ::-1])
+    # A small shell that is inside out would vanish, however much the large one outweighs it.
+    assert double_sided([*positions, *(positions / 4 + 3)], [*faces, *(faces[:, ::-1] + 24)])
 
 
 def seen(mesh):

@@ -184,7 +184,7 @@ def test_relative_indices_count_back_from_their_own_line_in_a_long_file(tmp_path
 
 
 def test_a_vertex_with_two_uvs_is_split(tmp_path):
-    (tmp_path / "a.obj").write_text(OBJ.format("f 1/3 3/1 4/2\n"))
+    (tmp_path / "a.obj").write_text(OBJ.format("v -2 0 0\nf 1/3 4/1 5/2\n"))
     geometry = wt.load(tmp_path / "a.obj").nodes[0].mesh.geometry
     uvs = geometry.uvs[geometry.faces[:2], :2].tolist()
     assert uvs == [[[1, 0], [0, 1], [1, 1]], [[0, 1], [1, 1], [1, 0]]]

@@ -1,10 +1,10 @@
 """The header and the elements of a PLY file as arrays."""
 
 import array
-import io
 import re
 import struct
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core.arrays import Integers
 from wgtoon.loaders.source import lines_of
+from wgtoon.loaders.text_blocks import GrowingArray, blocks_of, parse_numbers
+from wgtoon.scene.groups import batches, ranges
 
 _TYPES = {
     "char": "int8", "uchar": "uint8", "short": "int16", "ushort": "uint16",
@@ -19,11 +21,14 @@ _TYPES = {
 }  # fmt: skip
 _TYPES |= {name: name for name in (*_TYPES.values(), "int64", "uint64", "float16")}
 _BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_HEADER_END = re.compile(rb"(?i)end_header[ \t]*(\r\n|\n|\r|\Z)")
+_MOST_HEADER_BYTES = 2**22
 _CUT_SHORT = "It is cut short: some of its rows are missing."
 
 
 class Column(NamedTuple):
     values: NDArray[Any]
+    """A list whose rows all have one length keeps them as rows, since that needs no copy."""
     sizes: Integers | None = None
     """For a list: how many of the values belong to each row."""
 
@@ -38,9 +43,9 @@ class _Property(NamedTuple):
     is_byte: bool = False
 
 
-def read_tables(data: bytes) -> tuple[dict[str, Element], list[str]]:
+def read_tables(file: BinaryIO) -> tuple[dict[str, Element], list[str]]:
     """The elements by name, and the comments."""
-    end = re.search(rb"(?i)end_header[ \t]*(\r\n|\n|\r|\Z)", data)
+    end = _HEADER_END.search(data := file.read(_MOST_HEADER_BYTES))
     lines = [line.split() for line in lines_of(data[: end.start()]) if line.strip()] if end else []
     if not end or not lines or lines[0][0].lower() != "ply":
         raise InvalidValueError("It has no complete PLY header in UTF-8 text.")
@@ -52,9 +57,8 @@ def read_tables(data: bytes) -> tuple[dict[str, Element], list[str]]:
         elif keyword == "property":
             declared[-1][2].append(_property(words, encoding))
 
-    body = memoryview(data)[end.end() :]
-    if encoding == "ascii":
-        body = _numbers(bytes(body)).data.cast("B")
+    file.seek(end.end())
+    body = memoryview(_numbers(file).view(np.uint8).data if encoding == "ascii" else file.read())
     elements, start = {}, 0
     for name, count, properties in declared:
         if count < 0:
@@ -88,11 +92,12 @@ def _as_bytes(element: Element, properties: list[_Property]) -> Element:
     }
 
 
-def _numbers(text: bytes) -> NDArray[np.float64]:
-    stream, batches = io.BytesIO(text), [np.zeros(0)]
-    while batch := stream.read(2**20) + stream.readline():
-        batches.append(np.array(batch.split(), np.float64))
-    return np.concatenate(batches)
+def _numbers(file: BinaryIO) -> NDArray[np.float64]:
+    numbers = GrowingArray(np.float64)
+    with lines_of(file) as text:
+        for block in blocks_of(text):
+            numbers.extend(parse_numbers(block, np.float64))
+    return numbers.take()
 
 
 def _element(
@@ -101,22 +106,24 @@ def _element(
     """An element's columns and where it ends. Rows of equal length are read without a copy."""
     if count * sum((each.size or each.value).itemsize for each in properties) > len(body) - start:
         raise InvalidValueError(_CUT_SHORT)
-    starts, sizes, end = _walk(body, start, 1, properties)
+    first_row, end = _row_starts(body, start, 1, properties)
     stride = end - start
 
     def strided(at: int, width: int, dtype: np.dtype[Any]) -> NDArray[Any]:
         return np.ndarray((count, width), dtype, body, at, (stride, dtype.itemsize))
 
-    layout = list(zip(properties, starts[0].tolist(), sizes[0].tolist(), strict=True))
+    layout = [
+        (each, int(at[0]), int(size[0])) for each, at, size in _layout(body, first_row, properties)
+    ]
     if start + count * stride > len(body) or any(
         each.size and (strided(at - each.size.itemsize, 1, each.size) != size).any()
         for each, at, size in layout
     ):
         return _uneven_element(body, start, count, properties)
     element = {
-        each.name: Column(
-            strided(at, size, each.value).reshape(-1), np.full(count, size) if each.size else None
-        )
+        each.name: Column(strided(at, size, each.value), np.broadcast_to(np.int32(size), count))
+        if each.size
+        else Column(strided(at, 1, each.value)[:, 0])
         for each, at, size in layout
     }
     return element, start + count * stride
@@ -125,39 +132,62 @@ def _element(
 def _uneven_element(
     body: memoryview, start: int, count: int, properties: list[_Property]
 ) -> tuple[Element, int]:
-    all_starts, all_sizes, end = _walk(body, start, count, properties)
-    element = {}
-    for each, starts, sizes in zip(properties, all_starts.T, all_sizes.T, strict=True):
-        step = each.value.itemsize
-        places = np.repeat(starts - step * (np.cumsum(sizes) - sizes), sizes)
-        at_any_byte: NDArray[Any] = np.ndarray(len(body) - step + 1, each.value, body, 0, (1,))
-        values = at_any_byte[places + step * np.arange(len(places))]
-        element[each.name] = Column(values, sizes if each.size else None)
+    row_starts, end = _row_starts(body, start, count, properties)
+    columns = [(GrowingArray(each.value), GrowingArray(np.int32)) for each in properties]
+    for rows in batches(count):
+        layout = _layout(body, row_starts[rows], properties)
+        for (each, starts, sizes), (all_values, all_sizes) in zip(layout, columns, strict=True):
+            steps = ranges(np.zeros_like(sizes), sizes) * each.value.itemsize
+            all_values.extend(_at_any_byte(body, each.value)[np.repeat(starts, sizes) + steps])
+            all_sizes.extend(sizes)
+    element = {
+        each.name: Column(values.take(), sizes.take() if each.size else None)
+        for each, (values, sizes) in zip(properties, columns, strict=True)
+    }
     return element, end
 
 
-def _walk(
+def _layout(
+    body: memoryview, starts: Integers, properties: list[_Property]
+) -> Iterator[tuple[_Property, Integers, Integers]]:
+    """For each property, where its values start in these rows, and how many there are."""
+    for each in properties:
+        sizes = np.ones(len(starts), np.int64)
+        if each.size:
+            sizes = _at_any_byte(body, each.size)[starts].astype(np.int64)
+            starts = starts + each.size.itemsize
+        yield each, starts, sizes
+        starts = starts + sizes * each.value.itemsize
+
+
+def _at_any_byte(body: memoryview, dtype: np.dtype[Any]) -> NDArray[Any]:
+    return np.ndarray(max(len(body) - dtype.itemsize + 1, 0), dtype, body, 0, (1,))
+
+
+def _row_starts(
     body: memoryview, at: int, count: int, properties: list[_Property]
-) -> tuple[Integers, Integers, int]:
-    """Where each property's values start in each row, how many there are, and the end."""
-    steps = [
-        (_size_format(each.size) if each.size else None, each.value.itemsize) for each in properties
-    ]
-    found = array.array("q")
-    for _ in range(count):
-        for size_format, value_bytes in steps:
-            size = 1
-            if size_format:
-                if at + size_format.size > len(body):
+) -> tuple[Integers, int]:
+    """Where each row starts, and where the last ends. Each depends on the lists before it."""
+    lists, gap = [], 0
+    for each in properties:
+        if each.size:
+            read_size = _size_format(each.size).unpack_from
+            lists.append((gap, read_size, gap + each.size.itemsize, each.value.itemsize))
+        gap = 0 if each.size else gap + each.value.itemsize
+    starts = array.array("q")
+    try:
+        for _ in range(count):
+            starts.append(at)
+            for before, read_size, head, value_bytes in lists:
+                if (size := int(read_size(body, at + before)[0])) < 0:
                     raise InvalidValueError(_CUT_SHORT)
-                size = int(size_format.unpack_from(body, at)[0])
-                at += size_format.size
-            found.extend((at, size))
-            at += size * value_bytes
-            if size < 0 or at > len(body):
-                raise InvalidValueError(_CUT_SHORT)
-    table = np.frombuffer(found, np.int64).reshape(count, -1, 2)
-    return table[..., 0], table[..., 1], at
+                at += head + size * value_bytes
+            at += gap
+    except (struct.error, OverflowError):
+        raise InvalidValueError(_CUT_SHORT) from None
+    if at > len(body):
+        raise InvalidValueError(_CUT_SHORT)
+    return np.frombuffer(starts, np.int64), at
 
 
 def _size_format(dtype: np.dtype[Any]) -> struct.Struct:

@@ -1,16 +1,17 @@
 """What OBJ, STL and PLY share: formats with no scene, alpha mode or front side."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.params.levels import as_fractions
 from wgsl.params.textures import Picture
-from wgsl.support.errors import InvalidValueError, WgtoonError
+from wgsl.support.errors import FileAccessError, InvalidValueError, WgtoonError
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.loaders.pictures import decode_picture, reserve_picture
 from wgtoon.loaders.source import Options, Source, readable
@@ -19,19 +20,38 @@ from wgtoon.scene.paint import UNPAINTED
 from wgtoon.scene.scene import Scene
 
 
-def simple_scene(objects: Sequence[tuple[str, Sequence[Piece]]], options: Options) -> Scene:
-    """A node for each named object."""
+@contextmanager
+def opened(source: Source) -> Iterator[BinaryIO]:
+    """These files can be many times the size of their meshes, so they are read as streams."""
+    source.take()
+    try:
+        with source.path.open("rb") as file:
+            yield file
+    except WgtoonError:
+        raise
+    except OSError as error:
+        raise FileAccessError(f"Cannot read it: {error.strerror}.") from None
+
+
+def simple_scene(objects: Sequence[tuple[str, list[Piece]]], options: Options) -> Scene:
+    """A node for each named object. The lists are emptied, to free their arrays early."""
     if options.scene not in (None, 0, "0"):
         raise InvalidValueError("Only glTF files hold several scenes.")
     colorless = not any(_has_colors(piece) for _, pieces in objects for piece in pieces)
+
+    def handed_over(pieces: list[Piece]) -> Iterator[Piece]:
+        for faces, attributes, paint in pieces:
+            yield Piece(
+                faces,
+                attributes,
+                dataclasses.replace(paint, color=UNPAINTED) if colorless else paint,
+            )
+        pieces.clear()
+
     scene = Scene()
     for name, pieces in objects:
-        if colorless:
-            pieces = [
-                piece._replace(paint=dataclasses.replace(piece.paint, color=UNPAINTED))
-                for piece in pieces
-            ]
-        scene.add(join_pieces(readable(name), pieces, options.crease_angle), options.upright)
+        mesh = join_pieces(readable(name), handed_over(pieces), options.crease_angle)
+        scene.add(mesh, options.upright)
     return scene
 
 
@@ -76,8 +96,11 @@ def linear_colors(srgb: NDArray[Any]) -> Floats:
     return colors
 
 
-def finite_or_zero(values: Floats) -> Floats:
-    return np.nan_to_num(values, posinf=0, neginf=0)
+def texture_uvs(upwards: Floats) -> Floats:
+    """A mesh's four columns, from UVs whose v runs up the image."""
+    uvs = np.empty((len(upwards), 4), np.float32)
+    uvs[:, 0::2], uvs[:, 1::2] = upwards[:, :1], 1 - upwards[:, 1:]
+    return uvs
 
 
 def _has_colors(piece: Piece) -> bool:

@@ -1,23 +1,18 @@
 """A triangle mesh's arrays, and what is derived from them once."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wgsl.params.values import LARGEST_NUMBER
-from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
-from wgtoon.core.arrays import Floats, Integers, box_of, dot, frozen, lengths, normalized
-from wgtoon.scene.normals import Smoothing, tangents_from_uvs
-from wgtoon.scene.origin import NO_ORIGIN, origin_near
-from wgtoon.scene.topology import batches, find_twins
-
-Attributes: TypeAlias = dict[str, NDArray[Any]]
-"""Arrays with a row per vertex, named as the fields of `Geometry`."""
+from wgtoon.core.arrays import Floats, Integers, box_of, dot, frozen, lengths
+from wgtoon.scene.groups import batches, first_with_key, renumber
+from wgtoon.scene.normals import Smoothing
+from wgtoon.scene.tangents import make_tangents
+from wgtoon.scene.vertices import Attributes as Attributes
+from wgtoon.scene.vertices import taken
 
 _CURVATURE_SAMPLES = 20_000
 
@@ -26,6 +21,10 @@ _CURVATURE_SAMPLES = 20_000
 class Geometry:
     """It is immutable, so the GPU's copy and the values cached here never go stale."""
 
+    origin: Floats
+    """In the file's coordinates, as 64-bit floats. It is zero unless the mesh is far from zero."""
+    twins: Integers
+    """For each half-edge, the one that runs back along it in a neighbouring face, or NO_TWIN."""
     faces: Integers
     positions: Floats
     """Relative to `origin`, as all the bounds here are."""
@@ -39,8 +38,6 @@ class Geometry:
     weights: Floats | None = None
     morphs: Floats | None = None
     """(vertices, targets, 6): how each target moves the position and the normal."""
-    origin: Floats = field(default_factory=lambda: NO_ORIGIN)
-    """In the file's coordinates, as 64-bit floats. It is zero unless the mesh is far from zero."""
 
     @cached_property
     def digest(self) -> bytes:
@@ -54,10 +51,6 @@ class Geometry:
     @cached_property
     def byte_count(self) -> int:
         return sum(array.nbytes for array in self._arrays().values())
-
-    @cached_property
-    def twins(self) -> Integers:
-        return find_twins(self.positions, self.faces)
 
     @cached_property
     def box(self) -> tuple[Floats, Floats]:
@@ -106,9 +99,8 @@ class Geometry:
         return np.zeros(0) if self.morphs is None else lengths(self.morphs[..., :3]).max(axis=0)
 
     def _arrays(self) -> Attributes:
-        arrays = {
-            name: getattr(self, name) for name in self.__dataclass_fields__ if name != "origin"
-        }
+        names = (name for name in self.__dataclass_fields__ if name not in ("origin", "twins"))
+        arrays = {name: getattr(self, name) for name in names}
         return {name: array for name, array in arrays.items() if array is not None}
 
 
@@ -118,64 +110,21 @@ def _sphere_of(points: Floats) -> tuple[Floats, float]:
 
 
 def build_geometry(
+    origin: Floats,
+    twins: Integers,
     faces: Integers,
     attributes: Attributes,
-    *,
-    crease_angle: float | None = None,
-    needs_tangents: bool = False,
-    copy: bool | None = True,
+    crease_angle: float | None,
+    needs_tangents: bool,
 ) -> Geometry:
-    """Copies the arrays and fills in the normals and tangents that are absent or zero.
-
-    With `copy=None` it takes them over instead.
-    """
-    limits.enforce(len(faces), limits.MESH_TRIANGLES, "triangles in one mesh")
-    faces, attributes = without_unused(faces, attributes)
-    for name, array in attributes.items():
-        if array.size and not max(float(array.max()), -float(array.min())) <= LARGEST_NUMBER:
-            raise InvalidValueError(f"The mesh's {name} hold NaN, infinite or enormous values.")
-    # Joints lead straight to the world, so a skinned mesh has no matrix to hold an origin.
-    origin = NO_ORIGIN if "joints" in attributes else origin_near([attributes["positions"]])
-    if origin.any():
-        attributes = attributes | {"positions": attributes["positions"] - origin}
-    attributes = {
-        name: np.array(array, np.float32, order="C", copy=copy)
-        for name, array in attributes.items()
-    }
-
-    twins = None
-    if "normals" in attributes:
-        attributes["normals"] = normalized(attributes["normals"])
+    """Takes over the arrays, and fills in the normals and tangents that are absent or zero."""
     if "normals" not in attributes or (lengths(attributes["normals"]) < 0.5).any():
-        twins = find_twins(attributes["positions"], faces)
         faces, attributes = _with_normals(faces, attributes, twins, crease_angle)
-    limits.enforce(len(attributes["positions"]), limits.MESH_VERTICES, "vertices in one mesh")
     if needs_tangents:
-        attributes["tangents"] = _tangents(faces, attributes)
-
+        faces, attributes = _with_tangents(faces, attributes, twins)
+    limits.enforce(len(attributes["positions"]), limits.MESH_VERTICES, "vertices in one mesh")
     arrays = {name: frozen(array) for name, array in attributes.items()}
-    geometry = Geometry(
-        frozen(np.array(faces, np.uint32, order="C", copy=copy)), origin=origin, **arrays
-    )
-    if twins is not None:
-        vars(geometry)["twins"] = twins
-    return geometry
-
-
-def without_unused(faces: Integers, attributes: Attributes) -> tuple[Integers, Attributes]:
-    count = len(attributes["positions"])
-    for name, array in attributes.items():
-        if len(array) != count:
-            raise InvalidValueError(f"The mesh has {count} positions but {len(array)} {name}.")
-    if faces.size and not 0 <= faces.min() <= faces.max() < count:
-        wrong = faces.min() if faces.min() < 0 else faces.max()
-        raise InvalidValueError(f"A face uses vertex {wrong}, but there are only {count}.")
-    used = np.zeros(count, bool)
-    for rows in batches(len(faces)):
-        used[faces[rows]] = True
-    if used.all():
-        return faces, attributes
-    return (np.cumsum(used) - 1)[faces], {name: array[used] for name, array in attributes.items()}
+    return Geometry(origin, frozen(twins), frozen(faces.view(np.uint32)), **arrays)
 
 
 def _with_normals(
@@ -184,32 +133,48 @@ def _with_normals(
     positions, morphs = attributes["positions"], attributes.get("morphs")
     smoothing = Smoothing(positions, faces, twins, crease_angle)
     made, fans = smoothing.normals, smoothing.fans
-    vertices = faces.ravel()
-    # A fan becomes one vertex, which also welds an STL's loose triangles, unless a seam crosses it.
-    vertex_of, fan_of, corners = np.empty(len(made), np.int32), np.arange(len(made)), fans
-    vertex_of[fans] = vertices
-    has_data = any(
-        name != "normals" or attributes[name].any() for name in attributes.keys() - {"positions"}
-    )
-    if has_data and not np.array_equal(vertex_of[fans], vertices):
-        pairs, corners = np.unique(fans * np.int64(len(positions)) + vertices, return_inverse=True)
-        fan_of, vertex_of = np.divmod(pairs, len(positions))
+    others = attributes.keys() - {"positions"}
+    if not any(name != "normals" or attributes[name].any() for name in others):
+        # With no seam to keep, a fan becomes one vertex, which also welds loose triangles.
+        vertex_of = np.empty(len(made), np.uint32)
+        vertex_of[fans] = faces.ravel()
+        return fans.reshape(-1, 3), {"positions": positions[vertex_of], "normals": made}
 
-    attributes = {name: array.take(vertex_of, axis=0) for name, array in attributes.items()}
-    missing = (
-        lengths(attributes.setdefault("normals", np.zeros_like(attributes["positions"]))) < 0.5
-    )
-    attributes["normals"][missing] = made[fan_of[missing]]
+    corners, fan_of, attributes = _split_by(fans, faces, attributes)
+    if "normals" not in attributes:
+        attributes["normals"] = np.zeros_like(attributes["positions"])
+    missing = lengths(attributes["normals"]) < 0.5
+    np.copyto(attributes["normals"], made[fan_of], where=missing[:, None])
     for target in range(0 if morphs is None else morphs.shape[1]):
         moved = smoothing.normals_at(positions + np.asarray(morphs)[:, target, :3])
         attributes["morphs"][missing, target, 3:] = (moved - made)[fan_of[missing]]
-    return corners.reshape(-1, 3), attributes
+    return corners, attributes
 
 
-def _tangents(faces: Integers, attributes: Attributes) -> Floats:
-    positions = attributes["positions"]
-    tangents: Floats = attributes.get("tangents", np.zeros((len(positions), 4), np.float32))
-    if (missing := lengths(tangents[:, :3]) < 0.5).any():
-        made = tangents_from_uvs(positions, attributes["normals"], attributes["uvs"][:, 2:], faces)
-        tangents[missing] = made[missing]
-    return tangents
+def _with_tangents(
+    faces: Integers, attributes: Attributes, twins: Integers
+) -> tuple[Integers, Attributes]:
+    positions, normals = attributes["positions"], attributes["normals"]
+    given = attributes.setdefault("tangents", np.zeros((len(positions), 4), np.float32))
+    if not (missing := lengths(given[:, :3]) < 0.5).any():
+        return faces, attributes
+    groups, made = make_tangents(positions, normals, attributes["uvs"][:, 2:], faces, twins)
+    groups[~missing[faces.ravel()]] = 0  # A vertex that came with a tangent is not split.
+    faces, group_of, attributes = _split_by(groups, faces, attributes)
+    missing = lengths(attributes["tangents"][:, :3]) < 0.5
+    attributes["tangents"][missing] = made[group_of[missing]]
+    return faces, attributes
+
+
+def _split_by(
+    groups: Integers, faces: Integers, attributes: Attributes
+) -> tuple[Integers, Integers, Attributes]:
+    """Gives each group of corners vertices of its own. Also gives each vertex's group."""
+    vertices = faces.ravel()
+    group_of = np.empty(len(attributes["positions"]), np.int32)
+    group_of[vertices] = groups
+    if all((group_of[vertices[rows]] == groups[rows]).all() for rows in batches(len(groups))):
+        return faces, group_of, attributes
+    corners = first_with_key(len(groups), lambda rows: (groups.take(rows), vertices.take(rows)))
+    firsts = np.flatnonzero(renumber(corners, len(corners)))
+    return corners.reshape(-1, 3), groups[firsts], taken(attributes, vertices[firsts])

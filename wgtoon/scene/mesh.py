@@ -1,7 +1,7 @@
 """A mesh is geometry together with the materials of its parts."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +15,12 @@ from wgsl.support.files import PathLike
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats, Integers, as_table, frozen, linear_rgba
 from wgtoon.core.attributes import check_assignable
-from wgtoon.scene.geometry import Attributes, Geometry, build_geometry, without_unused
+from wgtoon.scene.geometry import Geometry, build_geometry
 from wgtoon.scene.paint import Paint
+from wgtoon.scene.repair import repair
+from wgtoon.scene.repair.draft import Draft
 from wgtoon.scene.topology import is_solid
+from wgtoon.scene.vertices import Attributes, check_counts, join_arrays, taken
 
 
 class Part(NamedTuple):
@@ -39,6 +42,8 @@ class Piece(NamedTuple):
 class Mesh:
     """Triangles from arrays, which are copied. Front faces wind anticlockwise.
 
+    Mixed winding is repaired.
+
     Args:
         normals: Made smooth, with creases kept, if not given.
         colors: One colour, or sRGB rows (floats in 0..1, or `uint8`) per vertex or per face.
@@ -50,6 +55,8 @@ class Mesh:
     geometry: Geometry
     parts: tuple[Part, ...]
     name: str
+    triangle_count: int
+    """How many it was given. Repairs may leave `faces` with more or fewer."""
 
     def __init__(
         self,
@@ -80,57 +87,47 @@ class Mesh:
             triangles, attributes = with_colors(triangles, attributes, _as_colors(colors))
         picture = None if texture is None else as_picture(texture, "texture")
 
-        geometry = build_geometry(triangles, attributes, crease_angle=as_crease(crease_angle))
-        if double_sided is None:
-            double_sided = not is_solid(geometry.positions, geometry.faces)
-        paint = inferred_paint(str(name), color, picture, attributes, bool(double_sided))
-        vars(self).update(
-            name=str(name), geometry=geometry, parts=(Part(0, len(triangles), paint),)
-        )
+        two_sided = double_sided is None or bool(double_sided)
+        paint = inferred_paint(str(name), color, picture, attributes, two_sided)
+        draft = _draft_of([Piece(triangles, attributes, paint)])
+        self._build(str(name), draft, as_crease(crease_angle), cull_solid=double_sided is None)
 
     def __setattr__(self, name: str, value: object) -> None:
         check_assignable(self, name)
         object.__setattr__(self, name, value)
 
     @classmethod
-    def from_parts(cls, name: str, geometry: Geometry, parts: Iterable[Part]) -> "Mesh":
-        mesh = cls.__new__(cls)
-        vars(mesh).update(name=name, geometry=geometry, parts=tuple(parts))
+    def join(
+        cls,
+        name: str,
+        pieces: Iterable[Piece],
+        crease_angle: float | None = None,
+        *,
+        cull_solid: bool = False,
+    ) -> "Mesh":
+        """Joins pieces, so that normals and outlines continue across a change of material.
+
+        With `cull_solid`, an opaque, closed solid becomes single-sided.
+        """
+        mesh, draft = cls.__new__(cls), _draft_of(pieces)
+        opaque = all(paint.alpha_mode == "opaque" for paint in draft.paints)
+        mesh._build(name, draft, crease_angle, cull_solid and opaque)
         return mesh
 
-    @classmethod
-    def join(cls, name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> "Mesh":
-        """Joins pieces, so that normals and outlines continue across a change of material."""
-        total = sum(len(piece.faces) for piece in pieces)
-        limits.enforce(total, limits.MESH_TRIANGLES, "triangles in one mesh")
-        compact = [without_unused(piece.faces, piece.attributes) for piece in pieces]
-        starts = np.cumsum([0] + [len(attributes["positions"]) for _, attributes in compact])
-        faces = np.concatenate(
-            [
-                np.add(faces, starts[at], dtype=np.uint32, casting="unsafe")
-                for at, (faces, _) in enumerate(compact)
+    def _build(self, name: str, draft: Draft, crease_angle: float | None, cull_solid: bool) -> None:
+        given = len(draft.faces)
+        repair(draft)
+        parts, twins = [Part(*each) for each in draft.parts()], draft.twins()
+        if cull_solid and not draft.shows_backs and is_solid(draft.positions, draft.faces, twins):
+            parts = [
+                Part(first, count, dataclasses.replace(paint, double_sided=False))
+                for first, count, paint in parts
             ]
-        )
-
-        joined: Attributes = {}
-        for key in dict.fromkeys(key for _, attributes in compact for key in attributes):
-            shapes = [attributes[key].shape[1:] for _, attributes in compact if key in attributes]
-            shape = (4,) if key == "colors" else max(shapes)
-            dtype = np.float64 if key == "positions" else np.float32
-            joined[key] = np.full((starts[-1], *shape), key == "colors", dtype)
-            for start, (_, attributes) in zip(starts, compact, strict=False):
-                if (array := attributes.get(key)) is not None:
-                    joined[key][start : start + len(array), : array.shape[1]] = array
-
-        bumpy = any(piece.paint.normal_map for piece in pieces)
+        bumpy = any(part.paint.normal_map for part in parts)
         geometry = build_geometry(
-            faces, joined, crease_angle=crease_angle, needs_tangents=bumpy, copy=None
+            draft.origin, twins, draft.faces, draft.attributes, crease_angle, bumpy
         )
-        firsts = np.cumsum([0] + [len(piece.faces) for piece in pieces]).tolist()
-        parts = (
-            Part(firsts[index], len(piece.faces), piece.paint) for index, piece in enumerate(pieces)
-        )
-        return cls.from_parts(name, geometry, parts)
+        vars(self).update(name=name, geometry=geometry, parts=tuple(parts), triangle_count=given)
 
     @property
     def positions(self) -> Floats:
@@ -150,20 +147,20 @@ class Mesh:
         return self.geometry.faces
 
     def __repr__(self) -> str:
-        return f"<Mesh {self.name!r}: {len(self.faces):,} triangles>"
+        return f"<Mesh {self.name!r}: {self.triangle_count:,} triangles>"
 
 
-def join_pieces(name: str, pieces: Sequence[Piece], crease_angle: float | None = None) -> Mesh:
+def join_pieces(name: str, pieces: Iterable[Piece], crease_angle: float | None = None) -> Mesh:
     """Joins pieces whose source has no front side. Only a closed solid becomes single-sided."""
-    mesh = Mesh.join(name, pieces, crease_angle)
-    opaque = all(part.paint.alpha_mode == "opaque" for part in mesh.parts)
-    if not (opaque and is_solid(mesh.geometry.positions, mesh.faces)):
-        return mesh
-    parts = (
-        Part(first, count, dataclasses.replace(paint, double_sided=False))
-        for first, count, paint in mesh.parts
-    )
-    return Mesh.from_parts(name, mesh.geometry, parts)
+    return Mesh.join(name, pieces, crease_angle, cull_solid=True)
+
+
+def _draft_of(pieces: Iterable[Piece]) -> Draft:
+    """It keeps none of the pieces' arrays, so a loader can let them go."""
+    faces, attributes, paints = zip(*pieces, strict=True)
+    counts = [len(each) for each in faces]
+    limits.enforce(sum(counts), limits.MESH_TRIANGLES, "triangles in one mesh")
+    return Draft(*join_arrays(list(zip(faces, attributes, strict=True))), paints, counts)
 
 
 def as_crease(angle: float | None) -> float | None:
@@ -181,8 +178,8 @@ def with_colors(
         raise InvalidValueError(
             f"colors has {len(srgb)} rows, for {vertex_count} vertices and {len(faces)} faces."
         )
-    faces, attributes = without_unused(faces, attributes)
-    loose = {name: array[faces.ravel()] for name, array in attributes.items()}
+    check_counts(faces, attributes)
+    loose = taken(attributes, faces.ravel())
     loose["colors"] = np.repeat(linear_rgba(srgb), 3, axis=0)
     return np.arange(faces.size).reshape(-1, 3), loose
 
@@ -209,7 +206,7 @@ def _as_faces(faces: ArrayLike) -> Integers:
     table = as_table(faces, "faces", (3,))
     if table.dtype.kind == "f":
         raise InvalidValueError("faces must be whole numbers: three vertex indices per row.")
-    return table.astype(np.int64, copy=False)
+    return table
 
 
 def _as_colors(colors: object) -> NDArray[Any]:

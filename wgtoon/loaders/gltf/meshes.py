@@ -3,10 +3,8 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wgtoon.core.arrays import Floats, dot
 from wgtoon.loaders.gltf.accessors import as_fractions
@@ -15,9 +13,9 @@ from wgtoon.loaders.gltf.paints import GltfMaterial, read_materials
 from wgtoon.loaders.gltf.primitives import FAN, STRIP, TRIANGLES, Primitive
 from wgtoon.loaders.gltf.textures import UvSource
 from wgtoon.loaders.source import POINTS_AND_LINES, Options
-from wgtoon.scene.geometry import Attributes
 from wgtoon.scene.mesh import Mesh, Piece
 from wgtoon.scene.paint import UNPAINTED, Paint
+from wgtoon.scene.vertices import Attributes, finite_or_zero
 
 _MORPH_COLUMNS = {"POSITION": slice(0, 3), "NORMAL": slice(3, 6)}
 _MORPH_BYTES = 24
@@ -75,7 +73,7 @@ class MeshReader:
             return None
         attributes = {"positions": primitive.attribute("POSITION", 3)}
         if "NORMAL" in primitive.sources:
-            attributes["normals"] = _finite(primitive.attribute("NORMAL", 3))
+            attributes["normals"] = finite_or_zero(primitive.attribute("NORMAL", 3))
         if "COLOR_0" in primitive.sources:
             attributes["colors"] = as_fractions(primitive.attribute("COLOR_0", 3, 4)).clip(0, 1)
         if "JOINTS_0" in primitive.sources:
@@ -107,14 +105,14 @@ def _paint(primitive: Primitive, material: GltfMaterial, attributes: Attributes)
         attributes["uvs"] = uvs = np.zeros((primitive.count, 4), np.float32)
         uvs[:, :2], uvs[:, 2:] = (0 if each is None else each for each in (first, second))
     if paint.normal_map and "TANGENT" in primitive.sources and "NORMAL" in primitive.sources:
-        attributes["tangents"] = _finite(primitive.attribute("TANGENT", 4))
+        attributes["tangents"] = finite_or_zero(primitive.attribute("TANGENT", 4))
     return paint
 
 
 def _uvs(primitive: Primitive, source: UvSource) -> Floats | None:
     if source.attribute not in primitive.sources:
         return None
-    return source.apply(_finite(primitive.attribute(source.attribute, 2)))
+    return source.apply(finite_or_zero(primitive.attribute(source.attribute, 2)))
 
 
 def _influences(primitive: Primitive) -> Attributes:
@@ -130,10 +128,6 @@ def _influences(primitive: Primitive) -> Attributes:
     weights = weights.astype(np.float32).clip(min=0)
     weights[weights.sum(axis=1) == 0, 0] = 1
     return {"joints": joints, "weights": weights / weights.sum(axis=1, keepdims=True)}
-
-
-def _finite(values: NDArray[Any]) -> NDArray[Any]:
-    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=0, neginf=0)
 
 
 def _joined_bytes(pieces: Sequence[Piece]) -> int:
