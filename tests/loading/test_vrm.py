@@ -175,9 +175,27 @@ def test_those_that_write_depth_come_first_and_queues_order_each_group(tmp_path)
 
 def test_other_old_shaders(tmp_path):
     plain = old_paint(tmp_path, shader="VRM_USE_GLTFSHADER")
-    assert (plain.look, plain.unlit) == (wt.Look(wt.MToon(shade_multiplies_base=True)), False)
+    unlit = wt.Look(wt.MToon(shade_multiplies_base=True, unlit=True, vertex_colors=True))
+    assert (plain.look, plain.unlit) == (unlit, False)
     flat = old_paint(tmp_path, vectors={"_Color": [1, 0, 0, 1]}, shader="VRM/UnlitCutout")
-    assert (flat.alpha_mode, flat.look.material.shade_color.rgba) == ("mask", flat.color)
+    assert (flat.alpha_mode, flat.look.material.unlit) == ("mask", True)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "writes", "expected"),
+    [
+        ("_ALPHATEST_ON", 1, ("mask", False)),
+        ("_ALPHABLEND_ON", 0, ("blend", False)),
+        ("_ALPHABLEND_ON", 1, ("blend", True)),
+    ],
+)
+def test_keywords_stand_in_for_a_missing_blend_mode(tmp_path, keyword, writes, expected):
+    paint = old_paint(tmp_path, {"_ZWrite": writes}, keywordMap={keyword: True})
+    assert (paint.alpha_mode, paint.writes_depth) == expected
+
+
+def test_the_old_shadow_rate_is_kept(tmp_path):
+    assert old_paint(tmp_path, {"_ReceiveShadowRate": 0.25}).look.material.receive_shadows == 0.25
 
 
 @pytest.mark.parametrize(("version", "turned"), [("VRM", -1), ("VRMC_vrm", 1)])

@@ -27,11 +27,13 @@ BUSY = {
         "subsurface_ramp": [(0, "black"), (0.2, "grey"), (0.3, "white")],
     },
     wt.MToon: {
+        "shade_color": "navy",
         "sky_color": "teal",
         "rim_color": "gold",
         "matcap": CHECKS // 2,
         "shading_shift_map": CHECKS,
         "uv_scroll_x_speed": 0.1,
+        "uv_rotation_speed": 0.3,
     },
     wt.MultiTone: {},
     wt.Ramp: {
@@ -73,6 +75,8 @@ def test_every_control_changes_the_picture(name):
         wt.Mesh(**shapes.sphere(0.5, 12), texture=CHECKS | np.uint8([64, 64, 64, 255])),
         shapes.translation(0.7, -0.5, 0.7),
     )
+    scene.lights = [wt.Sun((-0.7, 0.6, 0.5))]
+    scene.add(wt.Mesh(**shapes.sphere(0.15, 4)), shapes.translation(-0.9, 0.4, 0.9))
     scene.lights.append(wt.Sun((0.3, 0, -1), intensity=0.5, shadows=False))
     scene.lights.append(wt.PointLight((-1, -1, 1.5), intensity=0.6, shadows=False))
     scene.add(wt.Mesh(**shapes.quad(0.2), colors=UNPAINTED_COLOR), shapes.translation(-1, 1))

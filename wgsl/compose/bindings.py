@@ -1,12 +1,16 @@
 """A parameter class's ramps and textures: their binding numbers and their WGSL accessors."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from wgsl.params.kinds import RAMP, Parameter
 from wgsl.params.parameters import Parameters
 
 FIRST_BINDING = 8
 """Lower numbers in the material's group belong to the host."""
+
+Placements: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
+"""Names of textures, each with the transform that leads from the surface's UVs to its own: where
+the u axis goes, where the v axis goes, and the offset."""
 
 _RAMP = """\
 @group({group}) @binding({texture}) var {name}_table: texture_2d<f32>;
@@ -19,7 +23,8 @@ _TEXTURE = """\
 @group({group}) @binding({sampler}) var {name}_sampler: sampler;
 fn {name}_at(uv: Uv) -> vec4f {{
     if {switch} {{
-        return textureSampleGrad({name}_texture, {name}_sampler, uv.at, uv.dx, uv.dy);
+        let own = {placed};
+        return textureSampleGrad({name}_texture, {name}_sampler, own.at, own.dx, own.dy);
     }}
     return vec4f{absent};
 }}
@@ -57,7 +62,14 @@ def texture_switches(values: Parameters) -> tuple[tuple[str, bool], ...]:
     )
 
 
-def wgsl_accessors(owner: type[Parameters], group: str) -> str:
+def placed_uv(placements: Placements, name: str, otherwise: str = "uv") -> str:
+    """A WGSL expression for one texture's UV, in terms of the surface's, `uv`."""
+    if (numbers := dict(placements).get(name)) is None:
+        return otherwise
+    return f"transformed_uv(uv, mat2x2f{numbers[:4]}, vec2f{numbers[4:]})"
+
+
+def wgsl_accessors(owner: type[Parameters], group: str, placements: Placements = ()) -> str:
     return "".join(
         (_RAMP if binding.sampler is None else _TEXTURE).format(
             group=group,
@@ -65,6 +77,7 @@ def wgsl_accessors(owner: type[Parameters], group: str) -> str:
             texture=binding.texture,
             sampler=binding.sampler,
             switch=binding.switch,
+            placed=placed_uv(placements, binding.parameter.name),
             absent=tuple(map(float, binding.parameter.absent)),
         )
         for binding in bindings_of(owner)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
-from wgsl.compose.bindings import wgsl_accessors
+from wgsl.compose.bindings import Placements, wgsl_accessors
 from wgsl.compose.guard import check_size
 from wgsl.compose.uniforms import wgsl_struct
 from wgsl.params.color import UNPAINTED_COLOR
@@ -80,13 +80,16 @@ def constants(**values: bool | int | tuple[int, ...]) -> Source:
     return Source("generated constants", "".join(lines))
 
 
-def material_shader(model: type[Material], host: Iterable[Source], group: str) -> Shader:
+def material_shader(
+    model: type[Material], host: Iterable[Source], group: str, placements: Placements = ()
+) -> Shader:
     """host + generated parameters + lib + model.
 
     The host declares `material: MaterialParameters` in bind group `group`, `light_count`,
     `light_at` and each texture's `Binding.switch`, and calls `moved_uv` and `shade`.
     """
-    declarations = wgsl_struct(model, "MaterialParameters") + wgsl_accessors(model, group)
+    declarations = wgsl_struct(model, "MaterialParameters")
+    declarations += wgsl_accessors(model, group, placements)
     source = own_source(model)
     if not re.search(r"\bfn\s+moved_uv\b", source.text):
         declarations += "fn moved_uv(uv: Uv, seconds: f32) -> Uv { return uv; }\n"

@@ -82,18 +82,23 @@ fn painted_at(in: Varyings) -> Painted {
         painted.texel = vec4f(color.rgb / max(color.a, 1e-4), painted.texel.a);
     }
     if NORMAL_MAPPED {
-        let texel = textureSample(normal_texture, normal_sampler, second_uv.at);
+        let texel = textureSample(normal_texture, normal_sampler, normal_map_uv(uv, second_uv).at);
         painted.normal = mapped_normal(normal, vertex.tangent, texel.xyz, paint.normal_scale);
     }
     if EMISSION_MAPPED {
-        let at = select(uv.at, second_uv.at, paint.emission_reads_second_uvs != 0.0);
-        painted.emission *= textureSample(emission_texture, emission_sampler, at).rgb;
+        let own = Uv(select(uv.at, second_uv.at, paint.emission_reads_second_uvs != 0.0), uv.dx, uv.dy);
+        painted.emission *= textureSample(emission_texture, emission_sampler, emission_map_uv(uv, own).at).rgb;
     }
     return painted;
 }
 
+/// The instance's tint times the vertex colour, unless the file's material ignores that.
+fn tint_of(painted: Painted) -> vec4f {
+    return painted.tint * select(painted.vertex_color, vec4f(1.0), IGNORES_VERTEX_COLORS);
+}
+
 fn alpha_of(painted: Painted) -> f32 {
-    return painted.tint.a * painted.texel.a * painted.vertex_color.a;
+    return tint_of(painted).a * painted.texel.a;
 }
 
 fn surface_of(painted: Painted, side: f32) -> Surface {
@@ -109,7 +114,7 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
     surface.to_eye = towards_eye(view_lens(), painted.position);
     surface.view_from_world = view_from_world(view_lens());
     surface.plain_albedo = painted.tint.rgb * painted.texel.rgb;
-    surface.albedo = surface.plain_albedo * painted.vertex_color.rgb;
+    surface.albedo = tint_of(painted).rgb * painted.texel.rgb;
     surface.vertex_color = painted.vertex_color;
     surface.texture_alpha = painted.texel.a;
     surface.uv = painted.uv;

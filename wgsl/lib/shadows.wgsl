@@ -30,3 +30,8 @@ fn crisp_shadow(filtered: f32, slope: vec2f) -> f32 {
     let share = saturate(0.5 + (filtered - 0.499) / max(length(slope), 1e-6));
     return select(share, round(filtered), filtered == round(filtered));
 }
+
+/// A light's visibility to a material that takes only `share` of cast shadows.
+fn received(light: Light, share: f32) -> f32 {
+    return mix(1.0, light.visibility, share);
+}

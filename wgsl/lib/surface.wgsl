@@ -46,6 +46,11 @@ struct Uv {
     dy: vec2f,
 }
 
+/// The same place in a texture that lies differently on the surface.
+fn transformed_uv(uv: Uv, axes: mat2x2f, offset: vec2f) -> Uv {
+    return Uv(axes * uv.at + offset, axes * uv.dx, axes * uv.dy);
+}
+
 /// A host has at least one light, and index 0 is the key light.
 struct Light {
     /// Unit length, towards the light.

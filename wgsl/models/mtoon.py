@@ -2,13 +2,14 @@ from importlib.resources import files
 from typing import Literal
 
 from wgsl.params.color import ColorLike
-from wgsl.params.material import Material, falloff_bands
+from wgsl.params.material import Material, falloff_bands, receive_shadows
 from wgsl.params.parameters import param
 from wgsl.params.textures import TextureLike
+from wgsl.params.values import VectorLike
 
 
 class MToon(Material):
-    """The material of VRM avatars. Vertex colours play no part."""
+    """The material of VRM avatars."""
 
     shader = files("wgsl") / "models/mtoon.wgsl"
     model = "mtoon"
@@ -59,3 +60,17 @@ class MToon(Material):
         default="all", doc="Draws one term alone."
     )
     falloff_bands: int = falloff_bands()
+    receive_shadows: float = receive_shadows()
+    unlit: bool = param(default=False, doc="Draws the surface's colour whatever the lights.")
+    vertex_colors: bool = param(
+        default=False, doc="Multiplies by the vertex colours, which MToon itself ignores."
+    )
+    uv_transform_u: VectorLike = param(
+        default=(1, 0, 0),
+        doc="The file's texture transform, which follows rotation: u becomes this · (u, v, 1).",
+    )
+    uv_transform_v: VectorLike = param(default=(0, 1, 0), doc="The same for v.")
+
+    @property
+    def moves_uvs(self) -> bool:
+        return any((self.uv_scroll_x_speed, self.uv_scroll_y_speed, self.uv_rotation_speed))

@@ -4,9 +4,16 @@
 fn moved_uv(uv: Uv, seconds: f32) -> Uv {
     let elapsed = seconds * uv_animation_mask_at(uv).b;
     let angle = (material.uv_rotation_speed * elapsed) % radians(360.0);
-    let turn = mat2x2f(cos(angle), -sin(angle), sin(angle), cos(angle));
+    // The UVs already hold the texture transform, so it is undone for the turn and then done again.
+    let u = material.uv_transform_u;
+    let v = material.uv_transform_v;
+    let area = u.x * v.y - u.y * v.x;
+    let sine = sin(angle) / select(area, 1.0, area == 0.0);
+    let shear = sine * dot(u.xy, v.xy);
+    let turn = mat2x2f(cos(angle) - shear, -sine * dot(v.xy, v.xy), sine * dot(u.xy, u.xy), cos(angle) + shear);
+    let pivot = vec2f(0.5 * (u.x + u.y) + u.z, 0.5 * (v.x + v.y) + v.z);
     let scroll = vec2f(material.uv_scroll_x_speed, material.uv_scroll_y_speed) * elapsed;
-    return Uv(0.5 + turn * (uv.at - 0.5) + scroll, turn * uv.dx, turn * uv.dy);
+    return Uv(pivot + turn * (uv.at - pivot) + scroll, turn * uv.dx, turn * uv.dy);
 }
 
 /// A straight ramp of half width 1 - toony, never sharper than a pixel.
@@ -14,11 +21,11 @@ fn mtoon_lit_share(surface: Surface, light: Light, shift: f32) -> f32 {
     let towards_light = facing(surface, light.direction);
     let half_width = max(max(1.0 - material.shading_toony, pixel_softness(towards_light) / 1.5), 1e-6);
     let tie = max(TIE_BREAK - (1.0 - material.shading_toony), 0.0);
-    return saturate(0.5 + 0.5 * (towards_light.value + shift - tie) / half_width) * light.visibility;
+    return saturate(0.5 + 0.5 * (towards_light.value + shift - tie) / half_width) * received(light, material.receive_shadows);
 }
 
 fn shade(surface: Surface) -> vec3f {
-    let base = surface.plain_albedo;
+    let base = select(surface.plain_albedo, surface.albedo, material.vertex_colors != 0u);
     let tinted = select(vec3f(1.0), base, material.shade_multiplies_base != 0u);
     let shaded = material.shade_color.rgb * shade_map_at(surface.uv).rgb * tinted;
     let shift = material.shading_shift + material.shading_shift_scale * shading_shift_map_at(surface.uv).r;
@@ -41,7 +48,8 @@ fn shade(surface: Surface) -> vec3f {
     let lighting = mix(vec3f(1.0), incoming + ambient, material.rim_lighting_mix);
     let edge = (reflected + glow) * rim_map_at(surface.uv).rgb * lighting;
 
-    return direct * shown(material.show, SHOW_DIFFUSE)
+    let lit = direct * shown(material.show, SHOW_DIFFUSE)
         + base * ambient * shown(material.show, SHOW_AMBIENT)
         + edge * shown(material.show, SHOW_RIM);
+    return select(lit, base, material.unlit != 0u);
 }

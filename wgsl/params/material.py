@@ -25,6 +25,12 @@ def falloff_bands() -> Any:
     return param(default=0, range=(0, 8), limits=(0, 1000), doc=doc)
 
 
+def receive_shadows() -> Any:
+    """Declares the parameter of that name, which a model applies with `received`."""
+    doc = "How much cast shadows darken it. 0 leaves only its own shade side."
+    return param(default=1.0, range=(0, 1), limits=(0, 1), doc=doc)
+
+
 class Material(Parameters):
     """A material model: parameters declared with `param`, and a WGSL file with `fn shade`."""
 

@@ -28,7 +28,10 @@ class Outline(Parameters):
         default=0.85, range=(0, 1), limits=(0, 1), doc="The share of that surface light removed."
     )
     multiply: float = param(
-        default=0.0, range=(0, 1), limits=(0, 1), doc="How much the surface's colour tints `color`."
+        default=0.0,
+        range=(0, 1),
+        limits=(0, 1),
+        doc="How much the surface's colour tints `color`. Under MToon that is its shaded colour.",
     )
     width_map: TextureLike = param(default=None, srgb=False, doc="Its green multiplies the width.")
     width_channel: Literal["none", "red", "green", "blue", "alpha"] = param(

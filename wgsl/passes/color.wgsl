@@ -25,12 +25,13 @@ fn inside_cut_out(painted: Painted) -> f32 {
 
 fn coverage_of(painted: Painted) -> f32 {
     let sharp = saturate(0.5 + inside_cut_out(painted));
-    let averaged = painted.solid_share * step(paint.cutoff, painted.tint.a * painted.vertex_color.a);
+    let averaged = painted.solid_share * step(paint.cutoff, tint_of(painted).a);
     return select(step(paint.cutoff, alpha_of(painted)), mix(sharp, averaged, painted.minified), ANTIALIAS && MASKED);
 }
 
-fn marks_of(in: Varyings, painted: Painted, front: bool, flags: u32) -> vec2u {
-    let albedo = painted.tint.rgb * painted.texel.rgb * painted.vertex_color.rgb;
+/// MToon tints its ink with the `shaded` colour, which then takes the albedo's place.
+fn marks_of(in: Varyings, painted: Painted, front: bool, flags: u32, shaded: vec3f) -> vec2u {
+    let albedo = select(tint_of(painted).rgb * painted.texel.rgb, shaded, LIGHTS_INK);
     let mark = interpolated(in).shell | flags | select(MARK_BACK, 0u, front);
     return vec2u(mark, pack_albedo(albedo, select(2.0, inside_cut_out(painted), CUT_OUT)));
 }
@@ -62,7 +63,8 @@ struct Marked {
 fn solid_and_marks(in: Varyings, @builtin(front_facing) front: bool) -> Marked {
     let painted = painted_at(in);
     let flags = select(select(0u, MARK_TRANSLUCENT, CUT_OUT), MARK_CUT_OUT, MASKED);
-    let out = Marked(for_target(color_of(painted, front)), marks_of(in, painted, front, flags));
+    let color = color_of(painted, front);
+    let out = Marked(for_target(color), marks_of(in, painted, front, flags, color.rgb));
     if CUT_OUT && coverage_of(painted) < SOLID_COVERAGE {
         discard;
     }
@@ -73,7 +75,12 @@ fn solid_and_marks(in: Varyings, @builtin(front_facing) front: bool) -> Marked {
 @fragment
 fn translucent_marks(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec2u {
     let painted = painted_at(in);
-    let marks = marks_of(in, painted, front, MARK_TRANSLUCENT | select(0u, MARK_CUT_OUT, CUT_OUT && TEXTURED));
+    var shaded = vec3f(0.0);
+    if LIGHTS_INK {
+        shaded = color_of(painted, front).rgb;
+    }
+    let flags = MARK_TRANSLUCENT | select(0u, MARK_CUT_OUT, CUT_OUT && TEXTURED);
+    let marks = marks_of(in, painted, front, flags, shaded);
     if CUT_OUT && coverage_of(painted) < 0.5 {
         discard;
     }

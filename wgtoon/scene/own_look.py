@@ -75,7 +75,8 @@ def _as_override(paint: Paint) -> Look | None:
         return None
     # Most avatars shade with their base texture, which can be said without holding a copy of it.
     shade_map = look.textures().get(("material", "shade_map"))
-    if shade_map and shade_map == paint.texture and paint.color[:3] == (1, 1, 1):
+    is_base = shade_map == paint.texture and "shade_map" not in dict(paint.placements)
+    if shade_map and is_base and paint.color[:3] == (1, 1, 1):
         look = look.replace(
             material=look.material.replace(shade_map=None, shade_multiplies_base=True)
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from wgsl.compose.bindings import Placements
 from wgsl.params.color import UNPAINTED_COLOR, Rgba
 from wgsl.params.textures import Texture
 from wgsl.params.values import Vector
@@ -36,6 +37,20 @@ class Paint:
     """Whether an MToon material that is blended hides what is drawn behind it later."""
     look: Look | None = None
     """The look that draws it when none is given, such as a VRM's MToon material."""
+    placements: Placements = ()
+    """For each texture that has a transform of its own, by its field's name here or in `look`."""
+    ignores_vertex_colors: bool = False
+    """They are then neither colour nor alpha, though a look may still read them as data."""
+
+    def placements_under(self, look: Look) -> Placements:
+        """Those of its own textures, and of the ones that this look shares with its own."""
+        if not (self.placements and self.look):
+            return ()
+        theirs = {key: each.picture for key, each in look.textures().items()}
+        replaced = {
+            key[1] for key, each in self.look.textures().items() if theirs.get(key) != each.picture
+        }
+        return tuple(each for each in self.placements if each[0] not in replaced)
 
 
 UNPAINTED = UNPAINTED_COLOR.rgba

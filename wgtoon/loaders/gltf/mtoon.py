@@ -15,16 +15,17 @@ from wgtoon.scene.paint import Paint
 
 NAME = "VRMC_materials_mtoon"
 MATCAP = "matcapTexture"
-TEXTURES = (
-    "shadeMultiplyTexture",
-    "shadingShiftTexture",
-    "rimMultiplyTexture",
-    "outlineWidthMultiplyTexture",
-    "uvAnimationMaskTexture",
-    MATCAP,
-)
-MASKS_IN_RED = "masks in red"
-"""Our own key, set on materials that come from VRM 0.x."""
+TEXTURES = {
+    "shadeMultiplyTexture": "shade_map",
+    "shadingShiftTexture": "shading_shift_map",
+    "rimMultiplyTexture": "rim_map",
+    "outlineWidthMultiplyTexture": "width_map",
+    "uvAnimationMaskTexture": "uv_animation_mask",
+    MATCAP: "matcap",
+}
+"""With the parameter that each becomes."""
+# Our own keys, for materials that come from VRM 0.x.
+MASKS_IN_RED, RECEIVE_SHADOWS, UNLIT = "masks in red", "receive shadows", "unlit"
 MOST_QUEUE_OFFSET = 9
 
 _OUTLINE_UNITS: dict[str, Literal["world", "screen"] | None] = {
@@ -35,11 +36,23 @@ _OUTLINE_UNITS: dict[str, Literal["world", "screen"] | None] = {
 _BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
 
 
-def with_mtoon(paint: Paint, fields: Json, textures: TextureReader, uvs: UvSource) -> Paint:
-    look = Look(_material(fields, textures, uvs), _outline(fields, textures))
+def with_mtoon(
+    paint: Paint, fields: Json, textures: TextureReader, uvs: UvSource, shade_unlit: bool
+) -> Paint:
+    material = _material(fields, textures, uvs).replace(
+        unlit=bool(fields.get(UNLIT)) and not shade_unlit
+    )
+    look = Look(material, _outline(fields, textures))
     order = _draw_order(fields) if paint.alpha_mode == "blend" else 0
     writes_depth = bool(fields.get("transparentWithZWrite"))
-    return dataclasses.replace(paint, look=look, draw_order=order, writes_depth=writes_depth)
+    return dataclasses.replace(
+        paint, look=look, draw_order=order, writes_depth=writes_depth, ignores_vertex_colors=True
+    )
+
+
+def plain_look(unlit: bool) -> Look:
+    """For an avatar's other materials, so that they match the MToon ones beside them."""
+    return Look(MToon(shade_multiplies_base=True, unlit=unlit, vertex_colors=True))
 
 
 def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:
@@ -48,6 +61,9 @@ def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:
     scroll_x, scroll_y = (
         x * along_u + y * along_v for along_u, along_v in zip(*uvs.axes, strict=True)
     )
+    rotation = _number(fields, "uvAnimationRotationSpeedFactor", 0)
+    turned = uvs if rotation else UvSource()
+    transform_u, transform_v = zip(*turned.axes, turned.offset, strict=True)
     return MToon(
         shade_color=_color(fields, "shadeColorFactor", _BLACK),
         shade_map=textures.texture(fields.get("shadeMultiplyTexture")),
@@ -65,7 +81,10 @@ def _material(fields: Json, textures: TextureReader, uvs: UvSource) -> MToon:
         rim_lighting_mix=_number(fields, "rimLightingMixFactor", 1, 0, 1),
         uv_scroll_x_speed=scroll_x,
         uv_scroll_y_speed=scroll_y,
-        uv_rotation_speed=_number(fields, "uvAnimationRotationSpeedFactor", 0),
+        uv_rotation_speed=rotation,
+        uv_transform_u=transform_u,
+        uv_transform_v=transform_v,
+        receive_shadows=_number(fields, RECEIVE_SHADOWS, 1, 0, 1),
         uv_animation_mask=textures.texture(
             fields.get("uvAnimationMaskTexture"), red_as_grey=MASKS_IN_RED in fields
         ),

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wgsl.models import MToon
+from wgsl.compose.bindings import Placements
 from wgsl.params.color import Rgba
 from wgsl.params.values import as_number, as_vector
 from wgtoon.loaders.gltf import mtoon
@@ -12,7 +12,6 @@ from wgtoon.loaders.gltf.document import Document, Json, extension, unused_name
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source
 from wgtoon.loaders.gltf.vrm0 import upgraded_materials
 from wgtoon.loaders.source import readable
-from wgtoon.looks.look import Look
 from wgtoon.scene.paint import AlphaMode, Paint
 
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
@@ -34,21 +33,28 @@ def read_materials(
     entries = {at: upgraded.get(at) or document.entry("materials", at) for at in indices}
     maps = {at: _maps(entry) for at, entry in entries.items()}
     textures = TextureReader(document, (each for m in maps.values() for each in m.values()))
-    # An avatar is marked unlit only for the sake of viewers that have no toon shading.
     is_avatar = bool(extension(document.json, "VRM", "VRMC_vrm"))
     materials = {}
     for at, entry in entries.items():
-        first, second = _uv_pair(document, maps[at])
+        first, second = _uv_pair(maps[at])
         paint = _paint(entry, maps[at], textures)
-        if paint.emission_map and uv_source(maps[at]["emission"]) == second != first:
+        if paint.emission_map and uv_source(maps[at]["emission_map"]) == second != first:
             paint = dataclasses.replace(paint, emission_reads_second_uvs=True)
         extensions = entry.get("extensions") or {}
         if mtoon.NAME in extensions:
-            paint = mtoon.with_mtoon(paint, extensions[mtoon.NAME], textures, first)
-        elif is_avatar:  # So that it matches the MToon materials beside it.
-            paint = dataclasses.replace(paint, look=Look(MToon(shade_multiplies_base=True)))
-        elif not shade_unlit and "KHR_materials_unlit" in extensions:
-            paint = dataclasses.replace(paint, unlit=True, emission=(0, 0, 0), emission_map=None)
+            paint = mtoon.with_mtoon(paint, extensions[mtoon.NAME], textures, first, shade_unlit)
+            paint = dataclasses.replace(paint, placements=_placements(maps[at], first))
+        else:
+            unlit = not shade_unlit and "KHR_materials_unlit" in extensions
+            if unlit:
+                paint = dataclasses.replace(paint, emission=(0, 0, 0), emission_map=None)
+            # An avatar is unlit only in its own materials. A look that is given shades all of it.
+            look = mtoon.plain_look(unlit) if is_avatar else None
+            paint = dataclasses.replace(paint, look=look, unlit=unlit and not is_avatar)
+        if _has_stray_textures(maps[at], first, second, paint.placements):
+            document.source.notice(
+                "A material's textures use too many UV sets or transforms; some use its first."
+            )
         materials[at] = GltfMaterial(paint, first, second)
     if any(each.paint.look for each in materials.values()):
         _name_uniquely(materials, readable(document.source.path.stem))
@@ -70,25 +76,50 @@ def _maps(material: Json) -> dict[str, Json]:
     maps = {
         "base": extension(material, _GLOSSINESS).get("diffuseTexture")
         or material.get("pbrMetallicRoughness", {}).get("baseColorTexture"),
-        **{key: extension(material, mtoon.NAME).get(key) for key in mtoon.TEXTURES},
-        "normal": material.get("normalTexture"),
+        **{name: extension(material, mtoon.NAME).get(key) for key, name in mtoon.TEXTURES.items()},
+        "normal_map": material.get("normalTexture"),
     }
     if any(material.get("emissiveFactor", ())):
-        maps["emission"] = material.get("emissiveTexture")
+        maps["emission_map"] = material.get("emissiveTexture")
     return {name: reference for name, reference in maps.items() if reference}
 
 
-def _uv_pair(document: Document, maps: dict[str, Json]) -> tuple[UvSource, UvSource]:
+def _uv_pair(maps: dict[str, Json]) -> tuple[UvSource, UvSource]:
     """A mesh has two pairs of UVs. The normal map reads the second, and emission either."""
-    sources = {name: uv_source(each) for name, each in maps.items() if name != mtoon.MATCAP}
-    normal, emission = sources.pop("normal", None), sources.pop("emission", None)
+    sources = {name: uv_source(each) for name, each in maps.items() if name != "matcap"}
+    normal, emission = sources.pop("normal_map", None), sources.pop("emission_map", None)
     first = next(iter(sources.values()), emission or UvSource())
-    second = normal or emission or first
-    if len(set(sources.values())) > 1 or emission not in (None, first, second):
-        document.source.notice(
-            "A material's textures use too many UV sets or transforms; some use its first."
-        )
-    return first, second
+    return first, normal or emission or first
+
+
+def _placements(maps: dict[str, Json], first: UvSource) -> Placements:
+    """MToon animates UVs before each texture's transform, so all are found from the first."""
+    found = []
+    for name, reference in maps.items():
+        own = uv_source(reference)
+        start = UvSource(own.attribute) if name == "matcap" else first
+        if own != start and (placement := own.placement_from(start)):
+            found.append((name, placement))
+    return tuple(found)
+
+
+def _has_stray_textures(
+    maps: dict[str, Json], first: UvSource, second: UvSource, placements: Placements
+) -> bool:
+    unplaced = maps.keys() - {"matcap", "normal_map", *dict(placements)}
+    return any(
+        uv_source(maps[name]) not in (first, second if name == "emission_map" else first)
+        for name in unplaced
+    )
+
+
+def emissive_strength(material: Json) -> float:
+    """VRM had an extension of its own for this before Khronos did."""
+    early = extension(material, "VRMC_materials_hdr_emissiveMultiplier").get(
+        "emissiveMultiplier", 1
+    )
+    strength = extension(material, "KHR_materials_emissive_strength").get("emissiveStrength", early)
+    return as_number(strength, "emissiveStrength")
 
 
 def _paint(material: Json, maps: dict[str, Json], textures: TextureReader) -> Paint:
@@ -98,22 +129,21 @@ def _paint(material: Json, maps: dict[str, Json], textures: TextureReader) -> Pa
     clearness = as_number(glass.get("transmissionFactor", 0), "transmissionFactor")
     if clearness > 0 and alpha_mode == "opaque" and "transmissionTexture" not in glass:
         alpha_mode, alpha = "blend", 1 - min(clearness, 1) * (1 - _CLEAR_GLASS_ALPHA)
-    strength = extension(material, "KHR_materials_emissive_strength").get("emissiveStrength", 1)
     emission = [
-        max(each * as_number(strength, "emissiveStrength"), 0)
+        max(each * emissive_strength(material), 0)
         for each in as_vector(material.get("emissiveFactor", (0, 0, 0)), "emissiveFactor")
     ]
     return Paint(
         name=str(material.get("name", "")),
         color=(*as_vector(color, "A colour factor"), alpha),
         texture=textures.texture(maps.get("base")),
-        normal_map=textures.texture(maps.get("normal")),
-        normal_scale=as_number(maps.get("normal", {}).get("scale", 1), "A normal map's scale"),
+        normal_map=textures.texture(maps.get("normal_map")),
+        normal_scale=as_number(maps.get("normal_map", {}).get("scale", 1), "A normal map's scale"),
         alpha_mode=alpha_mode,
         alpha_cutoff=as_number(material.get("alphaCutoff", 0.5), "alphaCutoff"),
         double_sided=bool(material.get("doubleSided")),
         emission=as_vector(emission, "The emission"),
-        emission_map=textures.texture(maps.get("emission")),
+        emission_map=textures.texture(maps.get("emission_map")),
     )
 
 

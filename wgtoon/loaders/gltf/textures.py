@@ -36,6 +36,14 @@ class UvSource(NamedTuple):
             return uvs
         return uvs @ np.array(self.axes, np.float32) + np.array(self.offset, np.float32)
 
+    def placement_from(self, first: "UvSource") -> tuple[float, ...] | None:
+        """The axes and the offset that lead from `first` to this, if any do."""
+        if self.attribute != first.attribute or abs(np.linalg.det(first.axes)) < 1e-12:
+            return None
+        axes = np.linalg.solve(first.axes, self.axes)
+        numbers = [*axes.ravel().tolist(), *(self.offset - first.offset @ axes).tolist()]
+        return tuple(as_number(each, "A texture's transform") for each in numbers)
+
 
 def uv_source(reference: Json) -> UvSource:
     transform = extension(reference, "KHR_texture_transform")

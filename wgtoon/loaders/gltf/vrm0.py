@@ -20,7 +20,6 @@ _UNLIT_BLEND_MODES = {
 _OUTLINES = {0: ("none", 0), 1: ("worldCoordinates", 1 / 100), 2: ("screenCoordinates", 1 / 200)}
 _CULL_BACK = 2
 _DEFAULTS = {
-    "_BlendMode": _OPAQUE,
     "_BumpScale": 1,
     "_Color": (1, 1, 1, 1),
     "_CullMode": _CULL_BACK,
@@ -33,6 +32,7 @@ _DEFAULTS = {
     "_OutlineLightingMix": 1,
     "_OutlineWidth": 0.5,
     "_OutlineWidthMode": 0,
+    "_ReceiveShadowRate": 1,
     "_RimColor": (0, 0, 0),
     "_RimFresnelPower": 1,
     "_RimLift": 0,
@@ -64,15 +64,24 @@ def upgraded_materials(document: Document) -> dict[int, Json]:
 
 def _values(old: Json) -> Json:
     values: Json = _DEFAULTS | old.get("floatProperties", {}) | old.get("vectorProperties", {})
+    values.setdefault("_BlendMode", _blend_mode(old.get("keywordMap", {}), values.get("_ZWrite")))
+    values["unlit"] = old["shader"] != _MTOON
     images = {name: at for name, at in old.get("textureProperties", {}).items() if at >= 0}
-    if old["shader"] != _MTOON:
-        values |= {"_ShadeColor": values["_Color"], "_BlendMode": _UNLIT_BLEND_MODES[old["shader"]]}
+    if values["unlit"]:
+        values |= {"_BlendMode": _UNLIT_BLEND_MODES[old["shader"]]}
     x, y, width, height = values["_MainTex"]
     # Unity's v runs upwards.
     transform = {"KHR_texture_transform": {"offset": (x, 1 - height - y), "scale": (width, height)}}
     return values | {
         "maps": {name: {"index": at, "extensions": transform} for name, at in images.items()}
     }
+
+
+def _blend_mode(keywords: Json, writes_depth: object) -> int:
+    """Some exporters write only the shader's keywords."""
+    if keywords.get("_ALPHABLEND_ON"):
+        return _BLEND_WITH_DEPTH if writes_depth == 1 else _BLEND
+    return _MASK if keywords.get("_ALPHATEST_ON") else _OPAQUE
 
 
 def _queue_offsets(olds: list[Json]) -> dict[tuple[int, int], int]:
@@ -108,13 +117,15 @@ def _mtoon(old: Json) -> Json:
     outline_mode, outline_unit = _OUTLINES[old["_OutlineWidthMode"]]
     return {
         mtoon.MASKS_IN_RED: True,
+        mtoon.RECEIVE_SHADOWS: old["_ReceiveShadowRate"],
+        mtoon.UNLIT: old["unlit"],
         "transparentWithZWrite": old["_BlendMode"] == _BLEND_WITH_DEPTH,
-        "shadeColorFactor": _linear(old["_ShadeColor"]),
+        "shadeColorFactor": _shade_color(old),
         "shadeMultiplyTexture": maps.get("_ShadeTexture", maps.get("_MainTex")),
         "shadingShiftFactor": -shift - half_width,
         "shadingToonyFactor": 1 - half_width,
         "giEqualizationFactor": 1 - old["_IndirectLightIntensity"],
-        "matcapTexture": maps.get("_SphereAdd"),
+        "matcapTexture": "_SphereAdd" in maps and {"index": maps["_SphereAdd"]["index"]},
         "parametricRimColorFactor": _linear(old["_RimColor"]),
         "parametricRimFresnelPowerFactor": old["_RimFresnelPower"],
         "parametricRimLiftFactor": old["_RimLift"],
@@ -130,6 +141,12 @@ def _mtoon(old: Json) -> Json:
         "uvAnimationRotationSpeedFactor": math.tau * old["_UvAnimRotation"],
         "uvAnimationMaskTexture": maps.get("_UvAnimMaskTexture"),
     }
+
+
+def _shade_color(old: Json) -> list[float]:
+    """An unlit material that is shaded after all takes the default shade of its own colour."""
+    tints = _linear(old["_Color"]) if old["unlit"] else (1, 1, 1)
+    return [each * tint for each, tint in zip(_linear(old["_ShadeColor"]), tints, strict=True)]
 
 
 def _linear(srgb: list[float]) -> list[float]:

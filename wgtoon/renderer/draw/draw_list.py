@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from wgsl.compose.bindings import texture_switches
+from wgsl.compose.bindings import Placements, texture_switches
 from wgtoon.renderer.draw.pipelines import Pipeline
 from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting
@@ -41,6 +41,8 @@ class _Batch(NamedTuple):
     paint: PaintBinding
     alpha_mode: str
     unlit: bool
+    ignores_vertex_colors: bool
+    placements: Placements
     cull: str
     mirrored: bool
     writes_depth: bool
@@ -146,6 +148,8 @@ def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
         binding,
         paint.alpha_mode,
         paint.unlit and shades,
+        paint.ignores_vertex_colors and "color" in item.slot.page.attributes,
+        paint.placements_under(item.style.look) if scene_pass.normal_maps or shades else (),
         scene_pass.cull or ("none" if paint.double_sided else "back"),
         item.mirrored,
         scene_pass.writes_depth or (scene_pass.entry_point == "blended" and paint.writes_depth),
@@ -179,6 +183,8 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         "MASKED": batch.alpha_mode == "mask",
         "HAS_HOLES": paint.alpha is not None,
         "UNLIT": batch.unlit,
+        "IGNORES_VERTEX_COLORS": batch.ignores_vertex_colors,
+        "LIGHTS_INK": scene_pass.shades and bool(structure.outline and structure.outline.is_lit),
         "OCCLUDED": structure.measures_occlusion and scene_pass.lit,
     }
     is_depth_only = not scene_pass.formats and batch.alpha_mode == "opaque"
@@ -193,6 +199,7 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         tuple(name for name in attributes if not is_depth_only or name in ("position", "shell")),
         (*switches.items(), *texture_switches(batch.style.look.material)),
         structure.fixed,
+        batch.placements,
         lighting,
         scene_pass,
     )

@@ -47,6 +47,16 @@ class ScenePass(NamedTuple):
     def with_marks(self) -> "ScenePass":
         return self._replace(entry_point="solid_and_marks", formats=(*self.formats, formats.MARKS))
 
+    def translucent_marks(self) -> "ScenePass":
+        return self._replace(
+            entry_point="translucent_marks",
+            formats=(formats.MARKS,),
+            cutoff=coverage.inked_when_see_through,
+            depth_bias=(0, 0),
+            antialias=False,
+            encodes_srgb=False,
+        )
+
     def depth_alone(self) -> "ScenePass":
         return self._replace(
             entry_point="cut_out", formats=(), shades=False, lit=False, normal_maps=False
@@ -75,13 +85,6 @@ BACK_FACES = FRONT_FACES._replace(cull="front")
 SHADOW = ScenePass("shadow", "cut_out", (), coverage.casting, cull="none", depth_bias=(-16, 0))
 FADED_SHADOW = SHADOW._replace(
     entry_point="faded", formats=(formats.OPACITY,), cutoff=coverage.casting_faded
-)
-TRANSLUCENT_MARKS = ScenePass(
-    "color holdout",
-    "translucent_marks",
-    (formats.MARKS,),
-    coverage.inked_when_see_through,
-    depth_bias=(0, 0),
 )
 
 _IMAGE = ScenePass("", "solid", (formats.COLOR,), coverage.solid)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from wgsl.compose.bindings import wgsl_accessors
+from wgsl.compose.bindings import Placements, placed_uv, wgsl_accessors
 from wgsl.compose.shader import Shader, Source, constants, library, packaged
 from wgsl.compose.uniforms import wgsl_struct
 from wgsl.params.parameters import Parameters
@@ -53,6 +53,15 @@ def view_sources() -> Sources:
 
 def paint_sources() -> Sources:
     return (*files("hosts", "paint"), PAINT.source, STYLE.source)
+
+
+def placement_source(placements: Placements, *names: str) -> Source:
+    """A function `NAME_uv` for each texture: its place at the surface's `uv`, or else `own`."""
+    functions = (
+        f"fn {name}_uv(uv: Uv, own: Uv) -> Uv {{ return {placed_uv(placements, name, 'own')}; }}\n"
+        for name in names
+    )
+    return Source("generated placements", "".join(functions))
 
 
 def light_sources(lighting: Lighting) -> Sources:

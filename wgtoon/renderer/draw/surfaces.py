@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wgsl.compose.bindings import Placements
 from wgsl.compose.shader import Shader, constants, material_shader
 from wgsl.compose.specialise import Fixed, material_loader
 from wgsl.params.material import Material
@@ -24,6 +25,7 @@ class SurfaceVariant(NamedTuple):
     attributes: tuple[str, ...]
     switches: Switches
     fixed: Fixed
+    placements: Placements
     lighting: Lighting
     scene_pass: ScenePass
 
@@ -46,10 +48,11 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
             **dict(variant.switches),
         ),
         material_loader(variant.fixed),
+        shaders.placement_source(variant.placements, "normal_map", "emission_map"),
     )
     return scene_pipeline(
         gpu,
-        material_shader(variant.model, host, "1"),
+        material_shader(variant.model, host, "1", variant.placements),
         variant.entry_point,
         scene_pass,
         writes_depth=variant.writes_depth,

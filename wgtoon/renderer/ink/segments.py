@@ -12,6 +12,7 @@ from wgsl.params.textures import Texture
 from wgtoon.renderer.draw.pipelines import Pipeline
 from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.ink.shaders import WORKGROUP, ink_kernel, thread_count
+from wgtoon.renderer.ink.width_uvs import WidthUvs
 from wgtoon.renderer.layouts import EDGE_GROUP, SEGMENT, SPAN
 from wgtoon.renderer.resources import coverage
 from wgtoon.renderer.resources.gpu_scene import GpuScene
@@ -50,6 +51,7 @@ class _Key(NamedTuple):
     width_map: Texture | None
     width_channel: int
     inner_edges: int
+    width_uvs: WidthUvs | None
 
 
 class _Group(NamedTuple):
@@ -82,7 +84,11 @@ class Segments:
         self._candidates = gpu.buffer(size, "STORAGE|COPY_DST")
         finding, projecting, first = [], [], 0
         for number, (group, capacity) in enumerate(zip(groups, capacities, strict=True)):
-            page, width_map, width_channel, inner_edges = group.key
+            page, width_map, width_channel, inner_edges, width_uvs = group.key
+            uvs = page.buffer("uvs" if width_map else "position")
+            if width_uvs:
+                uvs, kernel, inputs, workgroups = width_uvs.worked_out(gpu, uvs)
+                finding.append(Dispatch(kernel, inputs, workgroups))
             threads = thread_count(gpu, group.expected)
             uniform = EDGE_GROUP.pack(
                 number=number,
@@ -100,7 +106,7 @@ class Segments:
                 "spans": gpu.upload(group.spans.tobytes(), "STORAGE"),
                 "segments": self.buffer,
                 "shells": page.buffer("shell"),
-                "uvs": page.buffer("uvs" if width_map else "position"),
+                "uvs": uvs,
                 "colors": page.buffer("color" if width_channel else "position"),
                 **sampled(gpu, "width_map", width_map, srgb=False),
             }
@@ -154,6 +160,7 @@ def _key_of(item: Item, antialias: bool) -> _Key:
         outline.width_map if outline and "uvs" in page.attributes else None,
         outline.width_channel if outline and "color" in page.attributes else 0,
         EDGE_FLAGS["SEAM"] if antialias else creases,
+        WidthUvs.of(item),
     )
 
 

@@ -8,9 +8,7 @@ import wgpu
 from wgsl.params.effects import Target
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.pipelines import BLENDS, Pipeline, render_pipeline
-from wgtoon.renderer.draw.scene_pass import TRANSLUCENT_MARKS
 from wgtoon.renderer.draw.screen import screen_shader
-from wgtoon.renderer.draw.shaders import Lighting
 from wgtoon.renderer.gpu.bindings import bind, groups_of
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments
@@ -141,11 +139,13 @@ class TranslucentMarksPass(Pass):
 
     def __init__(self, target: RenderTarget) -> None:
         self._target = target
-        self.reads = self.writes = (target.marks.name, target.depth.name)
+        self._scene_pass = target.scene_pass.translucent_marks()
+        self.writes = (target.marks.name, target.depth.name)
+        self.reads = (*target.needs, *self.writes)
 
     def record(self, frame: Frame) -> None:
-        view = frame.through(self._target.view)
-        draws = frame.scene.draw_list(TRANSLUCENT_MARKS, Lighting())
+        view = self._target.lit_view(frame)
+        draws = frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
         render_pass = frame.recorder.render_pass(self._attachments)
         draws.replay(render_pass, view)
         render_pass.end()

@@ -51,6 +51,8 @@ class Items:
             )
             groups[mesh][item.style, paint.texture, paint.normal_map].append(item)
         self.all = [item for group in groups.values() for each in group.values() for item in each]
+        # MToon draws masked materials after opaque ones, which shows where they share a plane.
+        self.all.sort(key=lambda item: bool(item.paint.look) and item.paint.alpha_mode == "mask")
         self.styles = [*self.given.values(), *self._own.values()]
 
     def _listed(self, pose: Pose, look: Look | None) -> Iterator[Item]:

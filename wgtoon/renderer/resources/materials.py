@@ -7,7 +7,7 @@ import wgpu
 from wgsl.compose.bindings import bindings_of
 from wgsl.compose.specialise import Fixed, trivial_values
 from wgsl.compose.uniforms import pack
-from wgsl.models import TwoBand
+from wgsl.models import MToon, TwoBand
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
@@ -62,6 +62,9 @@ class InkStructure(NamedTuple):
     creases: bool
     contacts: bool
     cut_outs: bool
+    is_lit: bool
+    """Whether the shaded colour tints it, as MToon asks, and not the albedo."""
+    width_map_moves: bool
 
 
 class Structure(NamedTuple):
@@ -87,6 +90,8 @@ def structure_of(look: Look, live: bool) -> Structure:
             bool(outline.crease_width),
             bool(outline.contact_width),
             bool(outline.cutout_width),
+            isinstance(material, MToon) and bool(outline.multiply),
+            isinstance(material, MToon) and material.moves_uvs,
         )
     return Structure(
         type(material),
