@@ -13,7 +13,7 @@ fn stroke_count() -> u32 {
 
 fn thinned_at(stroke: Stroke, point: vec2f, width: f32) -> f32 {
     // A lone line must not thin itself, or it would ripple as it crosses the cells.
-    let own = vec2f(0.8 * width / ink_pass.cell_sides.x, 0.0);
+    let own = width / ink_pass.cell_sides;
     // In a sprite, the coarse grid would let a moving arm change the line on a still leg.
     let coarse = smoothstep(128.0, 256.0, view.image_size.y / view.scale);
     let crowding = max(vec2f(crowding_at(point, 0u), coarse * crowding_at(point, 1u)) - own, vec2f(0.0));

@@ -29,7 +29,7 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let flipped = is_contour && (own == 0.0 || other > 0.0);
     // The other part lists a border too, and draws it from its own face.
     let is_others = flipped && (edge.x & EDGE_BORDER) != 0u;
-    let is_inner = own != 0.0 && (edge.x & edge_group.inner_edges) != 0u;
+    let is_inner = (own != 0.0 || HIDDEN_LINES) && (edge.x & edge_group.inner_edges) != 0u;
     if (is_contour || is_inner) && !is_others {
         let bits = u32(is_contour) * CANDIDATE_CONTOUR
             + u32(flipped) * CANDIDATE_FLIPPED

@@ -70,7 +70,7 @@ fn end_taper(pen: Pen, width: f32, to_end: f32, length: f32) -> f32 {
 /// A line's width where lines would cover `crowding` of the paper: close by, and further round.
 /// A silhouette gives way less, and never fades out.
 fn thinned(width: f32, crowding: vec2f, silhouette: f32, pixel: f32) -> f32 {
-    let crowded = crowding / vec2f(0.22, 0.125);
+    let crowded = crowding / vec2f(0.2, 0.105);
     let kept = inverseSqrt(sqrt(1.0 + crowded * crowded * crowded * crowded));
     let least = min(width, max(0.75 * pixel, 0.35 * width));
     return mix(width * min(kept.x, kept.y), max(width * min(kept.x, sqrt(kept.y)), least), silhouette);

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.params.values import as_count, items_of
+from wgsl.params.values import as_count, as_number, items_of
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, as_path, write_together
 from wgtoon.core import limits
@@ -16,6 +16,8 @@ from wgtoon.core.arrays import Image
 
 DEFAULT_SIZE = (1024, 1024)
 
+_MOST_DPI = 65535
+_EXIF_X, _EXIF_Y, _EXIF_UNIT, _EXIF_INCHES = 282, 283, 296, 2
 _JPEG: dict[str, Any] = {"format": "JPEG", "quality": 95, "subsampling": 0}
 _FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG", "compress_level": 3},
@@ -38,24 +40,35 @@ def as_size(size: object) -> tuple[int, int]:
     return width, height
 
 
-def as_image_path(path: PathLike) -> Path:
-    file = as_path(path)
-    if file.suffix.lower() not in _FORMATS:
-        raise InvalidValueError(f"Cannot save {file}: its name must end in {', '.join(_FORMATS)}.")
+def as_image_path(path: PathLike, *more_suffixes: str) -> Path:
+    file, suffixes = as_path(path), [*_FORMATS, *more_suffixes]
+    if file.suffix.lower() not in suffixes:
+        raise InvalidValueError(f"Cannot save {file}: its name must end in {', '.join(suffixes)}.")
     return file
 
 
-def save(image: ArrayLike, path: PathLike) -> None:
+def as_dpi(dpi: object, path: Path) -> float | None:
+    if dpi is not None and path.suffix.lower() == ".tga":
+        raise InvalidValueError(f"{path} cannot hold a dpi. Save a PNG or a TIFF instead.")
+    return None if dpi is None else as_number(dpi, "dpi", 1, _MOST_DPI)
+
+
+def save(image: ArrayLike, path: PathLike, *, dpi: float | None = None) -> None:
     """Writes an image in the format that its name ends in. A JPEG is laid on white."""
     file = as_image_path(path)
-    write_together({file: encode_image(as_image(image), file.suffix)})
+    write_together({file: encode_image(as_image(image), file.suffix, as_dpi(dpi, file))})
 
 
-def encode_image(image: Image, suffix: str) -> bytes:
+def encode_image(image: Image, suffix: str, dpi: float | None = None) -> bytes:
     import PIL.Image
 
     options, encoded = _FORMATS[suffix.lower()], io.BytesIO()
     picture = PIL.Image.fromarray(over_white(image)[..., :3] if options is _JPEG else image)
+    if dpi and options["format"] == "WEBP":  # It has no field of its own for this.
+        (exif := PIL.Image.Exif()).update({_EXIF_X: dpi, _EXIF_Y: dpi, _EXIF_UNIT: _EXIF_INCHES})
+        options = options | {"exif": exif}
+    elif dpi:
+        options = options | {"dpi": (dpi, dpi)}
     try:
         picture.save(encoded, **options)
     except (OSError, ValueError) as error:

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from wgsl.params.effects import EFFECTS
 from wgsl.params.material import MODELS
 from wgsl.params.textures import ImageFile, Texture
 from wgsl.support.errors import (
@@ -122,6 +123,12 @@ def _has_header(keys: toml_text.Keys) -> bool:
 
 
 def _check_models(look: LookParts) -> None:
+    for name, values in look.sections.items():
+        if EFFECTS.get(name, type(values)) is not type(values):
+            raise InvalidValueError(
+                f'In a look file, "{name}" means another class than this {type(values).__name__}. '
+                "Give the class an `effect_name` of its own, or use its latest definition."
+            )
     for model in (type(each.material) for each in (look, *look.overrides.values())):
         if MODELS.get(model.model) is not model:
             raise InvalidValueError(

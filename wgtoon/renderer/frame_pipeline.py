@@ -12,7 +12,7 @@ from wgtoon.renderer.draw import scene_pass as scene_passes
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorder
-from wgtoon.renderer.ink.passes import CompositePass, InkBuffers, TracePass
+from wgtoon.renderer.ink.passes import CompositePass, InkBuffers, InkMode, TracePass
 from wgtoon.renderer.ink.segments import is_traced
 from wgtoon.renderer.passes.base import Frame, Pass, needed
 from wgtoon.renderer.passes.effects import EffectPass
@@ -67,8 +67,18 @@ class Plan(NamedTuple):
 class FramePipeline:
     """Draws one size of image. Its passes are listed again only when a look's structure changes."""
 
-    def __init__(self, gpu: Gpu, tile: Tile, layer: str, antialias: bool, background: Rgba) -> None:
-        self._gpu, self._layer = gpu, layer
+    def __init__(
+        self,
+        gpu: Gpu,
+        tile: Tile,
+        layer: str,
+        antialias: bool,
+        background: Rgba,
+        ink: InkMode = "drawn",
+    ) -> None:
+        self._gpu, self._layer, self._ink = gpu, layer, ink
+        self.stroke_lists: list[tuple[wgpu.GPUBuffer, float]] = []
+        """Those of the latest frame."""
         self._background = background if background[3] else (0, 0, 0, 0)
         self._targets = Targets(gpu, tile)
         self._is_image = scene_passes.LAYERS[layer].formats == (formats.COLOR,)
@@ -108,6 +118,7 @@ class FramePipeline:
         passes, image = self._plan(gpu_scene, frame.look, scale)
         for each in passes:
             each.record(frame)
+        self.stroke_lists = frame.stroke_lists
         return image
 
     def _plan(self, scene: GpuScene, look: Look, scale: float) -> Plan:
@@ -163,7 +174,7 @@ class FramePipeline:
             blends = True
         sees_through = self._layer != "lines" and (content.ordered or content.unordered)
         is_last = not (blends or sees_through or content.translucent_edges or effects or scale > 1)
-        buffers = InkBuffers(target)
+        buffers = InkBuffers(target, self._ink)
         if content.edges:
             trace = TracePass(target, buffers, translucent=False, is_first=True)
             passes += [trace, last := CompositePass(target, buffers, trace, color, is_last)]

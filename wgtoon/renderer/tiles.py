@@ -53,9 +53,7 @@ def tiles_of(size: tuple[int, int], longest_texture: int) -> list[Tile]:
 
 def joined(pieces: Iterator[Image], tiles: list[Tile]) -> Image:
     width, height = map(int, tiles[0].image_size)
-    # Neighbours overlap by two margins.
-    steps = (sorted({tile.corner[axis] for tile in tiles})[:2][-1] for axis in (0, 1))
-    margins = [(side - step) // 2 for side, step in zip(tiles[0].size, steps, strict=True)]
+    margins = margins_of(tiles)
     image: Image | None = None
     for tile, piece in zip(tiles, pieces, strict=False):
         image = np.empty((height, width, piece.shape[2]), np.uint8) if image is None else image
@@ -66,6 +64,12 @@ def joined(pieces: Iterator[Image], tiles: list[Tile]) -> Image:
         image[y + skip_y : y + len(piece), x + skip_x : x + piece.shape[1]] = kept
     assert image is not None
     return image
+
+
+def margins_of(tiles: list[Tile]) -> list[int]:
+    """Across and down. Neighbours overlap by two margins."""
+    steps = (sorted({tile.corner[axis] for tile in tiles})[:2][-1] for axis in (0, 1))
+    return [(side - step) // 2 for side, step in zip(tiles[0].size, steps, strict=True)]
 
 
 def _cuts(length: int, longest: int, margin: int) -> tuple[int, list[int]]:

@@ -59,7 +59,10 @@ class Judge:
                 if isinstance(expected, str) or isinstance(picture, str):
                     yield Check(AGREE, where, "not run", case.name, "One of the two did not draw.")
                 else:
-                    tolerance = SAME_RASTERISER if same else ANY_RASTERISER
+                    # A user's effect may magnify the one level by which its input differs.
+                    tolerance = (
+                        SAME_RASTERISER if same and not case.look.effects else ANY_RASTERISER
+                    )
                     yield self._compare(AGREE, where, case, expected, picture, tolerance)
 
     def _compare(

@@ -4,15 +4,18 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
-from wgsl.params.material import Material
+from wgsl.params.effects import Effect
+from wgsl.params.parameters import Parameters
 from wgsl.support.errors import WgtoonError
 from wgsl.support.files import read_file
 from wgtoon.core import limits
 from wgtoon.looks.look import Look
 from wgtoon.viewer.edits import with_materials
 from wgtoon.viewer.views import unlisted
+
+_Shaded = TypeVar("_Shaded", bound=Parameters)
 
 
 class WatchedFile:
@@ -81,11 +84,11 @@ class _Text:
 
 
 class LiveShaders:
-    """Pipelines are kept by model class, so each version of a user's WGSL gets a subclass."""
+    """Pipelines are kept by class, so each version of a user's WGSL gets a subclass."""
 
     def __init__(self) -> None:
-        self._files: dict[type[Material], WatchedFile] = {}
-        self._versions: dict[type[Material], type[Material]] = {}
+        self._files: dict[type[Parameters], WatchedFile] = {}
+        self._versions: dict[type[Parameters], type[Parameters]] = {}
 
     def poll(self) -> bool:
         edited = [model for model, file in self._files.items() if file.changed()]
@@ -94,18 +97,19 @@ class LiveShaders:
         return bool(edited)
 
     def current(self, look: Look) -> Look:
-        """For drawing only: the look with each user's model as its file now stands."""
-        return with_materials(look, self._current)
+        """For drawing only: the look with each user's WGSL as its file now stands."""
+        effects = [self._current(each) for each in look.effects]
+        return with_materials(look, self._current).replace(effects=effects)
 
-    def _current(self, material: Material) -> Material:
-        model = type(material)
+    def _current(self, values: _Shaded) -> _Shaded:
+        model = type(values)
         if model not in self._versions:
             self._versions[model] = self._read(model)
         if (version := self._versions[model]) is model:
-            return material
-        return version(**{name: getattr(material, name) for name in model.parameters})
+            return values
+        return cast(_Shaded, version(**{name: getattr(values, name) for name in model.parameters}))
 
-    def _read(self, model: type[Material]) -> type[Material]:
+    def _read(self, model: type[Parameters]) -> type[Parameters]:
         shader = getattr(model, "shader", None)
         if model.__module__.startswith("wgsl.") or not isinstance(shader, (str, Path)):
             return model
@@ -115,5 +119,6 @@ class LiveShaders:
             text = _Text(path.name, path.read_text(encoding="utf-8-sig"))
         except (OSError, UnicodeDecodeError):
             return model  # The renderer reports it.
+        name = {"effect_name": model.effect_name} if issubclass(model, Effect) else {}
         with unlisted():
-            return cast(type[Material], type(model.__name__, (model,), {"shader": text}))
+            return cast(type[Parameters], type(model.__name__, (model,), {"shader": text, **name}))

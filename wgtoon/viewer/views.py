@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 
+from wgsl.params.effects import EFFECTS
 from wgsl.params.material import MODELS, Material
 from wgtoon.looks.look import Look
 from wgtoon.viewer.edits import materials_of, with_materials
@@ -15,13 +16,15 @@ _UVS = "UV grid"
 
 @contextmanager
 def unlisted() -> Iterator[None]:
-    """Models defined in this block stay out of look files and menus."""
-    listed = dict(MODELS)
+    """Models and effects defined in this block stay out of look files and menus."""
+    models, effects = dict(MODELS), dict(EFFECTS)
     try:
         yield
     finally:
         MODELS.clear()
-        MODELS.update(listed)
+        MODELS.update(models)
+        EFFECTS.clear()
+        EFFECTS.update(effects)
 
 
 with unlisted():

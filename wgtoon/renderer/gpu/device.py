@@ -39,7 +39,7 @@ class Gpu:
             raise GpuError(f"{adapter.name} could not be started: {_words(error)}") from None
         with _opening:
             self._submitter, self._copiers = _workers()
-        self._latest: Job[None] | None = None
+        self._latest: Job[Any] | None = None
         self.is_lost = False
         self._lock = threading.RLock()
         self._cached: dict[Hashable, object] = {}
@@ -53,7 +53,7 @@ class Gpu:
         with self._lock, self._reporting():
             yield
 
-    def in_order(self, work: Callable[[], None]) -> Job[None]:
+    def in_order(self, work: Callable[[], _Made]) -> Job[_Made]:
         """Runs it on another thread, after every job given so far."""
         with self.exclusive():
             self._latest = job = self._start(self._submitter, work)

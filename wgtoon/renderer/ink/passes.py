@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -26,6 +27,9 @@ from wgtoon.renderer.resources.gpu_scene import GpuScene
 from wgtoon.renderer.resources.targets import color_attachment
 from wgtoon.scene.lights import PointLight, Sun
 
+InkMode: TypeAlias = Literal["drawn", "visible", "hidden"]
+"""Strokes are drawn, or else the visible or the hidden ones are only listed, for vector output."""
+
 _MOST_STROKES = 2_300_000
 # The fine grid's cells are this share of the image's height, and at least this many pixels.
 _CELL_SHARE, _LEAST_CELL = 1 / 64, 5
@@ -35,8 +39,8 @@ _COARSE_CELL = 3
 class InkBuffers:
     """What tracing leaves for the composite. The solid and the see-through layer share them."""
 
-    def __init__(self, target: RenderTarget) -> None:
-        self._target, view = target, target.view
+    def __init__(self, target: RenderTarget, mode: InkMode) -> None:
+        self._target, view, self.mode = target, target.view, mode
         image_height = target.targets.tile.image_size[1]
         fine = max(_CELL_SHARE * image_height, _LEAST_CELL) * view.scale
         self.cell_sides = fine, _COARSE_CELL * fine
@@ -81,8 +85,14 @@ class TracePass(Pass):
 
     def record(self, frame: Frame) -> None:
         recorder, target = frame.recorder, self._target
-        view, trace = frame.through(target.view), self.trace_of(frame.scene)
-        segments = frame.scene.derived(Segments, self._translucent, target.scene_pass.antialias)
+        traits = (self._translucent, target.scene_pass.antialias, self._buffers.mode == "hidden")
+        view, segments = frame.through(target.view), frame.scene.derived(Segments, *traits)
+        if segments not in self._traces:
+            made = Trace(frame.scene, segments, target, self._buffers, self._translucent)
+            self._traces[segments] = made
+        trace = self._traces[segments]
+        if self._buffers.mode != "drawn":
+            frame.stroke_lists.append((trace.strokes, target.view.scale))
         self._buffers.clear(frame, keeps_crowding=not self._is_first)
         segments.clear(recorder)
         dispatches = trace.prepare(frame)
@@ -91,13 +101,6 @@ class TracePass(Pass):
         for each in (*segments.dispatches, *dispatches):
             each.record(compute_pass)
         compute_pass.end()
-
-    def trace_of(self, scene: GpuScene) -> "Trace":
-        segments = scene.derived(Segments, self._translucent, self._target.scene_pass.antialias)
-        if segments not in self._traces:
-            made = Trace(scene, segments, self._target, self._buffers, self._translucent)
-            self._traces[segments] = made
-        return self._traces[segments]
 
 
 class Trace:
@@ -134,14 +137,15 @@ class Trace:
         }
         switches: Switches = (
             ("ANTIALIAS", antialias),
-            ("HIDDEN_LINES", False),
+            ("HIDDEN_LINES", buffers.mode == "hidden"),
             ("DRAWS_NORMALS", target.scene_pass.shader == LAYERS["normals"].shader),
         )
         steps = [("tracing trace", "trace_segments")]
-        if finds_borders:
+        if finds_borders and buffers.mode != "hidden":
             steps += [("tracing borders", "find_borders"), ("tracing borders", "trace_borders")]
         if outlines:
-            steps += [("draw", "thin_strokes"), ("draw", "draw_strokes")]
+            steps += [("draw", "thin_strokes")]
+            steps += [("draw", "draw_strokes")] * (buffers.mode == "drawn")
         self._kernels = {}
         for files, entry_point in steps:
             kernel = gpu.recent(ink_kernel, f"canvas lists {files}", entry_point, switches)

@@ -64,7 +64,7 @@ class _Group(NamedTuple):
 class Segments:
     """Of the solid items or the see-through ones. Without smoothing, only of those with ink."""
 
-    def __init__(self, scene: GpuScene, translucent: bool, antialias: bool) -> None:
+    def __init__(self, scene: GpuScene, translucent: bool, antialias: bool, hidden: bool) -> None:
         gpu, groups = scene.gpu, list(_groups(scene, translucent, antialias))
         self.expected = sum(each.expected for each in groups)
         wanted = [
@@ -110,7 +110,7 @@ class Segments:
                 "colors": page.buffer("color" if width_channel else "position"),
                 **sampled(gpu, "width_map", width_map, srgb=False),
             }
-            shared = (("MOST_EDGE_GROUPS", counters),)
+            shared = (("MOST_EDGE_GROUPS", counters), ("HIDDEN_LINES", hidden))
             painted = (("HAS_WIDTH_MAP", bool(width_map)), ("WIDTH_CHANNEL", width_channel))
             find = gpu.recent(ink_kernel, "edges find", "find_edges", shared)
             project = gpu.recent(ink_kernel, "edges project", "project_edges", shared + painted)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import wgpu
 
@@ -29,6 +29,8 @@ class Frame:
     """The point of the world that positions on the GPU are relative to."""
     live: bool
     """The look is being tuned, so no value may be fixed in a shader."""
+    stroke_lists: list[tuple[wgpu.GPUBuffer, float]] = field(default_factory=list)
+    """Ink that was listed and not drawn, with its texels to a pixel's side."""
 
     def through(self, view: View) -> wgpu.GPUBindGroup:
         """The view's bind group, with its uniform brought up to this frame."""

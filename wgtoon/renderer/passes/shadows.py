@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wgtoon.core.arrays import Integers
 from wgtoon.renderer.draw.scene_pass import FADED_SHADOW, SHADOW
 from wgtoon.renderer.draw.shaders import Lighting
 from wgtoon.renderer.gpu import formats
@@ -18,6 +19,7 @@ from wgtoon.renderer.resources.gpu_scene import GpuScene
 from wgtoon.renderer.resources.lights import Lights, ShadowPlan
 from wgtoon.renderer.resources.targets import color_attachment, depth_attachment
 from wgtoon.renderer.resources.views import view_group
+from wgtoon.scene.pose import Pose
 
 LIGHTS = "lights"
 
@@ -78,7 +80,7 @@ class ShadowPass(Pass):
             return
         maps, uniform = self._maps_for(plan), VIEW.zeros(1)
         self.lights.shadow_maps = maps.resources
-        uniform["model_size"] = pose.model_size if scene.derived(_has_cards) else 1
+        uniform["model_size"] = _size_for_cards(scene, pose)
         for at, view in enumerate(each for views in plan.views for each in views):
             uniform["clip_from_world"], uniform["eye"] = np.reshape(view.columns, (4, 4)), view.eye
             recorder.write(self._view, uniform.tobytes())
@@ -118,6 +120,19 @@ class ShadowPass(Pass):
 
 def _has_faded_casters(scene: GpuScene) -> bool:
     return any(coverage.casting_faded(item) is not None for item in scene.items)
+
+
+def _size_for_cards(scene: GpuScene, pose: Pose) -> float:
+    """What a card is small beside: the model, unless that is nothing but cards on a wall."""
+    if not scene.derived(_has_cards):
+        return 1
+    solids = pose.radii[scene.derived(_rows_with_solids)]
+    return max(pose.model_size, 2 * (solids.min() if len(solids) else pose.subject_sphere.radius))
+
+
+def _rows_with_solids(scene: GpuScene) -> Integers:
+    rows = [item.row for item in scene.items if not item.slot.upload.edges.shells.cards.all()]
+    return np.array(rows, np.intp)
 
 
 def _has_cards(scene: GpuScene) -> bool:

@@ -71,16 +71,20 @@ def _flags(item: Item) -> int:
 
 
 def _fading_groups(pose: Pose, items: Sequence[Item]) -> list[int]:
-    """The faded parts below one top node are one object. The numbers run from 1 to 255."""
-    if all(item.style.structure.opacity == 1 for item in items):
+    """The faded parts below one top node are one object, if they are most of its faces.
+
+    Fewer are its windows or its visor. The numbers run from 1 to 255.
+    """
+    fades = np.array([item.style.structure.opacity < 1 for item in items], bool)
+    if not fades.any():
         return [0] * len(items)
     roots: list[int] = []
     for node in pose.layout.nodes:
         roots.append(node.index if node.parent == NO_PARENT else roots[node.parent])
+    tops = [roots[pose.layout.node_indices[item.row]] for item in items]
+    balance = np.bincount(tops, np.where(fades, 1, -1) * [item.face_count for item in items])
     numbers: dict[int, int] = {}
     return [
-        numbers.setdefault(roots[pose.layout.node_indices[item.row]], 1 + len(numbers) % 255)
-        if item.style.structure.opacity < 1
-        else 0
-        for item in items
+        numbers.setdefault(top, 1 + len(numbers) % 255) if fade and balance[top] > 0 else 0
+        for top, fade in zip(tops, fades, strict=True)
     ]

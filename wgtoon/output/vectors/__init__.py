@@ -1,0 +1,1 @@
+"""Writes the ink as SVG paths."""
