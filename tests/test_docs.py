@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import wgtoon as wt
-from support import rigs
+from support import figures, rigs
 from wgtoon.looks.file import preset_names
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,6 +32,8 @@ def state(tmp_path, monkeypatch):
     model.json["animations"][0]["name"] = "Run"
     for name in ("hero.glb", "villain.glb"):
         model.save(tmp_path, name)
+    figures.avatar().save(tmp_path, "avatar.vrm")
+    (tmp_path / "walk.bvh").write_text(figures.bvh([((0, 0.95, z), {}) for z in (0, 0.5)]))
     wt.Look.load("toon").save(tmp_path / "hero.toml")
     corners = "vertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1"
     (tmp_path / "bracket.stl").write_text(

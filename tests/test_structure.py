@@ -13,6 +13,8 @@ EXCEPTIONS = {
     # Camera.fit measures a scene, and a scene holds cameras.
     ("wgtoon.scene.camera", "wgtoon.scene.framing"),
     ("wgtoon.scene.camera", "wgtoon.scene.scene"),
+    # Scene.add_clip reads a file, and a loader makes a scene.
+    ("wgtoon.scene.scene", "wgtoon.loaders.motion"),
     # A notebook shows a scene or a look by rendering it.
     ("wgtoon.scene.scene", "wgtoon.viewer.previews"),
     ("wgtoon.looks.look", "wgtoon.viewer.previews"),

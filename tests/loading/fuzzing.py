@@ -19,6 +19,7 @@ import trimesh
 
 import wgtoon as wt
 from loading import samples
+from support import figures
 from wgsl.params.material import MODELS
 from wgtoon.looks.file import preset_names
 
@@ -75,18 +76,38 @@ def mutate_bytes(rng, data, keep_length=False):
 def gltf_inputs(rng):
     seeds = [samples.animated(), samples.furnished(), samples.old_avatar(), samples.packed_quad()]
     seeds += [samples.draco(), samples.draco(preserve_order=True, create_metadata=True)]
-    for seed in seeds:  # Spell out what the writer would add, so that it is mutated too.
-        whole = seed.to_bytes()
-        seed.json = json.loads(whole[20 : 20 + struct.unpack_from("<I", whole, 12)[0]])
     while True:
-        seed, roll = rng.choices(seeds, (4, 4, 2, 1, 1, 1))[0], rng.random()
-        tree = mutate_tree(rng, seed.json) if roll < 0.7 else seed.json
-        binary = mutate_bytes(rng, seed.binary, True) if 0.6 < roll < 0.95 else seed.binary
-        text = json.dumps(tree).encode()
-        body = struct.pack("<I4s", len(text), b"JSON") + text
-        body += struct.pack("<I4s", len(binary), b"BIN\0") + binary
-        data = struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
-        yield {"a.glb": data if roll < 0.95 else mutate_bytes(rng, data)}
+        yield {"a.glb": mutate_gltf(rng, rng.choices(seeds, (4, 4, 2, 1, 1, 1))[0])}
+
+
+def mutate_gltf(rng, seed):
+    # What the writer would add is spelled out, so that it is mutated too.
+    whole, roll = seed.to_bytes(), rng.random()
+    tree = json.loads(whole[20 : 20 + struct.unpack_from("<I", whole, 12)[0]])
+    tree = mutate_tree(rng, tree) if roll < 0.7 else tree
+    binary = mutate_bytes(rng, seed.binary, True) if 0.6 < roll < 0.95 else seed.binary
+    text = json.dumps(tree).encode()
+    body = struct.pack("<I4s", len(text), b"JSON") + text
+    body += struct.pack("<I4s", len(binary), b"BIN\0") + binary
+    data = struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    return data if roll < 0.95 else mutate_bytes(rng, data)
+
+
+def character_inputs(rng):
+    """A model and then a clip's file, one of them damaged."""
+    models = [samples.swinging_avatar(), figures.Figure("n"), figures.Figure("unreal", seed=1)]
+    keys = {time: (figures.stride(40 * time), (0, 0, time)) for time in (0, 0.2)}
+    clips = [figures.Figure(skin=False).animate(keys), figures.Figure().animate(keys)]
+    clips[0].as_vrm("VRMC_vrm_animation", expressions={"preset": {"aa": {"node": 0}}})
+    take = figures.bvh([((0, 0.95, 0), {})] * 2).encode()
+    while True:
+        model, clip, roll = rng.choices(models, (4, 1, 1))[0], rng.choice(clips), rng.random()
+        if roll < 0.6:
+            yield {"a.vrm": mutate_gltf(rng, model), "a.clip.glb": clip.to_bytes()}
+        elif roll < 0.85:
+            yield {"a.vrm": model.to_bytes(), "a.clip.glb": mutate_gltf(rng, clip)}
+        else:
+            yield {"b.vrm": model.to_bytes(), "b.clip.bvh": mutate_bytes(rng, take)}
 
 
 def mesh_inputs(rng):
@@ -140,7 +161,16 @@ def use_model(path):
     wt.Camera.fit(scene)
 
 
+def use_character(path):
+    scene = wt.load(path)
+    scene.pose(expression=dict.fromkeys(scene.expressions, 0.7), gaze=(1, 2, 3))
+    scene.set_pose("relaxed")
+    wt.Camera.fit(scene, frame="bust")
+    scene.pose(scene.add_clip(next(path.parent.glob(f"{path.stem}.clip.*"))), 0.1)
+
+
 READERS = {
+    "characters": (character_inputs, use_character),
     "gltf": (gltf_inputs, use_model),
     "meshes": (mesh_inputs, use_model),
     "looks": (look_inputs, wt.Look.load),

@@ -6,7 +6,7 @@ import DracoPy
 import meshopt
 import numpy as np
 
-from support import shapes
+from support import figures, shapes
 from support.gltf import Gltf
 
 MTOON = "VRMC_materials_mtoon"
@@ -137,6 +137,34 @@ def old_avatar():
             "textureProperties": {"_MainTex": 0, "_BumpMap": 0, "_OutlineWidthTexture": 0},
         }
     )
+
+
+def swinging_avatar():
+    tint = {"material": 0, "type": "color", "targetValue": [1, 0, 0, 1]}
+    slide = {"material": 0, "offset": [0.5, 0], "scale": [1, 2]}
+    binds = {"materialColorBinds": [tint], "textureTransformBinds": [slide]}
+    ranges = {"rangeMapVerticalUp": {"inputMaxValue": 40, "outputScale": 8}}
+    gltf = figures.avatar({"happy": binds | {"overrideBlink": "blend"}}, ranges)
+    hair = [gltf.child_of("head", (0, 0.1, -0.1))]
+    hair.append(gltf.child_of(hair[0], (0, -0.1, 0)))
+    settings = {"stiffness": 1, "gravityPower": 0.1, "gravityDir": [0, -1, 0], "hitRadius": 0.02}
+    capsule = {"offset": [0, 0, 0], "tail": [0, 0.1, 0], "radius": 0.1}
+    gltf.json["extensions"]["VRMC_springBone"] = {
+        "springs": [
+            {
+                "joints": [{"node": each} | settings for each in hair],
+                "colliderGroups": [0],
+                "center": 0,
+            }
+        ],
+        "colliders": [{"node": gltf.nodes["head"], "shape": {"capsule": capsule}}],
+        "colliderGroups": [{"colliders": [0]}],
+    }
+    for kind, axis in (("roll", "X"), ("aim", "PositiveX")):
+        constraint = {kind: {"source": gltf.nodes["leftHand"], f"{kind}Axis": axis, "weight": 0.5}}
+        extensions = {"VRMC_node_constraint": {"constraint": constraint}}
+        gltf.child_of("leftLowerArm", (0.1, 0, 0), extensions=extensions)
+    return gltf
 
 
 def animated():

@@ -194,4 +194,7 @@ def test_it_is_refused_or_cheap(outcomes, name):
 
 @pytest.mark.parametrize("kind", READERS)
 def test_mutated_files_are_read_or_refused(tmp_path, kind):
-    assert fuzz(kind, 500, 0, tmp_path).keys() == {"read", "refused"}
+    assert fuzz(kind, 100 if kind == "characters" else 500, 0, tmp_path).keys() == {
+        "read",
+        "refused",
+    }

@@ -30,9 +30,12 @@ fn pose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 
     for (var each = 0u; each < run.target_count; each++) {
         let weight = palette[run.first_weight + each];
-        let at = row + 10u + 2u * run.influence_count + 6u * each;
-        position += weight * rest_vector(at);
-        normal += weight * rest_vector(at + 3u);
+        // An avatar has scores of targets, and an expression uses a few.
+        if weight != 0.0 {
+            let at = row + 10u + 2u * run.influence_count + 6u * each;
+            position += weight * rest_vector(at);
+            normal += weight * rest_vector(at + 3u);
+        }
     }
 
     if run.skinned != 0u {

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import wgtoon as wt
+from wgtoon.cli.acting import ActingOptions, FrameOptions
 from wgtoon.cli.jobs import BatchOptions, Output, run_job
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
@@ -20,17 +21,20 @@ def animate(
     layer: Literal["color", "lines", "normals"] = "color",
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
+    acting: ActingOptions | None = None,
     camera: CameraOptions | None = None,
+    framing: FrameOptions | None = None,
     image: ImageOptions | None = None,
     batch: BatchOptions | None = None,
 ) -> None:
     """Draw a clip, a turntable or both, as a film that loops.
 
     Args:
-        models: glTF, GLB, VRM, OBJ, STL or PLY files. Without any, the demo scene.
+        models: glTF, VRM, FBX, OBJ, STL or other model files. Without any, the demo scene.
         output: An MP4, WebM, GIF or WebP file, or a folder for numbered PNGs. For several models,
             a folder of GIFs, or of whatever --format says.
-        clip: The animation to play. Without one, the film is a turntable.
+        clip: The animation to play: the model's own, or a VRMA, FBX, BVH or glTF file, with #Name
+            to pick one of several. Without one, the film is a turntable.
         turntable: Turns the model once round while the clip plays.
         fps: Frames per second.
         seconds: The film's length. By default one play of the clip, or about 4 for a turntable.
@@ -55,5 +59,7 @@ def animate(
         size=parse_size(size),
         layer=layer,
         **(camera or CameraOptions()).build(),
+        **(acting or ActingOptions()).build(),
+        **(framing or FrameOptions()).build(),
         **(image or ImageOptions()).build(),
     )

@@ -13,16 +13,21 @@ if TYPE_CHECKING:
 
 
 def info(model: Path | None = None, /, *, root: Root = None) -> None:
-    """List what is in a model: the names that --hide, --clip and overrides use.
+    """List what is in a model: the names that options and overrides use.
 
     Args:
-        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+        model: A glTF, VRM, FBX, OBJ, STL or other model file, or a file of clips.
+            Without one, the demo scene.
     """
     import numpy as np
 
+    from wgtoon.loaders import ONLY_MOTION, load_for_motion
     from wgtoon.scene.points import posed_points
 
-    scene = wt.demo_scene() if model is None else wt.load(model, root)
+    if model and model.suffix.lower() in ONLY_MOTION:
+        scene = load_for_motion(model, root)
+    else:
+        scene = wt.demo_scene() if model is None else wt.load(model, root)
     drawn = [(node, node.mesh) for node in scene.nodes if node.mesh]
     summary = [("Triangles", f"{scene.triangle_count}"), ("Nodes with meshes", f"{len(drawn)}")]
     if points := list(posed_points(scene.pose())):
@@ -42,6 +47,9 @@ def info(model: Path | None = None, /, *, root: Root = None) -> None:
     paints = dict.fromkeys(part.paint for _, mesh in drawn for part in mesh.parts)
     print_table(("Material", "Colour", "Has"), dict.fromkeys(map(_describe, paints)))
     print_table(("Clip", "Seconds"), [(name, f"{end:.2f}") for name, end in scene.clips.items()])
+    print_table(("Bone", "Node"), [(bone, node.name) for bone, node in scene.bones.items()])
+    print_table(("Expression",), [(name,) for name in scene.expressions])
+    print_table(("Camera",), [(name,) for name in scene.cameras])
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

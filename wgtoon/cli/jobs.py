@@ -52,7 +52,7 @@ def run_job(
         raise InvalidValueError("-o is empty. Name the output.")
     scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), as_path(output)
     names_a_folder = (path.is_dir() or output.endswith(("/", "\\"))) and not writes_folders
-    work = partial(_in_look, partial(job, **options), look)
+    work = partial(_for_scene, partial(job, **options), look, scene, options.get("clip"))
     with protecting(look.inputs):
         if len(models) > 1 or batch.format or batch.scheduler or (models and names_a_folder):
             ending = (batch.format or default_format).lower().lstrip(".")
@@ -66,9 +66,20 @@ def run_job(
                 work(scene.build(models[0] if models else None), output, **reports)
 
 
-def _in_look(
-    job: Callable[..., object], look: LookChoice, scene: "Scene", output: PathLike, **more: object
+def _for_scene(
+    job: Callable[..., object],
+    look: LookChoice,
+    options: SceneOptions,
+    clip: object,
+    scene: "Scene",
+    output: PathLike,
+    **more: object,
 ) -> None:
+    """Runs the job with the look and the clips that depend on its model."""
+    if isinstance(clip, str):
+        more["clip"] = options.clip_in(scene, clip)
+    elif isinstance(clip, list):
+        more["clip"] = [options.clip_in(scene, each) for each in dict.fromkeys(clip)]
     job(scene, output, look.for_scene(scene), **more)
 
 

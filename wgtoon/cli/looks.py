@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 import wgtoon as wt
 from wgsl.support.outputs import check_output_paths
+from wgtoon.cli.acting import ActingOptions, FrameOptions
 from wgtoon.cli.info import print_table
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
@@ -23,13 +24,15 @@ def looks(
     schema: bool = False,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
+    acting: ActingOptions | None = None,
     camera: CameraOptions | None = None,
+    framing: FrameOptions | None = None,
     image: ImageOptions | None = None,
 ) -> None:
     """List the presets, or draw a model in all of them, beside any look of your own.
 
     Args:
-        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+        model: A glTF, VRM, FBX, OBJ, STL or other model file. Without one, the demo scene.
         output: The gallery's image file. Without it, the presets are listed.
         size: WIDTHxHEIGHT of each picture.
         clip: The animation to pose the model with.
@@ -55,8 +58,11 @@ def looks(
         as_image_path(output),
         (camera or CameraOptions()).build() | (image or ImageOptions()).build(),
     )
+    options |= (acting or ActingOptions()).build() | (framing or FrameOptions()).build()
     choice = (look or LookOptions()).choose()
-    built = (scene or SceneOptions()).build(model)
+    scene = scene or SceneOptions()
+    built = scene.build(model)
+    clip = None if clip is None else scene.clip_in(built, clip)
     own = choice.for_scene(built)
     check_output_paths([path], choice.inputs | inputs_of(built, own))
     labelled: dict[str, wt.Look | str] = {name: name for name in preset_names()}

@@ -20,6 +20,7 @@ Root: TypeAlias = Annotated[
     Path | None,
     Parameter(help="Also allows the files that the model names in or below this folder."),
 ]
+_REPEATED_FOR_CHARACTERS = Parameter(group="Character", show_default=False)
 
 
 class LookChoice(NamedTuple):
@@ -94,12 +95,26 @@ class SceneOptions:
     shade_unlit: bool = False
     """Shades the materials that the file marks as unlit."""
     root: Root = None
+    pose: Annotated[str | None, Parameter(group="Character")] = None
+    """Poses a humanoid: relaxed, t or rest."""
+    prop: Annotated[list[str], _REPEATED_FOR_CHARACTERS] = field(default_factory=list)
+    """Puts a model on a bone or node, as in rightHand=sword.glb. Repeatable."""
+    bone: Annotated[list[str], _REPEATED_FOR_CHARACTERS] = field(default_factory=list)
+    """Names a humanoid bone that is not recognised, as in hips=Pelvis. Repeatable."""
+    clip_bone: Annotated[list[str], _REPEATED_FOR_CHARACTERS] = field(default_factory=list)
+    """The same, for the skeleton in a --clip file."""
 
     def build(self, model: Path | None, in_batch: bool = False) -> "Scene":
         sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
         scene = wt.demo_scene() if model is None else self._load(model)
         if not scene.triangle_count:
             raise InvalidValueError(f"{model} has no triangles to draw.")
+        if self.bone:
+            scene.bones = dict(parse_pairs(self.bone, "--bone BONE=NODE"))
+        if self.pose is not None:
+            scene.set_pose(self.pose)
+        for place, file in parse_pairs(self.prop, "--prop BONE=FILE"):
+            scene.add(wt.load(file, self.root), parent=place, name=Path(file).stem)
         for glob in self.hide:
             if in_batch and not scene.find(glob):
                 notify(f'{model}: no node matches "{glob}".')
@@ -109,10 +124,22 @@ class SceneOptions:
             scene.lights = [sun]
         return scene
 
+    def clip_in(self, scene: "Scene", clip: str) -> str:
+        """The name of the clip that `--clip` means, after adding it if it is a file's."""
+        from wgtoon.loaders.motion import is_clip_file
+
+        if clip in scene.clips or not is_clip_file(clip):
+            return clip
+        bones = dict(parse_pairs(self.clip_bone, "--clip-bone BONE=NODE"))
+        return scene.add_clip(clip, bones=bones, root=self.root)
+
     def arguments(self) -> list[str]:
-        """The options, other than the sun, that would build the same scene again."""
+        """The options, other than the sun and the pose, that would build the same scene again."""
         values = {"crease-angle": self.crease_angle, "scene": self.scene, "root": self.root}
         arguments = [f"--hide={glob}" for glob in self.hide]
+        arguments += [f"--bone={pair}" for pair in self.bone]
+        arguments += [f"--prop={pair}" for pair in self.prop]
+        arguments += [f"--clip-bone={pair}" for pair in self.clip_bone]
         arguments += [f"--{name}={value}" for name, value in values.items() if value is not None]
         arguments += [f"--up={self.up}"] if self.up != "y" else []
         return arguments + (["--shade-unlit"] if self.shade_unlit else [])
@@ -184,6 +211,14 @@ def parse_size(text: str, option: str = "--size") -> tuple[int, int]:
     if not match:
         raise InvalidValueError(f'{option} takes WIDTHxHEIGHT, as in 1920x1080, not "{text}".')
     return as_size((int(match[1]), int(match[2] or match[1])))
+
+
+def parse_pairs(texts: list[str], usage: str) -> list[tuple[str, str]]:
+    pairs = [(name.strip(), value.strip()) for name, _, value in (t.partition("=") for t in texts)]
+    for text, pair in zip(texts, pairs, strict=True):
+        if not all(pair):
+            raise InvalidValueError(f'Write {usage}, not "{text}".')
+    return pairs
 
 
 def parse_numbers(text: str, usage: str) -> list[float]:

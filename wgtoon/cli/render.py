@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import wgtoon as wt
+from wgtoon.cli.acting import ActingOptions, FrameOptions
 from wgtoon.cli.jobs import BatchOptions, Output, run_job
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
@@ -16,17 +17,19 @@ def render(
     layers: str | None = None,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
+    acting: ActingOptions | None = None,
     camera: CameraOptions | None = None,
+    framing: FrameOptions | None = None,
     image: ImageOptions | None = None,
     batch: BatchOptions | None = None,
 ) -> None:
     """Draw one frame.
 
     Args:
-        models: glTF, GLB, VRM, OBJ, STL or PLY files. Without any, the demo scene.
+        models: glTF, VRM, FBX, OBJ, STL or other model files. Without any, the demo scene.
         output: A PNG, WebP, JPEG, TIFF or TGA file; for several models, a folder.
         size: WIDTHxHEIGHT in pixels.
-        clip: The animation to pose the model with.
+        clip: The animation to pose the model with: its own, or a VRMA, FBX, BVH or glTF file's.
         time: Seconds into that animation.
         layers: Any of depth,normals,ids,lines: extra files beside the picture.
     """
@@ -46,5 +49,7 @@ def render(
         time=time,
         layers=as_layer_names((layers or "").lower().replace(",", " ").split()),
         **(camera or CameraOptions()).build(),
+        **(acting or ActingOptions()).build(),
+        **(framing or FrameOptions()).build(),
         **(image or ImageOptions()).build(),
     )

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wgtoon as wt
+from wgtoon.cli.acting import ActingOptions
 from wgtoon.cli.jobs import BatchOptions, Output, run_job
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
@@ -24,6 +25,7 @@ def sheet(
     normals: bool = False,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
+    acting: ActingOptions | None = None,
     camera: CameraOptions | None = None,
     image: ImageOptions | None = None,
     batch: BatchOptions | None = None,
@@ -31,9 +33,9 @@ def sheet(
     """Draw an isometric sprite sheet, a row per direction, with Aseprite JSON beside it.
 
     Args:
-        models: glTF, GLB, VRM, OBJ, STL or PLY files. Without any, the demo scene.
+        models: glTF, VRM, FBX, OBJ, STL or other model files. Without any, the demo scene.
         output: An image file; for several models, a folder.
-        clip: An animation to draw. Repeatable.
+        clip: An animation to draw: the model's own, or a VRMA, FBX, BVH or glTF file's. Repeatable.
         directions: Rows per clip. The first faces the viewer; they go on S, SW, W, ...
         frames: Columns: 8 by default, or 1 without a clip.
         cell: A cell's side in pixels, or WIDTHxHEIGHT.
@@ -65,5 +67,6 @@ def sheet(
         pixel_art=pixel_art,
         normals=normals,
         **angles,
+        **(acting or ActingOptions()).build(),
         **(image or ImageOptions()).build(),
     )

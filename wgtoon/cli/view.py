@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wgtoon.cli.acting import ActingOptions, FrameOptions
 from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
 
 
@@ -14,15 +15,17 @@ def view(
     time: float = 0.0,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
+    acting: ActingOptions | None = None,
     camera: CameraOptions | None = None,
+    framing: FrameOptions | None = None,
     image: ImageOptions | None = None,
 ) -> None:
     """Tune a look by eye in a window, then save or export it.
 
     Args:
-        model: A glTF, GLB, VRM, OBJ, STL or PLY file. Without one, the demo scene.
+        model: A glTF, VRM, FBX, OBJ, STL or other model file. Without one, the demo scene.
         size: WIDTHxHEIGHT of the picture, without the panel.
-        clip: The animation to pose the model with.
+        clip: The animation to pose the model with: its own, or a VRMA, FBX, BVH or glTF file's.
         time: Seconds into that animation.
     """
     from wgtoon.viewer.launch import launch
@@ -32,7 +35,13 @@ def view(
     choice = look.choose()
     arguments = ([str(model.absolute())] if model else []) + scene.arguments()
     name = model.name if model else "Demo scene"
-    state = ViewerState(Model(scene.build(model), name, arguments), look.look, scene.root)
+    built = scene.build(model)
+    given, own_clips = clip, built.clips
+    clip = None if given is None else scene.clip_in(built, given)
+    state = ViewerState(Model(built, name, arguments), look.look, scene.root)
+    state.acting.pose = (scene.pose or state.acting.pose).strip().lower()
+    if given and clip and clip not in own_clips:
+        state.acting.note_clip(clip, given)
     state.look = choice.for_scene(state.scene) or state.look
     state.other_inputs = choice.inputs
     launch(
@@ -41,5 +50,7 @@ def view(
         clip=clip,
         time=time,
         **(camera or CameraOptions()).build(),
+        **(acting or ActingOptions()).build(),
+        **(framing or FrameOptions()).build(),
         **(image or ImageOptions()).build(),
     )

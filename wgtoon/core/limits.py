@@ -8,6 +8,8 @@ IMAGE_SIDE = 32768
 IMAGE_PIXELS = 2**29
 NODES = 1_000_000
 LIGHTS = 16
+SPRING_JOINTS = 10_000
+SPRING_COLLIDERS = 1_000
 FRAMES = 1_000_000
 # These two keep each of a mesh's arrays inside the 128 MiB binding that every adapter offers.
 MESH_VERTICES = 8_000_000

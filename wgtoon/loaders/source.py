@@ -25,6 +25,8 @@ class Options(NamedTuple):
     scene: int | str | None
     shade_unlit: bool
     crease_angle: float | None
+    only_motion: bool = False
+    """Whether the file is read for a clip, and will not be drawn."""
 
 
 class Source:

@@ -12,9 +12,12 @@ from wgtoon.core.images import as_size
 from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.cameras import Framing
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 
 _PAPER = "#f4f1ea"
@@ -28,6 +31,10 @@ def gallery(
     columns: int | None = None,
     clip: str | None = None,
     time: float = 0.0,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
+    camera: Camera | str | None = None,
+    frame: str | None = None,
     yaw: float | None = None,
     pitch: float | None = None,
     orthographic: bool = False,
@@ -52,16 +59,18 @@ def gallery(
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(0.55 * strip)
     ink = "#2a2438" if max(paper.rgba[:3]) > 0.2 or not paper.rgba[3] else "#f4f1ea"
 
+    framing = Framing(camera, yaw, pitch, orthographic, frame)
     with Renderer(size, antialias=antialias, background=paper, backend=backend) as renderer:
         for index, (label, given) in enumerate(
             reporting(labelled.items(), len(labelled), progress)
         ):
             look = fitted_to(scene, as_optional_look(given))
-            camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
-            left, top = index % across * width, index // across * (height + strip)
-            page.paste(
-                PIL.Image.fromarray(renderer.render(scene, look, camera, clip, time)), (left, top)
+            fitted = framing.still(scene, look, clip, time, expression)
+            image = renderer.render(
+                scene, look, fitted, clip, time, expression=expression, gaze=gaze
             )
+            left, top = index % across * width, index // across * (height + strip)
+            page.paste(PIL.Image.fromarray(image), (left, top))
             pen.text(
                 (left + width / 2, top + height + 0.3 * strip), str(label), ink, font, anchor="mm"
             )

@@ -20,6 +20,8 @@ from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 
 _SUFFIXES = {
@@ -85,22 +87,26 @@ class Layers:
 def render_layers(
     scene: Scene,
     look: LookLike = None,
-    camera: Camera | None = None,
+    camera: Camera | str | None = None,
     *,
     size: tuple[int, int] = DEFAULT_SIZE,
     clip: str | None = None,
     time: float = 0.0,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
     antialias: bool = True,
     backend: str | None = None,
 ) -> Layers:
     """The layers that line up with `render` for the same arguments."""
     scene, look = as_scene(scene), as_optional_look(look)
     inputs, look = inputs_of(scene, look), fitted_to(scene, look)
-    camera = camera or Camera.fit(scene, clip=clip, look=look)
+    camera = camera or Camera.fit(scene, clip=clip, look=look, expression=expression)
 
     def draw(layer: str, smooth: bool) -> Image:
         with Renderer(size, antialias=smooth, backend=backend, layer=layer) as renderer:
-            return renderer.render(scene, look, camera, clip, time)
+            return renderer.render(
+                scene, look, camera, clip, time, expression=expression, gaze=gaze
+            )
 
     # As passes/prepass.wgsl packs them.
     depth, packed, ids, _ = np.moveaxis(draw("raw_geometry", False).view(np.uint32), 2, 0)

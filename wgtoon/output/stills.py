@@ -7,11 +7,14 @@ from wgsl.support.files import PathLike, write_together
 from wgsl.support.outputs import check_output_paths
 from wgtoon.core.images import DEFAULT_SIZE, as_image_path, encode_image
 from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.cameras import Framing
 from wgtoon.output.inputs import inputs_of
 from wgtoon.output.layers import as_layer_names, layer_paths, render_layers
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 
 
@@ -23,6 +26,10 @@ def still(
     size: tuple[int, int] = DEFAULT_SIZE,
     clip: str | None = None,
     time: float = 0.0,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
+    camera: Camera | str | None = None,
+    frame: str | None = None,
     yaw: float | None = None,
     pitch: float | None = None,
     orthographic: bool = False,
@@ -35,7 +42,9 @@ def still(
     path, names, look = as_image_path(output), as_layer_names(layers or ()), as_optional_look(look)
     check_output_paths([path, *layer_paths(path, names)], inputs_of(as_scene(scene), look))
     look = fitted_to(scene, look)
-    camera = Camera.fit(scene, yaw, pitch, orthographic, clip, look)
+    camera = Framing(camera, yaw, pitch, orthographic, frame).still(
+        scene, look, clip, time, expression
+    )
     files = {}
     if names:
         extras = render_layers(
@@ -45,6 +54,8 @@ def still(
             size=size,
             clip=clip,
             time=time,
+            expression=expression,
+            gaze=gaze,
             antialias=antialias,
             backend=backend,
         )
@@ -56,6 +67,8 @@ def still(
         size=size,
         clip=clip,
         time=time,
+        expression=expression,
+        gaze=gaze,
         antialias=antialias,
         background=background,
         backend=backend,

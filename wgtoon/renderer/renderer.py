@@ -24,6 +24,8 @@ from wgtoon.renderer.snapshot import Shot as Shot
 from wgtoon.renderer.tiles import Tile, joined, tiles_of
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 
 # Submitting and mapping cost the same for one small frame as for many.
@@ -77,12 +79,15 @@ class Renderer:
         self,
         scene: Scene,
         look: LookLike = None,
-        camera: Camera | None = None,
+        camera: Camera | str | None = None,
         clip: str | None = None,
         time: float = 0.0,
+        *,
+        expression: ExpressionLike = None,
+        gaze: GazeLike = None,
     ) -> Image:
         """One image: `(height, width, 4)` bytes, sRGB with straight alpha."""
-        [image] = self.frames(scene, look, [Shot(camera, clip, time)])
+        [image] = self.frames(scene, look, [Shot(camera, clip, time, expression, gaze)])
         return image
 
     def frames(
@@ -174,11 +179,13 @@ class Renderer:
 def render(
     scene: Scene,
     look: LookLike = None,
-    camera: Camera | None = None,
+    camera: Camera | str | None = None,
     *,
     size: tuple[int, int] = DEFAULT_SIZE,
     clip: str | None = None,
     time: float = 0.0,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
     antialias: bool = True,
     background: ColorLike | None = None,
     backend: str | None = None,
@@ -193,7 +200,9 @@ def render(
         _as_background(background),
         shared_gpu(backend),
     )
-    return _recent_renderer(*settings).render(scene, look, camera, clip, time)
+    return _recent_renderer(*settings).render(
+        scene, look, camera, clip, time, expression=expression, gaze=gaze
+    )
 
 
 @lru_cache(maxsize=2)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wgsl.params.values import Vector, VectorLike, as_number, as_positive, as_vector
 from wgsl.support.errors import InvalidValueError
 from wgtoon.looks.look import LookLike
+from wgtoon.scene.rigs.expressions import ExpressionLike
 
 if TYPE_CHECKING:
     from wgtoon.scene.scene import Scene
@@ -68,16 +69,26 @@ class Camera:
         orthographic: bool = False,
         clip: str | None = None,
         look: LookLike = None,
+        *,
+        frame: str | None = None,
+        time: float | None = None,
+        expression: ExpressionLike = None,
     ) -> "Camera":
         """Frames the model, but not its sky, over the whole of `clip`, at one scale for every yaw.
 
         Yaw 0 looks at the front and 90 from +X; a positive pitch looks down. With no yaw, it is a
         three-quarter view, framed tightly for that side alone. With no pitch, a flatter model is
         seen from higher up. Given a `look` with a ground, it frames the shadow too.
-        """
-        from wgtoon.scene.framing import fit_camera
 
-        return fit_camera(scene, yaw, pitch, orthographic, clip, look)
+        Args:
+            frame: "face", "bust", "full", or a glob of nodes, meshes or materials.
+            time: Frames this moment of the clip alone.
+            expression: Allows for morph targets that change the model's size.
+        """
+        from wgtoon.scene.framing import Subject, fit_camera
+
+        subject = Subject.of(scene, clip, frame, time, expression)
+        return fit_camera(scene, subject, yaw, pitch, orthographic, look)
 
     def padded_for(self, size: tuple[int, int]) -> "Camera":
         zoom = 1 / (MARGIN * max(1 - 2 * self.padding / min(size), 0.5))

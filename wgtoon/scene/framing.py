@@ -16,10 +16,13 @@ from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.scene.camera import DEFAULT_YAW, MARGIN, Camera, along, orbit_axes
 from wgtoon.scene.ground import Shadow, shadow_of, with_shadow
 from wgtoon.scene.node import check_clip
-from wgtoon.scene.points import posed_points
+from wgtoon.scene.points import Selection, posed_points
+from wgtoon.scene.rigs.expressions import ExpressionLike, Weights, weights_in
 from wgtoon.scene.scene import Scene, as_scene
+from wgtoon.scene.subjects import FULL, PORTRAITS, as_frame, heading_of, select
 
 DEFAULT_PITCH = 12.0
+_PORTRAIT_PITCH = 3.0
 # The pitch rises from the default to this as a model's height falls between these shares of its
 # narrower side.
 _FLAT_PITCH, _FLAT, _TALL = 38.0, 0.25, 0.55
@@ -49,11 +52,45 @@ class View(NamedTuple):
     """In world units if orthographic, else per unit of distance."""
 
 
+class Subject(NamedTuple):
+    """What a view has to hold."""
+
+    clip: str | None = None
+    frame: str = FULL
+    time: float | None = None
+    expression: Weights = ()
+
+    @classmethod
+    def of(
+        cls,
+        scene: Scene,
+        clip: str | None,
+        frame: str | None,
+        time: float | None,
+        expression: ExpressionLike,
+    ) -> "Subject":
+        as_scene(scene)
+        if clip is not None:
+            check_clip(clip, scene.clips)
+        moment = None if time is None else as_number(time, "time")
+        return cls(clip, as_frame(frame), moment, _if_it_grows(scene, expression))
+
+
+def _if_it_grows(scene: Scene, expression: ExpressionLike) -> Weights:
+    """A face's expressions fit in the margin, and ignoring them keeps the camera still."""
+    if not weights_in(expression):
+        return ()
+    pose, rest = scene.pose(expression=expression), scene.rest_pose()
+    grows = (pose.radii - rest.radii).max(initial=0) > (MARGIN - 1) * rest.subject_sphere.radius
+    return tuple(weights_in(expression).items()) if grows else ()
+
+
 @dataclass
 class _FramingCache:
     version: object
-    volumes: dict[str | None, tuple[Floats, Floats]] = field(default_factory=dict)
+    volumes: dict[Subject, tuple[Floats, Floats]] = field(default_factory=dict)
     views: dict[object, View] = field(default_factory=dict)
+    selections: dict[str, Selection | None] = field(default_factory=dict)
     pitch: float | None = None
 
 
@@ -62,24 +99,24 @@ _caches: WeakKeyDictionary[Scene, _FramingCache] = WeakKeyDictionary()
 
 def fit_camera(
     scene: Scene,
+    subject: Subject,
     yaw: float | None,
     pitch: float | None,
     orthographic: bool,
-    clip: str | None,
     look: LookLike,
 ) -> Camera:
     """See `Camera.fit`."""
-    scene = as_scene(scene)
-    pitch = natural_pitch(scene) if pitch is None else as_number(pitch, "pitch", -90, 90)
-    if clip is not None:
-        check_clip(clip, scene.clips)
+    if pitch is None:
+        pitch = natural_pitch(scene, subject.frame)
+    pitch = as_number(pitch, "pitch", -90, 90)
+    default_yaw = DEFAULT_YAW + heading_of(scene.rest_pose(), subject.frame)
     right, up, back = axes = orbit_axes(
-        DEFAULT_YAW if yaw is None else as_number(yaw, "yaw"), pitch
+        default_yaw if yaw is None else as_number(yaw, "yaw"), pitch
     )
     measured_from = axes if yaw is None else orbit_axes(0, pitch)
     chosen = as_optional_look(look)
-    shadow = shadow_of(scene, chosen)
-    view = _frame_scene(scene, clip, measured_from, bool(orthographic), yaw is not None, shadow)
+    shadow = shadow_of(scene, chosen) if subject.frame == FULL else None
+    view = _frame_scene(scene, subject, measured_from, bool(orthographic), yaw is not None, shadow)
     target = along(along(view.center, right, view.shift[0]), up, view.shift[1])
     return Camera(
         along(target, back, view.distance),
@@ -92,8 +129,10 @@ def fit_camera(
     )
 
 
-def natural_pitch(scene: Scene) -> float:
+def natural_pitch(scene: Scene, frame: str = FULL) -> float:
     """Nearly level for a figure, and high enough to read for a board, a map or a floor plan."""
+    if frame in PORTRAITS:
+        return _PORTRAIT_PITCH
     cache = _cache_of(scene)
     if cache.pitch is None:
         corners = [each for points in posed_points(scene.rest_pose()) for each in box_of(points)]
@@ -105,26 +144,26 @@ def natural_pitch(scene: Scene) -> float:
 
 def _frame_scene(
     scene: Scene,
-    clip: str | None,
+    subject: Subject,
     axes: tuple[Vector, Vector, Vector],
     orthographic: bool,
     any_yaw: bool,
     shadow: Shadow | None,
 ) -> View:
     """`axes` are the camera's right, up and back. It is cached, as a turntable asks each frame."""
-    cache, key = _cache_of(scene), (clip, axes, orthographic, any_yaw, shadow)
+    cache, key = _cache_of(scene), (subject, axes, orthographic, any_yaw, shadow)
     if key not in cache.views:
         if len(cache.views) > _KEPT_VIEWS:
             cache.views.clear()
         if any_yaw:
-            center, swept = _swept_volume_of(scene, clip)
+            center, swept = _swept_volume_of(scene, subject)
             if shadow:  # The shadow is swept too, since it may fall on any side.
                 swept = _swept_volume(
                     lambda: [with_shadow(swept, shadow, _LONGEST_SHADOW)], center
                 )[1]
             shadowed: _PointClouds = partial(list, [swept])
         else:
-            clouds = _clouds_of(scene, clip)
+            clouds = _clouds_of(scene, subject)
 
             def shadowed() -> Iterator[Floats]:
                 return (with_shadow(points, shadow, _LONGEST_SHADOW) for points in clouds())
@@ -135,9 +174,9 @@ def _frame_scene(
     return cache.views[key]
 
 
-def turning_center(scene: Scene, clip: str | None) -> Floats:
+def turning_center(scene: Scene, subject: Subject) -> Floats:
     """The point to turn the scene about, so that it stays inside a view fitted for any yaw."""
-    return _swept_volume_of(scene, clip)[0]
+    return _swept_volume_of(scene, subject)[0]
 
 
 def _room_under_sky(scene: Scene, center: Floats) -> float:
@@ -145,7 +184,7 @@ def _room_under_sky(scene: Scene, center: Floats) -> float:
     pose, room = scene.rest_pose(), math.inf
     for row in pose.layout.skies:
         mesh = pose.layout.placed[row].mesh
-        a, b, c = (transformed(pose.matrices[row], mesh.positions) - center)[mesh.faces.T]
+        a, b, c = (transformed(pose.matrices[row], mesh.geometry.positions) - center)[mesh.faces.T]
         areas = lengths(normals := np.cross(b - a, c - a))
         # A dome's own floor is left out, since the camera stands above it.
         walls = (areas > 1e-3 * areas.mean()) & (np.max([a[:, 1], b[:, 1], c[:, 1]], axis=0) > 0)
@@ -161,23 +200,30 @@ def _cache_of(scene: Scene) -> _FramingCache:
     return _caches[scene]
 
 
-def _swept_volume_of(scene: Scene, clip: str | None) -> tuple[Floats, Floats]:
+def _swept_volume_of(scene: Scene, subject: Subject) -> tuple[Floats, Floats]:
     volumes = _cache_of(scene).volumes
-    if clip not in volumes:
-        volumes[clip] = _swept_volume(_clouds_of(scene, clip))
-    return volumes[clip]
+    if subject not in volumes:
+        if len(volumes) > _KEPT_VIEWS:
+            volumes.clear()
+        volumes[subject] = _swept_volume(_clouds_of(scene, subject))
+    return volumes[subject]
 
 
-def _clouds_of(scene: Scene, clip: str | None) -> _PointClouds:
-    seconds = scene.playing_seconds(clip)
+def _clouds_of(scene: Scene, subject: Subject) -> _PointClouds:
+    clip, frame, moment, expression = subject
+    seconds = scene.playing_seconds(clip) if moment is None else 0.0
     count = int(np.clip(seconds * _POSES_PER_SECOND, _FEWEST_POSES, _MOST_POSES)) if seconds else 1
-    poses = [scene.pose(clip, time) for time in np.linspace(0, seconds, count).tolist()]
+    times = np.linspace(0, seconds, count) + (moment or 0.0)
+    poses = [scene.pose(clip, time, dict(expression)) for time in times.tolist()]
+    selections = _cache_of(scene).selections
+    if frame not in selections:
+        selections[frame] = select(scene.rest_pose(), frame)
 
     def clouds() -> Iterator[Floats]:
-        if not any(pose.subject.any() for pose in poses):  # Nothing to frame; any view will do.
-            yield np.array([[-1.0, -1, -1], [1, 1, 1]])
-        for pose in poses:
-            yield from posed_points(pose)
+        found = (points for pose in poses for points in posed_points(pose, selections[frame]))
+        # With nothing to frame, any view will do.
+        yield next(found, np.array([[-1.0, -1, -1], [1, 1, 1]]))
+        yield from found
 
     if count * scene.triangle_count > _MOST_KEPT_TRIANGLES:
         return clouds

@@ -1,17 +1,21 @@
 """The visible meshes of a scene, with what each inherits from the nodes above it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wgtoon.core import limits
-from wgtoon.core.arrays import Integers
 from wgtoon.looks.look import Look
 from wgtoon.scene.extent import extent_of
 from wgtoon.scene.mesh import Mesh
-from wgtoon.scene.node import NO_PARENT, Node
+from wgtoon.scene.node import Node
+from wgtoon.scene.rigs.expressions import Weights
+from wgtoon.scene.rigs.gaze import Gaze
+from wgtoon.scene.rigs.model import Model
 from wgtoon.scene.skins import Skins
+from wgtoon.scene.tree import NO_PARENT, climbs_of
 
 
 class Placed(NamedTuple):
@@ -24,8 +28,10 @@ class Placed(NamedTuple):
 
 class Playing(NamedTuple):
     root: int
-    clip: str
+    clip: str | None
     time: float
+    expression: Weights = ()
+    gaze: Gaze | None = None
 
 
 class Layout:
@@ -34,8 +40,8 @@ class Layout:
     def __init__(self, nodes: Sequence[Node], version: int) -> None:
         self.version = version
         self.nodes = tuple(nodes)
-        self.climbs = list(_climbs(np.array([node.parent for node in nodes], np.int64)))
-        self.rigged = [node for node in nodes if node.rig]
+        self.climbs = climbs_of(np.array([node.parent for node in nodes], np.int64))
+        self._find_models()
         self.placed: list[Placed] = []
 
         inherited: dict[int, tuple[bool, Look | None, bool | None]]
@@ -82,35 +88,64 @@ class Layout:
             self.casts_shadows[row] = False
 
     def detach(self) -> None:
-        """Swaps its nodes for copies, so that frames still to be drawn outlive a removal."""
+        """Swaps its nodes for copies, so that frames still to be drawn outlive a change to them."""
         self.nodes = nodes = tuple(node.copy() for node in self.nodes)
-        self.rigged = [nodes[node.index] for node in self.rigged]
+        self._find_models()
         self.placed = [each._replace(node=nodes[each.node.index]) for each in self.placed]
 
     def measures_occlusion(self, look: Look | None) -> bool:
         return self._nodes_measure or bool(look and look.measures_occlusion)
 
-    def playing(self, clip: str | None, time: float) -> tuple[Playing, ...]:
-        """What each model plays: its own clip and time if it has them, else the shot's."""
+    def playing(
+        self, clip: str | None, time: float, expression: Weights = (), gaze: Gaze | None = None
+    ) -> tuple[Playing, ...]:
+        """What each model does. Its own clip, time and expression replace the shot's."""
         playing = []
-        for root in self.rigged:
-            node, own_clip, own_time = root, root.clip, root.time
+        for model in self.models if gaze is not None else self._actors:
+            node = root = model.root
+            own_clip, own_time, own_face = root._clip, root._time, root._expression
             while node.parent != NO_PARENT:
                 node = self.nodes[node.parent]
-                own_clip = node.clip if own_clip is None else own_clip
-                own_time = node.time if own_time is None else own_time
+                own_clip = node._clip if own_clip is None else own_clip
+                own_time = node._time if own_time is None else own_time
+                own_face = node._expression if own_face is None else own_face
             name = clip if own_clip is None else own_clip
-            if name is not None and name in root.clips:
-                playing.append(Playing(root.index, name, time if own_time is None else own_time))
+            face = expression if own_face is None else own_face
+            if name in root.clips:
+                at = time if own_time is None else own_time
+                playing.append(Playing(root.index, name, at, face, gaze))
+            elif face or gaze is not None or model.rig.reacts:
+                playing.append(Playing(root.index, None, 0.0, face, gaze))
         return tuple(playing)
 
+    def at_rest(self) -> tuple[Playing, ...]:
+        """With no clip, constraints and springs still follow the bones that the user has posed."""
+        return tuple(
+            Playing(each.root.index, None, 0.0) for each in self._actors if each.rig.reacts
+        )
 
-def _climbs(parents: Integers) -> Iterator[tuple[Integers, Integers]]:
-    """Steps for multiplying transforms down the tree, by pointer jumping.
+    @cached_property
+    def bound_paints(self) -> dict[tuple[int, int], tuple[int, str]]:
+        """The rows and parts whose material an expression can change, with its root and name."""
+        bound = {}
+        for model in self._actors:
+            if names := model.rig.expressions.paints:
+                for row in self.rows_in(model):
+                    for at, part in enumerate(self.placed[row].mesh.parts):
+                        if part.paint.name in names:
+                            bound[row, at] = model.root.index, part.paint.name
+        return bound
 
-    Each step pairs nodes with an ancestor twice as far up as in the step before.
-    """
-    above = parents.copy()
-    while len(pending := np.flatnonzero(above != NO_PARENT)):
-        yield pending, (ancestors := above[pending])
-        above[pending] = above[ancestors]
+    def rows_in(self, model: Model) -> list[int]:
+        """The rows of `placed` that are a model's own."""
+        indices = model.present()[1]
+        first, last = self.node_indices.searchsorted((indices[0], indices[-1] + 1))
+        return list(range(first, last))
+
+    def _find_models(self) -> None:
+        self.models = [Model(node, self.nodes) for node in self.nodes if node.rig]
+        self._actors = [
+            model
+            for model in self.models
+            if model.rig.clips or model.rig.reacts or model.rig.expressions.names
+        ]

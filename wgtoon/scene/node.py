@@ -1,7 +1,7 @@
 """The nodes of a scene's tree."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -15,10 +15,10 @@ from wgsl.support.errors import InvalidValueError, list_choices
 from wgtoon.core.arrays import Floats, Integers, frozen
 from wgtoon.core.attributes import check_assignable
 from wgtoon.looks.look import Look, as_look
-from wgtoon.scene.clips import Clip
 from wgtoon.scene.mesh import Mesh
+from wgtoon.scene.rigs.expressions import ExpressionLike, Expressions, Weights, as_weights
+from wgtoon.scene.rigs.rig import Rig
 
-NO_PARENT = -1
 _LAST_ROW = [0.0, 0.0, 0.0, 1.0]
 
 
@@ -28,21 +28,13 @@ class Skin(NamedTuple):
     inverse_binds: Floats
 
 
-class Rig(NamedTuple):
-    """What the root node of a loaded model needs in order to play its clips."""
-
-    clips: dict[str, Clip]
-    rest: Floats
-    """A row of translation, rotation and scale for each node of the model. Tracks name rows."""
-    offsets: Integers
-    """How far after the root each row's node comes in the scene, or -1 once it is removed."""
-
-
 @dataclass
 class Store:
     """State that a scene shares with its nodes, so that they need no reference to the scene."""
 
     transforms: Floats = field(default_factory=lambda: np.empty((0, 4, 4)))
+    expressions: dict[Expressions, None] = field(default_factory=dict)
+    """Those of each of the scene's models, in order."""
     structure_version: int = 0
     pose_version: int = 0
 
@@ -59,6 +51,8 @@ class Node:
     mesh: Mesh | None = None
     skin: Skin | None = None
     morph_weights: Floats | None = None
+    morph_targets: Sequence[int] = ()
+    """The file's number for each of the mesh's morph targets."""
     rig: Rig | None = None
     clips: Mapping[str, float] = MappingProxyType({})
     """The clips that this node can play, with their lengths in seconds."""
@@ -69,6 +63,7 @@ class Node:
     _look: Look | None = None
     _clip: str | None = None
     _time: float | None = None
+    _expression: Weights | None = None
 
     def __init__(
         self, store: Store, index: int, parent: int, name: str = "", **fields: Any
@@ -173,6 +168,17 @@ class Node:
     @time.setter
     def time(self, seconds: float | None) -> None:
         self._time = None if seconds is None else as_number(seconds, "time")
+        self.store.pose_version += 1
+
+    @property
+    def expression(self) -> Mapping[str, float] | None:
+        """Replaces the expression of the shot. Assign a new dictionary; this one is read-only."""
+        self.check_present()
+        return None if self._expression is None else MappingProxyType(dict(self._expression))
+
+    @expression.setter
+    def expression(self, weights: ExpressionLike) -> None:
+        self._expression = None if weights is None else as_weights(weights, self.store.expressions)
         self.store.pose_version += 1
 
     @property

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from wgsl.models import MToon
 from wgtoon.looks.look import Look, as_look, matches
-from wgtoon.scene.node import NO_PARENT
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.scene import Scene
+from wgtoon.scene.tree import NO_PARENT
 
 
 def has_own_look(scene: Scene) -> bool:

@@ -2,27 +2,35 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
-from wgtoon.core.arrays import Floats, box_of, dot, lengths, transformed
+from wgtoon.core.arrays import Flags, Floats, box_of, dot, lengths, transformed
 from wgtoon.scene.extent import extent_of
 from wgtoon.scene.geometry import Geometry
 from wgtoon.scene.pose import SPECK, Pose
 
 _MOST_INSTANCED_POINTS = 2_000_000
 
+Selection: TypeAlias = Mapping[int, Flags]
+"""Some of the vertices of some of a layout's rows."""
 
-def posed_points(pose: Pose) -> Iterator[Floats]:
-    """Arrays of points whose hull holds the pose's subject. None of them is empty."""
+
+def posed_points(pose: Pose, selection: Selection | None = None) -> Iterator[Floats]:
+    """Arrays of points whose hull holds the selection, or the pose's subject. None is empty."""
     rigid: dict[Geometry, list[int]] = defaultdict(list)
-    for row in np.flatnonzero(pose.subject).tolist():
+    for row in np.flatnonzero(pose.subject if selection is None else pose.drawn).tolist():
         placed = pose.layout.placed[row]
-        if not placed.node.deforms:
+        if selection is None and not placed.node.deforms:
             rigid[placed.mesh.geometry].append(row)
-        elif len(points := _deformed(pose, row)):
-            yield points
+        elif selection is None or row in selection:
+            chosen = _visible_vertices(pose, row)
+            if selection is not None:
+                chosen = selection[row] if isinstance(chosen, slice) else selection[row] & chosen
+            if len(points := vertices_of(pose, row, chosen)):
+                yield points
     for geometry, rows in rigid.items():
         points = geometry.positions[extent_of(geometry).vertices]
         if len(rows) > 1 and len(rows) * len(points) > _MOST_INSTANCED_POINTS:
@@ -30,20 +38,28 @@ def posed_points(pose: Pose) -> Iterator[Floats]:
         yield transformed(pose.matrices[rows], points).reshape(-1, 3)
 
 
-def _deformed(pose: Pose, row: int) -> Floats:
+def vertices_of(pose: Pose, row: int, chosen: Flags | slice = slice(None)) -> Floats:
     geometry = pose.layout.placed[row].mesh.geometry
-    points, chosen = geometry.positions, extent_of(geometry).vertices
+    points = geometry.positions[chosen]
     if row in pose.morph_weights and geometry.morphs is not None:
         used = np.flatnonzero(weights := pose.morph_weights[row])
-        points = points + np.einsum("t,vti->vi", weights[used], geometry.morphs[:, used, :3])
+        moves = geometry.morphs[:, used, :3][chosen]
+        points = points + np.einsum("t,vti->vi", weights[used], moves)
     if row not in pose.joints or geometry.joints is None or geometry.weights is None:
-        return transformed(pose.matrices[row], points[chosen])
-    joints, slots = pose.joints[row][:, :3], geometry.joints[chosen].astype(np.intp)
-    influences = geometry.weights[chosen]
-    blended = (influences[:, None] @ joints.reshape(-1, 12).take(slots, axis=0)).reshape(-1, 3, 4)
-    moved: Floats = dot(blended[..., :3], points[chosen][:, None]) + blended[..., 3]
-    # Animators hide a part by scaling its joint to nothing.
-    scales = lengths(joints[..., :3].reshape(-1, 9))
-    if (is_shrunk := scales <= SPECK * pose.scales[row] * 3**0.5).any():
-        return moved[dot(influences, (~is_shrunk[slots]).astype(np.float32)) > 0]
-    return moved
+        return transformed(pose.matrices[row], points)
+    joints = pose.joints[row][:, :3].reshape(-1, 12)
+    joints = joints.take(geometry.joints[chosen].astype(np.intp), axis=0)
+    blended = (geometry.weights[chosen][:, None] @ joints).reshape(-1, 3, 4)
+    return dot(blended[..., :3], points[:, None]) + blended[..., 3]
+
+
+def _visible_vertices(pose: Pose, row: int) -> Flags | slice:
+    """Animators hide a part by scaling its joint to nothing."""
+    geometry = pose.layout.placed[row].mesh.geometry
+    chosen = extent_of(geometry).vertices
+    if row in pose.joints and geometry.joints is not None and geometry.weights is not None:
+        scales = lengths(pose.joints[row][:, :3, :3].reshape(-1, 9)) / 3**0.5
+        if not (is_shown := scales > SPECK * pose.scales[row]).all():
+            shown = dot(geometry.weights, is_shown[geometry.joints.astype(np.intp)] * 1.0) > 0
+            return shown if isinstance(chosen, slice) else shown & chosen
+    return chosen

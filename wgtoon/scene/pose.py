@@ -10,8 +10,12 @@ import numpy as np
 from wgsl.params.values import LARGEST_NUMBER, Vector
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core.arrays import Flags, Floats, dot, lengths
-from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
+from wgtoon.scene.humanoid.recognition import find_humanoid
 from wgtoon.scene.layout import Layout, Playing
+from wgtoon.scene.rigs.expressions import PaintValues
+from wgtoon.scene.rigs.model import Model
+from wgtoon.scene.rigs.playback import Played, play
+from wgtoon.scene.tree import to_world
 
 _serials = itertools.count()
 # A mesh counts as a backdrop if it is this many times as large as the rest of the scene.
@@ -36,6 +40,8 @@ class Pose:
     mirrored: Flags
     joints: dict[int, Floats]
     morph_weights: dict[int, Floats]
+    paints: dict[tuple[int, int], PaintValues]
+    """By row and part, for the materials that an expression has changed."""
     drawn: Flags
     """False for a mesh that is scaled to nothing, or has only degenerate faces."""
     sphere: Sphere
@@ -45,12 +51,11 @@ class Pose:
         self.layout = layout
         self.serial = next(_serials)
         """A unique number, by which a cache can know a pose without keeping it alive."""
-        local = transforms.copy()
-        animated_weights: dict[int, Floats] = {}
-        for each in playing:
-            _play(layout, each, local, animated_weights)
+        played = Played(transforms.copy(), {}, {})
         with np.errstate(over="ignore", invalid="ignore"):
-            self.world = world = _to_world(local, layout)
+            for each in playing:
+                play(Model(layout.nodes[each.root], layout.nodes), each, played)
+            self.world = world = to_world(played.local, layout.climbs)
         if world.size and not np.abs(world).max() < LARGEST_NUMBER:
             raise InvalidValueError("The nodes' transforms multiply to NaN or enormous values.")
 
@@ -61,11 +66,18 @@ class Pose:
                 self.matrices[far, :3, :3], layout.far_origins[:, None]
             )
         joints = world[skins.joint_nodes] @ skins.inverse_binds
+        if joints.size and not np.abs(joints).max() < LARGEST_NUMBER:
+            raise InvalidValueError("A skin's matrices multiply to enormous values.")
         self.joints = {row: joints[span] for row, span in skins.spans.items()}
         self.morph_weights = {
-            row: animated_weights.get(node.index, node.morph_weights)
+            row: played.morph_weights.get(node.index, node.morph_weights)
             for row in layout.deforming
             if (node := layout.placed[row].node).morph_weights is not None
+        }
+        self.paints = {
+            part: played.paints[root][name]
+            for part, (root, name) in (layout.bound_paints.items() if played.paints else ())
+            if name in played.paints.get(root, ())
         }
         # A skinned mesh is mirrored if its first joint is.
         self.matrices[skins.rows] = joints[skins.first_joints]
@@ -115,6 +127,19 @@ class Pose:
                 return 2 * radius
         return 2 * self.subject_sphere.radius
 
+    def bone_frames(self, bone: str) -> dict[int, Floats]:
+        """For each mesh of a humanoid, the world matrix of one of that humanoid's bones.
+
+        Whatever axes the rig has, x is to the bone's left, y up and z ahead, as in a T-pose.
+        """
+        frames = {}
+        for model in self.layout.models:
+            humanoid = find_humanoid(model)
+            if humanoid and bone in humanoid.rows and (node := model.node(humanoid.rows[bone])):
+                frame = self.world[node.index] @ humanoid.frames[bone]
+                frames.update(dict.fromkeys(self.layout.rows_in(model), frame))
+        return frames
+
     def sphere_of(self, chosen: Flags) -> Sphere:
         if np.array_equal(chosen, self.drawn):
             return self.sphere
@@ -143,30 +168,6 @@ class Pose:
         self.drawn = (self.scales > 0) & (layout.radii + growth > 0)
         drawn = slice(None) if self.drawn.all() else self.drawn
         self.sphere = sphere_round(self.centers[drawn], self.radii[drawn])
-
-
-def _play(layout: Layout, playing: Playing, local: Floats, weights: dict[int, Floats]) -> None:
-    rig = layout.nodes[playing.root].rig
-    assert rig is not None
-    clip = rig.clips[playing.clip]
-    time = clip.local_time(playing.time)
-    rows, moved = rig.rest.copy(), np.zeros(len(rig.rest), bool)
-    for track in clip.tracks:
-        if track.path == "weights":
-            values = zip(rig.offsets[track.nodes].tolist(), track.sample(time), strict=True)
-            weights.update((playing.root + offset, each) for offset, each in values if offset >= 0)
-        else:
-            rows[track.nodes, TRS_COLUMNS[track.path]] = track.sample(time)
-            moved[track.nodes] = True
-    moved &= rig.offsets >= 0
-    local[rig.offsets[moved] + playing.root] = matrices_from_trs(rows[moved])
-
-
-def _to_world(matrices: Floats, layout: Layout) -> Floats:
-    """Turns local matrices into world matrices, in place."""
-    for nodes, ancestors in layout.climbs:
-        matrices[nodes] = matrices[ancestors] @ matrices[nodes]
-    return matrices
 
 
 def _is_mirrored(matrices: Floats) -> Flags:

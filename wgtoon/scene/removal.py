@@ -1,11 +1,13 @@
 """Closes the gaps that removed nodes leave in a scene's list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from wgtoon.core.arrays import Floats, Integers
-from wgtoon.scene.node import NO_PARENT, Node, Skin
+from wgtoon.scene.node import Node, Skin
+from wgtoon.scene.tree import NO_PARENT
 
 
 def compacted(nodes: Sequence[Node], transforms: Floats) -> tuple[list[Node], Floats]:
@@ -24,7 +26,7 @@ def compacted(nodes: Sequence[Node], transforms: Floats) -> tuple[list[Node], Fl
             old = node.rig.offsets
             new = new_indices[old + node.index]
             offsets = np.where((old >= 0) & (new >= 0), new - index, -1)
-            node.assign(rig=node.rig._replace(offsets=offsets))
+            node.assign(rig=replace(node.rig, offsets=offsets))
         if index != node.index:
             node.assign(index=index, parent=numbers[node.parent])
     return remaining, transforms[: len(nodes)][kept]

@@ -1,8 +1,9 @@
 """A scene holds lights and a tree of nodes, stored as a list with parents before children."""
 
+import itertools
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
@@ -13,18 +14,27 @@ from numpy.typing import ArrayLike
 from wgsl.params.material import Material
 from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
+from wgsl.support.files import PathLike
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats
 from wgtoon.core.attributes import check_assignable
 from wgtoon.looks.look import Look, as_look, matches
+from wgtoon.scene import characters
 from wgtoon.scene.camera import Camera
-from wgtoon.scene.layout import Layout
+from wgtoon.scene.humanoid.bones import PARENTS
+from wgtoon.scene.layout import Layout, Playing
 from wgtoon.scene.lights import Light, Sun, as_lights
 from wgtoon.scene.mesh import Mesh
-from wgtoon.scene.node import NO_PARENT, Node, Rig, Store, as_transform, as_transforms, check_clip
+from wgtoon.scene.node import Node, Store, as_transform, as_transforms, check_clip
 from wgtoon.scene.pose import Pose
 from wgtoon.scene.removal import compacted
+from wgtoon.scene.rigs.expressions import ExpressionLike, as_weights
+from wgtoon.scene.rigs.gaze import as_gaze
+from wgtoon.scene.rigs.model import Model
+from wgtoon.scene.rigs.playback import morphs_needed
+from wgtoon.scene.rigs.rig import Rig
 from wgtoon.scene.sky import find_sky
+from wgtoon.scene.tree import NO_PARENT
 
 if TYPE_CHECKING:
     import trimesh
@@ -67,6 +77,32 @@ class Scene:
         return dict(self._clips)
 
     @property
+    def expressions(self) -> tuple[str, ...]:
+        """The names of the VRM expressions, and then those of the morph targets."""
+        return tuple({name: None for m in self._models() for name in m.rig.expressions.names})
+
+    @property
+    def bones(self) -> Mapping[str, Node]:
+        """The first humanoid's bones, by VRM 1.0's names. It is empty if there is no humanoid.
+
+        Assign a dictionary of nodes, or of their names, to add to or correct what was recognised.
+        """
+        return characters.Bones(self._models())
+
+    @bones.setter
+    def bones(self, bones: Mapping[str, Node | str]) -> None:
+        characters.name_bones(self._models(), bones)
+        self._store.structure_version += 1
+
+    def bones_of(self, node: Node) -> Mapping[str, Node]:
+        """The bones of the first humanoid at or below a node, such as one that `add` gave."""
+        models, inside = self._models(), {self._index_of(node)}
+        for each in self._nodes[node.index :]:
+            if each.parent in inside:
+                inside.add(each.index)
+        return characters.Bones([model for model in models if model.root.index in inside])
+
+    @property
     def triangle_count(self) -> int:
         """Every instance counts, hidden or not."""
         return sum(len(node.mesh.faces) for node in self._nodes if node.mesh)
@@ -83,18 +119,74 @@ class Scene:
         look: Look | Material | str | None = None,
         *,
         name: str | None = None,
+        parent: Node | str | None = None,
     ) -> Node:
-        """Adds a mesh, or a copy of another scene's nodes (not its lights) under one new node."""
+        """Adds a mesh, or a copy of another scene's nodes (not its lights) under one new node.
+
+        With a `parent`, or its name, it follows that node, and `transform` is in that node's space.
+        For a humanoid bone's name, the space has the model's own scale and upright axes.
+        """
         matrix = np.eye(4) if transform is None else as_transform(transform)
         own_look = None if look is None else as_look(look)
+        if isinstance(parent, str) and parent in PARENTS:
+            parent, socket = characters.socket_on(self._models(), parent)
+            matrix = socket @ matrix
+        elif isinstance(parent, str):
+            if not (found := self.find(parent)):
+                names = [*self.bones, *(node.name for node in self._nodes if node.name)]
+                raise InvalidValueError(
+                    f'There is no bone or node "{parent}". {suggest(parent, names)}'
+                )
+            parent = found[0]
+        if what is self:
+            self._present()  # This may renumber the parent, so it cannot wait.
+        above = NO_PARENT if parent is None else self._index_of(parent)
         if isinstance(what, Scene):
-            node = self._add_copy(what, matrix, name or "")
+            node = self._add_copy(what, above, matrix, name or "")
         else:
             mesh = _as_mesh(what)
-            node = self.append(NO_PARENT, matrix, name=name or mesh.name, mesh=mesh)
+            node = self.append(above, matrix, name=name or mesh.name, mesh=mesh)
         if own_look:
             node.look = own_look
         return node
+
+    def add_clip(
+        self,
+        path: PathLike,
+        name: str | None = None,
+        *,
+        bones: Mapping[str, str] | None = None,
+        root: PathLike | None = None,
+    ) -> str:
+        """Fits a clip from a VRMA, FBX, BVH or glTF file to the scene's models, and gives its name.
+
+        Args:
+            path: `FILE#Name` picks one of several clips.
+            name: By default that name or else the file's, with a number added if it is taken.
+            bones: Names the humanoid bones among the file's nodes, if they are not recognised.
+            root: As for `load`.
+        """
+        from wgtoon.loaders.motion import read_motion
+
+        if name is not None and (not isinstance(name, str) or name in self.clips):
+            raise InvalidValueError(f"{name!r} cannot name a new clip. Give a string not in use.")
+        motion = read_motion(path, root)
+        numbered = (motion.name if at == 1 else f"{motion.name}.{at}" for at in itertools.count(1))
+        name = name or next(each for each in numbered if each not in self.clips)
+        try:
+            characters.name_bones([motion.model], bones or {})
+            characters.share_clip(self._models(), motion.model, motion.clip, name)
+        except InvalidValueError as error:
+            raise InvalidValueError(f"{path}: {error}") from None
+        self.sources |= motion.files
+        self._clips[name] = motion.clip.seconds
+        self._store.structure_version += 1
+        return name
+
+    def set_pose(self, name: str) -> None:
+        """Moves every humanoid's bones to "relaxed", to a T-pose ("t"), or back to "rest"."""
+        transforms = characters.posed_nodes(self._models(), name)
+        self.move(transforms, list(transforms.values()))
 
     def remove(self, node: Node) -> None:
         """Removes a node and all below it. The scene's other nodes stay valid.
@@ -102,10 +194,7 @@ class Scene:
         Vertices that followed a removed joint keep their rest pose, and follow the node above it.
         """
         pending = [self._index_of(node)]
-        for layout in self._layouts_in_use:
-            layout.detach()
-        self._layouts_in_use.clear()
-        self._layout = self._pose = self._rest = None
+        self._detach_layouts()
         for each in self._nodes[self._children_known :]:
             self._children[each.parent].append(each.index)
         self._children_known = len(self._nodes)
@@ -148,9 +237,9 @@ class Scene:
         return self._place(Node(self._store, len(self._nodes), parent, **fields), matrix)
 
     def set_rig(self, root: Node, rig: Rig) -> None:
-        """For loaders: gives a model's root node the clips that move the nodes after it."""
+        """For loaders: gives a model's root node all that moves the nodes after it."""
         root.assign(rig=rig, clips={name: clip.seconds for name, clip in rig.clips.items()})
-        self._clips |= root.clips
+        self._register(root)
         self._store.structure_version += 1
 
     def layout(self) -> Layout:
@@ -168,32 +257,61 @@ class Scene:
         """The longest clip that follows a shot's time, counting those that nodes have chosen."""
         layout = self.layout()
         moving = set(layout.playing(clip, 0.0)) - set(layout.playing(clip, 1.0))
-        return max((layout.nodes[each.root].clips[each.clip] for each in moving), default=0.0)
+        seconds = (layout.nodes[each.root].clips[each.clip] for each in moving if each.clip)
+        return max(seconds, default=0.0)
 
-    def pose(self, clip: str | None = None, time: float = 0.0) -> Pose:
+    def pose(
+        self,
+        clip: str | None = None,
+        time: float = 0.0,
+        expression: ExpressionLike = None,
+        gaze: Iterable[float] | None = None,
+    ) -> Pose:
         """Where everything is. It is cached until something moves."""
         layout, time = self.layout(), as_number(time, "time")
         if clip is not None:
             check_clip(clip, self._clips)
-        playing = layout.playing(clip, time)
-        key = (self.version, playing)
-        if self._pose is None or self._pose[0] != key:
-            self._pose = key, Pose(layout, self._store.transforms[: len(self._nodes)], playing)
+        weights = as_weights(expression, self._store.expressions)
+        playing = layout.playing(clip, time, weights, as_gaze(gaze))
+        if self._pose is None or self._pose[0] != (self.version, playing):
+            self._load_morphs(playing)
+            transforms = self._store.transforms[: len(self._nodes)]
+            self._pose = (self.version, playing), Pose(self.layout(), transforms, playing)
         return self._pose[1]
 
     def rest_pose(self) -> Pose:
         """The pose with no clip playing. The model's size and the ground are measured in it."""
         if self._rest is None or self._rest[0] != self.version:
-            still = not self.layout().playing(None, 0.0)
-            transforms = self._store.transforms[: len(self._nodes)]
-            self._rest = self.version, self.pose() if still else Pose(self.layout(), transforms, ())
+            layout, transforms = self.layout(), self._store.transforms[: len(self._nodes)]
+            still = (at_rest := layout.at_rest()) == layout.playing(None, 0.0)
+            self._rest = self.version, self.pose() if still else Pose(layout, transforms, at_rest)
         return self._rest[1]
 
-    def _add_copy(self, other: "Scene", matrix: Floats, name: str) -> Node:
+    def _models(self) -> list[Model]:
+        nodes = self._present()
+        return [Model(node, nodes) for node in nodes if node.rig]
+
+    def _load_morphs(self, playing: Iterable[Playing]) -> None:
+        for each in playing:
+            model = Model(self._nodes[each.root], self._nodes)
+            if model.rig.morph_loaders:
+                needed = morphs_needed(model.rig, each)
+                for row, targets in characters.missing_morphs(model, needed).items():
+                    self._detach_layouts()
+                    self._store.structure_version += 1
+                    characters.load_morphs(model, row, targets)
+
+    def _detach_layouts(self) -> None:
+        for layout in self._layouts_in_use:
+            layout.detach()
+        self._layouts_in_use.clear()
+        self._layout = self._pose = self._rest = None
+
+    def _add_copy(self, other: "Scene", parent: int, matrix: Floats, name: str) -> Node:
         originals = other.nodes
         self.sources |= other.sources
         limits.enforce(len(self._nodes) + len(originals) + 1, limits.NODES, "nodes")
-        group = self.append(NO_PARENT, matrix, name=name, clips=other.clips)
+        group = self.append(parent, matrix, name=name, clips=other.clips)
         # NO_PARENT is -1, so the same offset also hangs the other scene's roots from the group.
         offset = group.index + 1
         for node in originals:
@@ -211,12 +329,14 @@ class Scene:
         store.transforms[node.index] = matrix
         store.structure_version += 1
         self._nodes.append(node)
-        self._add_clips(node)
+        self._register(node)
         return node
 
-    def _add_clips(self, node: Node) -> None:
-        for name, seconds in node.clips.items() if node.rig else ():
-            self._clips[name] = max(seconds, self._clips.get(name, 0.0))
+    def _register(self, node: Node) -> None:
+        if node.rig:
+            self._store.expressions[node.rig.expressions] = None
+            for name, seconds in node.clips.items():
+                self._clips[name] = max(seconds, self._clips.get(name, 0.0))
 
     def _index_of(self, node: object) -> int:
         if isinstance(node, Node):
@@ -232,8 +352,9 @@ class Scene:
             self._removed_count = self._children_known = 0
             self._children.clear()
             self._clips.clear()
+            self._store.expressions.clear()
             for node in self._nodes:
-                self._add_clips(node)
+                self._register(node)
         return self._nodes
 
     def _repr_png_(self) -> bytes:

@@ -49,19 +49,24 @@ def _may_be_seen_from_inside(placed: Placed) -> bool:
         return False
     if _looks_like_sky(placed):
         return True
-    sample = mesh.positions[mesh.faces[:: len(mesh.faces) // 1000 + 1]] - mesh.geometry.sphere[0]
+    sample = (
+        mesh.geometry.positions[mesh.faces[:: len(mesh.faces) // 1000 + 1]]
+        - mesh.geometry.sphere[0]
+    )
     return bool(_solid_angles(sample).sum() < 0)
 
 
 def _is_flat(pose: Pose, row: int) -> bool:
-    low, high = box_of(transformed(pose.matrices[row], pose.layout.placed[row].mesh.positions))
+    low, high = box_of(
+        transformed(pose.matrices[row], pose.layout.placed[row].mesh.geometry.positions)
+    )
     width, height, depth = high - low
     return bool(height < 0.25 * min(width, depth))
 
 
 def _is_sky(pose: Pose, row: int, contents: Sphere) -> bool:
     placed, ratio = pose.layout.placed[row], pose.radii[row] / contents.radius
-    points = transformed(pose.matrices[row], placed.mesh.positions) - contents.center
+    points = transformed(pose.matrices[row], placed.mesh.geometry.positions) - contents.center
     corners = points[placed.mesh.faces]
     is_overhead = corners[..., 1].sum(axis=1) > 0
     # As shares of all directions. They are negative where the faces look inwards.

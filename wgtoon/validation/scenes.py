@@ -12,9 +12,10 @@ from wgtoon.demo.shapes import Shape, ball, lathe, ring
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Ambient, PointLight, SpotLight, Sun
 from wgtoon.scene.mesh import Mesh, Piece
-from wgtoon.scene.node import NO_PARENT, Skin
+from wgtoon.scene.node import Skin
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.scene import Scene
+from wgtoon.scene.tree import NO_PARENT
 
 CAMERA = Camera.perspective((0.3, 1.9, 6.5), (0, 0, 0), fov=27)
 

@@ -24,8 +24,12 @@ class Command(NamedTuple):
 
 def render_command(state: ViewerState, size: tuple[int, int]) -> Command:
     orbit, caveats = state.orbit, []
-    options = {"size": f"{size[0]}x{size[1]}", "yaw": f"{orbit.yaw:.10g}"}
-    options["pitch"] = f"{orbit.pitch:.10g}"
+    options, own_camera = {"size": f"{size[0]}x{size[1]}"}, state.own_camera
+    if own_camera is None:
+        options |= {"yaw": f"{orbit.yaw:.10g}", "pitch": f"{orbit.pitch:.10g}"}
+        options |= {"frame": state.acting.frame} if state.acting.frame else {}
+    else:
+        options["camera"] = own_camera
 
     if state.file and not state.dirty:
         options["look"] = str(state.file.path)
@@ -42,7 +46,10 @@ def render_command(state: ViewerState, size: tuple[int, int]) -> Command:
     elif lights != state.first_lights:
         caveats.append("The command line takes one white sun, so these lights are left out.")
     if state.clip is not None:
-        options |= {"clip": state.clip, "time": f"{state.time:.10g}"}
+        options |= {
+            "clip": state.acting.clip_files.get(state.clip, state.clip),
+            "time": f"{state.time:.10g}",
+        }
     if state.background:
         options["background"] = hexadecimal(state.background)
     if state.backend:
@@ -50,13 +57,15 @@ def render_command(state: ViewerState, size: tuple[int, int]) -> Command:
 
     if state.model.arguments is None:
         caveats.append("This scene was built in Python, so the command has no model.")
-    if not orbit.is_framed:
+    if not orbit.is_framed and own_camera is None:
         caveats.append("It cannot pan or zoom: press F, or copy the camera for Python.")
     if state.view != PICTURE:
         caveats.append("It draws the finished picture, not this view.")
     arguments = ["wgtoon", "render", *map(_shortened, state.model.arguments or ())]
     arguments += [f"--{name}={_shortened(value)}" for name, value in options.items()]
-    arguments += ["--ortho"] * orbit.orthographic + ["--no-antialias"] * (not state.antialias)
+    arguments += state.acting.arguments()
+    arguments += ["--ortho"] * (orbit.orthographic and own_camera is None)
+    arguments += ["--no-antialias"] * (not state.antialias)
     return Command([*arguments, "-o", "picture.png"], caveats)
 
 

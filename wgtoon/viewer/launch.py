@@ -11,7 +11,11 @@ from wgsl.support.files import PathLike
 from wgtoon.core.images import as_size
 from wgtoon.looks.look import LookLike
 from wgtoon.scene.camera import DEFAULT_YAW
+from wgtoon.scene.framing import natural_pitch
+from wgtoon.scene.rigs.expressions import ExpressionLike, weights_in
+from wgtoon.scene.rigs.gaze import GazeLike, as_gaze
 from wgtoon.scene.scene import Scene, as_scene
+from wgtoon.scene.subjects import as_frame
 from wgtoon.viewer.orbit import Orbit
 from wgtoon.viewer.state import Model, ViewerState, load_model
 
@@ -30,6 +34,10 @@ def view(
     size: tuple[int, int] | None = None,
     clip: str | None = None,
     time: float = 0.0,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
+    camera: str | None = None,
+    frame: str | None = None,
     yaw: float = DEFAULT_YAW,
     pitch: float | None = None,
     orthographic: bool = False,
@@ -49,6 +57,10 @@ def view(
         size=size,
         clip=clip,
         time=time,
+        expression=expression,
+        gaze=gaze,
+        camera=camera,
+        frame=frame,
         yaw=yaw,
         pitch=pitch,
         orthographic=orthographic,
@@ -64,6 +76,10 @@ def launch(
     size: tuple[int, int] | None,
     clip: str | None,
     time: float,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
+    camera: str | None = None,
+    frame: str | None = None,
     yaw: float = DEFAULT_YAW,
     pitch: float | None = None,
     orthographic: bool,
@@ -80,12 +96,17 @@ def launch(
         ) from None
     from wgtoon.viewer.panel.layout import window_size
 
-    pitch = state.orbit.pitch if pitch is None else pitch
+    pitch = natural_pitch(state.scene, as_frame(frame)) if pitch is None else pitch
     state.orbit = Orbit(
         as_number(yaw, "yaw"), as_number(pitch, "pitch", -90, 90), bool(orthographic)
     )
-    state.scene.pose(clip, time)  # A wrong clip is refused before any window opens.
+    # Wrong names are refused before any window opens.
+    state.scene.pose(clip, time, expression)
     state.clip, state.time = clip, float(time)
+    state.acting.expression, state.acting.frame = dict(weights_in(expression)), frame
+    state.acting.gaze = "camera" if isinstance(gaze, str) and gaze == "camera" else as_gaze(gaze)
+    state.own_camera = camera
+    state.shot()
     state.background = None if background is None else as_color(background, "background")
     state.antialias, state.backend = bool(antialias), backend
     if _in_notebook():

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -50,8 +51,11 @@ class Orbit:
         axes = np.array(camera.axes())
         return replace(self, shift=_vector(self.shift + per_point * ((-right, down, 0) @ axes)))
 
-    def camera(self, scene: Scene, clip: str | None, look: Look | None = None) -> Camera:
-        fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip, look)
+    def camera(
+        self, scene: Scene, clip: str | None, look: Look | None = None, **subject: Any
+    ) -> Camera:
+        """`subject` holds more keywords for `Camera.fit`."""
+        fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip, look, **subject)
         if self.is_framed:
             return fitted
         target, back = (

@@ -11,19 +11,25 @@ from wgsl.params.color import Color
 from wgsl.params.parameters import Parameters
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import PathLike, as_path
+from wgsl.support.notices import collecting_notices
 from wgsl.support.outputs import NO_INPUTS, Inputs
 from wgtoon.core.references import as_root
-from wgtoon.loaders import load
+from wgtoon.loaders import ONLY_MOTION, load, load_for_motion
+from wgtoon.loaders.motion import is_clip_file, split_choice
 from wgtoon.looks.file import is_preset, preset_names
 from wgtoon.looks.look import LOOK_FILE, Look, LookLike, as_look
 from wgtoon.looks.parts import OVERRIDABLE
 from wgtoon.output.inputs import inputs_of
+from wgtoon.renderer.snapshot import Shot
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.framing import natural_pitch
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
+from wgtoon.scene.own_cameras import camera_at
 from wgtoon.scene.own_look import fitted_to, own_look
 from wgtoon.scene.scene import Scene
+from wgtoon.scene.subjects import FULL, as_frame
 from wgtoon.viewer import edits
+from wgtoon.viewer.acting import Acting
 from wgtoon.viewer.history import History
 from wgtoon.viewer.orbit import Orbit, direction_at, dragged
 from wgtoon.viewer.reloading import LiveShaders, LookFile
@@ -72,10 +78,11 @@ class ViewerState:
         self.backend: str | None = None
         self.message = ""
         self.problems: dict[str, str] = {}
-        """By cause: "action", "file" or "drawing"."""
+        """By cause: "action", "acting", "file" or "drawing"."""
         self.pending_action: Callable[[], None] | None = None
         """An action that waits until the user has said whether to save their changes."""
         self._view = PICTURE
+        self._own_camera: tuple[str | None, Orbit] = None, self.orbit
         self._show(model)
 
     def _show(self, model: Model) -> None:
@@ -91,6 +98,8 @@ class ViewerState:
         self.clip: str | None = None
         self.time = 0.0
         self.playing = False
+        self.acting = Acting(model.scene, self.root)
+        self.own_camera = None
 
     @property
     def look(self) -> Look:
@@ -123,7 +132,39 @@ class ViewerState:
 
     @property
     def camera(self) -> Camera:
-        return self.orbit.camera(self.scene, self.clip, self.look)
+        if (name := self.own_camera) is not None:
+            return camera_at(self.scene, name, self.clip, self.time)
+        acting = self.acting
+        # A paused part is framed as a still of it would be.
+        is_moment = as_frame(acting.frame) != FULL and not self.playing
+        subject = {"frame": acting.frame, "time": self.time if is_moment else None}
+        return self.orbit.camera(
+            self.scene, self.clip, self.look, expression=acting.expression, **subject
+        )
+
+    @property
+    def own_camera(self) -> str | None:
+        """The file's camera that is being looked through. Moving the view lets go of it."""
+        name, orbit = self._own_camera
+        if orbit != self.orbit:
+            name, _ = self._own_camera = None, self.orbit
+        return name
+
+    @own_camera.setter
+    def own_camera(self, name: str | None) -> None:
+        self._own_camera = name, self.orbit
+
+    def shot(self) -> Shot:
+        return Shot(self.camera, self.clip, self.time, self.acting.expression, self.acting.gaze)
+
+    def set_frame(self, frame: str) -> None:
+        self.orbit.camera(self.scene, None, frame=frame)  # One that holds nothing is refused.
+        self.acting.frame = None if frame == FULL else frame
+        self.orbit, self.own_camera = self.orbit.framed(), None
+
+    def add_clip(self, path: PathLike) -> None:
+        self.play(name := self.acting.add_clip(path))
+        self.message = f"Added the clip {name}."
 
     @property
     def preset(self) -> str | None:
@@ -203,10 +244,12 @@ class ViewerState:
         self.message = f"Saved {file.name}."
 
     def open(self, path: PathLike) -> None:
-        """A look file or a model, as when one is dropped on the window."""
+        """A look file, a model or a clip, as when one is dropped on the window."""
         file = as_path(path).absolute()
         if file.suffix.lower() == ".toml":
             self.confirm_then(lambda: self._load_look(LookFile(file), "Opened"))
+        elif is_clip_file(str(file)) and _holds_only_motion(file, self.root):
+            self.add_clip(file)
         else:
             is_untouched = self.file is None and self.look == self.own_look
             self._show(load_model(file, self.root))
@@ -255,6 +298,15 @@ class ViewerState:
         self.history.commit()
         self.problems.pop("file", None)
         self.message = f"{verb} {file.path.name}.{note}"
+
+
+def _holds_only_motion(path: Path, root: PathLike | None) -> bool:
+    file, choice = split_choice(path)
+    if choice is not None or file.suffix.lower() in ONLY_MOTION:
+        return True
+    with collecting_notices():  # They are given when the file is read in earnest.
+        scene = load_for_motion(file, root)
+    return bool(scene.clips) and not scene.triangle_count
 
 
 def preset_equal_to(look: Look) -> str | None:

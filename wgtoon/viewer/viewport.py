@@ -13,7 +13,7 @@ from wgtoon.core.images import as_image_path, save
 from wgtoon.looks.look import Look
 from wgtoon.renderer.gpu.bindings import Binding, bind, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu, shared_gpu
-from wgtoon.renderer.renderer import Renderer, Shot
+from wgtoon.renderer.renderer import Renderer
 from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.views import as_seen
 
@@ -41,7 +41,7 @@ class Viewport:
         with state.reporting("drawing"):
             seen = as_seen(state.shaders.current(state.drawn_look), state.view)
             content = (seen, state.scene, state.scene.version, state.lights)
-            asked = (content, self._shot(), self.size, state.background, state.antialias)
+            asked = (content, self._state.shot(), self.size, state.background, state.antialias)
             if asked != self._asked:
                 self._asked = asked
                 if not self._broken or self._broken[0] != content:
@@ -73,7 +73,8 @@ class Viewport:
         check_output_paths([as_image_path(path)], state.inputs)
         look, layer = self._good or as_seen(state.drawn_look, state.view)
         renderer = self._renderer_for(layer)
-        save(renderer.render(state.scene, look, state.camera, state.clip, state.time), path)
+        [image] = renderer.frames(state.scene, look, [state.shot()])
+        save(image, path)
 
     def _attempt(self, seen: tuple[Look, str], content: object) -> None:
         try:
@@ -85,12 +86,9 @@ class Viewport:
 
     def _draw(self, look: Look, layer: str) -> None:
         started = time.perf_counter()
-        self._texture = self._renderer_for(layer).draw(self._state.scene, look, self._shot())
+        self._texture = self._renderer_for(layer).draw(self._state.scene, look, self._state.shot())
         self.gpu.device.queue.on_submitted_work_done_sync()
         self.seconds = time.perf_counter() - started
-
-    def _shot(self) -> Shot:
-        return Shot(self._state.camera, self._state.clip, self._state.time)
 
     def _renderer_for(self, layer: str) -> Renderer:
         state = self._state

@@ -36,13 +36,8 @@ def read_clips(
         name = unused_name(str(animation.get("name") or index), index, clips)
         inputs = {sampler["input"] for sampler in animation["samplers"]}
         seconds = max([0.0, *(float(_times(document, each)[-1]) for each in inputs)])
-        # Tracks are read on first use, when the files beside this one may be gone.
         for sampler in animation["samplers"]:
-            output = document.entry("accessors", sampler["output"])
-            sparse = output.get("sparse", {})
-            for stored in (output, sparse.get("indices", {}), sparse.get("values", {})):
-                if "bufferView" in stored:
-                    document.view(stored["bufferView"])
+            document.keep(sampler["output"])
         if any(channel["target"]["path"] not in _WIDTHS for channel in animation["channels"]):
             document.source.notice("Only the movement in its animations is played.")
         clips[name] = Clip(

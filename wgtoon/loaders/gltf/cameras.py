@@ -1,7 +1,7 @@
 """glTF cameras."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidValueError
@@ -12,16 +12,19 @@ from wgtoon.scene.pose import Sphere
 
 
 def read_cameras(
-    document: Document, placed: Iterable[tuple[Json, Floats]], model: Sphere
-) -> dict[str, Camera]:
-    """Each camera is listed under its node's name, or else its own name, or else its number."""
-    cameras: dict[str, Camera] = {}
-    for node, matrix in placed:
+    document: Document, placed: Mapping[int, tuple[Json, Floats]], model: Sphere
+) -> dict[str, tuple[int, Camera]]:
+    """Each with its node's row, under that node's name, or else its own name or number."""
+    cameras: dict[str, tuple[int, Camera]] = {}
+    for row, (node, matrix) in placed.items():
         if "camera" in node:
             entry = document.entry("cameras", node["camera"])
             name = str(node.get("name") or entry.get("name") or node["camera"])
             try:
-                cameras[unused_name(name, len(cameras), cameras)] = _camera(entry, matrix, model)
+                cameras[unused_name(name, len(cameras), cameras)] = (
+                    row,
+                    _camera(entry, matrix, model),
+                )
             except InvalidValueError as error:
                 document.source.notice(f'The camera "{name}" was left out. {error}')
     return cameras

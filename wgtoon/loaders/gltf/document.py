@@ -65,8 +65,7 @@ def _unquoted(uri: str) -> str:
 
 
 class Document:
-    def __init__(self, source: Source) -> None:
-        data = source.take()
+    def __init__(self, source: Source, data: bytes) -> None:
         text, self._embedded = _split_glb(data) if data[:4] == b"glTF" else (data, None)
         try:
             self.json: Json = json.loads(text)
@@ -95,7 +94,7 @@ class Document:
         return self._source
 
     def __getstate__(self) -> dict[str, object]:
-        """Clips keep the document, and need only the buffers that it has read."""
+        """Clips and morph targets keep the document, and need only the buffers that it has read."""
         return vars(self) | {"_source": None}
 
     def entry(self, collection: str, index: object, owner: Json | None = None) -> Json:
@@ -114,6 +113,14 @@ class Document:
         if index not in self._unpacked:
             self._unpacked[index] = self._unpack(packed, index)
         return self._unpacked[index]
+
+    def keep(self, accessor: int) -> None:
+        """Reads an accessor's buffers now, since the files may be gone by the time it is used."""
+        entry = self.entry("accessors", accessor)
+        sparse = entry.get("sparse", {})
+        for stored in (entry, sparse.get("indices", {}), sparse.get("values", {})):
+            if "bufferView" in stored:
+                self.view(stored["bufferView"])
 
     def read_uri(self, uri: str) -> bytes:
         if uri[:5].lower() == "data:":

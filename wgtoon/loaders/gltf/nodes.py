@@ -8,16 +8,18 @@ from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats, frozen
 from wgtoon.loaders.gltf.accessors import read_accessor
-from wgtoon.loaders.gltf.animations import morphed_nodes, read_clips
+from wgtoon.loaders.gltf.animations import morphed_nodes
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.gltf.meshes import MeshReader
+from wgtoon.loaders.gltf.rigs import read_rig
 from wgtoon.loaders.gltf.tree import walk
 from wgtoon.loaders.source import Options
-from wgtoon.scene.clips import TRS_COLUMNS, matrices_from_trs
-from wgtoon.scene.node import NO_PARENT, Node, Rig, Skin, as_transform
+from wgtoon.scene.clips import AT_REST, TRS_COLUMNS, matrices_from_trs, trs_from_matrices
+from wgtoon.scene.node import Node, Skin, as_transform
+from wgtoon.scene.rigs.skeleton import Skeleton
 from wgtoon.scene.scene import Scene
+from wgtoon.scene.tree import NO_PARENT
 
-_AT_REST = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
 _NODE_BYTES = 1024
 _JOINT_BYTES = 512
 
@@ -25,24 +27,24 @@ _JOINT_BYTES = 512
 def build_scene(
     document: Document, options: Options
 ) -> tuple[Scene, list[tuple[Node, Json, bool]]]:
-    """The chosen scene below a root that holds the clips; and its nodes, with their visibility."""
+    """The chosen scene below a root that holds its rig; and its nodes, with their visibility."""
     parents, visibility = walk(document, options.scene)
     places = {source: place for place, source in enumerate(parents, start=1)}
     entries = {source: document.entry("nodes", source) for source in parents}
-    rest = np.array([_AT_REST, *map(_trs_row, entries.values())], np.float64)
-    matrices = matrices_from_trs(rest)
+    above = [NO_PARENT, *(0 if each is None else places[each] for each in parents.values())]
+    skeleton = _skeleton(
+        list(entries.values()), above, options.upright @ _facing_forwards(document)
+    )
 
     scene = Scene()
-    root = scene.append(NO_PARENT, options.upright @ _facing_forwards(document))
+    root = scene.append(NO_PARENT, skeleton.matrices[0])
     in_scene: list[tuple[Node, Json, bool]] = []
     with_meshes: dict[int, tuple[Node, Json]] = {}
     for source, entry in entries.items():
-        matrix = (
-            np.reshape(entry["matrix"], (4, 4)).T if "matrix" in entry else matrices[places[source]]
+        row = places[source]
+        node = scene.append(
+            above[row], as_transform(skeleton.matrices[row]), name=skeleton.names[row]
         )
-        parent = parents[source]
-        above = root.index if parent is None else places[parent]
-        node = scene.append(above, as_transform(matrix), name=str(entry.get("name", "")))
         if source in visibility:
             in_scene.append((node, entry, visibility[source]))
             if visibility[source] and "mesh" in entry:
@@ -55,14 +57,22 @@ def build_scene(
         node.assign(skin=_skin(document, node, entry, places, node.mesh in meshes.partly_skinned))
     _spread_instances(document, scene, with_meshes.values())
 
-    counts = {
-        source: len(node.morph_weights)
-        for source, (node, _) in with_meshes.items()
-        if node.morph_weights is not None
-    }
-    if clips := read_clips(document, places, counts):
-        scene.set_rig(root, Rig(clips, rest, np.arange(len(rest))))
+    scene.set_rig(root, read_rig(document, skeleton, places, with_meshes, meshes))
     return scene, in_scene
+
+
+def _skeleton(entries: list[Json], parents: list[int], root: Floats) -> Skeleton:
+    rest = np.array([AT_REST, *map(_trs_row, entries)], np.float64)
+    matrices = matrices_from_trs(rest)
+    given = {0: root} | {
+        row: as_transform(np.reshape(entry["matrix"], (4, 4)).T)
+        for row, entry in enumerate(entries, start=1)
+        if "matrix" in entry
+    }
+    matrices[list(given)] = list(given.values())
+    rest[list(given)] = trs_from_matrices(matrices[list(given)])
+    names = ["", *(str(entry.get("name", "")) for entry in entries)]
+    return Skeleton(names, np.array(parents), frozen(rest), frozen(matrices))
 
 
 def _facing_forwards(document: Document) -> Floats:
@@ -73,7 +83,7 @@ def _facing_forwards(document: Document) -> Floats:
 
 
 def _trs_row(entry: Json) -> list[float]:
-    row = list(map(float, _AT_REST))
+    row = list(map(float, AT_REST))
     for key, columns in TRS_COLUMNS.items():
         if key in entry:
             if len(entry[key]) != len(row[columns]):
@@ -87,14 +97,14 @@ def _attach_mesh(
 ) -> None:
     weights = entry.get("weights") or document.entry("meshes", entry["mesh"]).get("weights", ())
     document.budget.spend(8 * len(weights))
-    # Avatars carry scores of expressions that nothing here switches on.
+    # Targets that only an expression can switch on are read when one does.
     node.assign(mesh=meshes.mesh(entry["mesh"], with_morphs=animated or any(weights)))
     if node.mesh and (morphs := node.mesh.geometry.morphs) is not None:
         document.budget.spend(8 * morphs.shape[1])
         padded = np.zeros(morphs.shape[1])
         padded[: len(weights)] = weights[: morphs.shape[1]]
         _check_finite(padded, "A mesh's morph weights")
-        node.assign(morph_weights=frozen(padded))
+        node.assign(morph_weights=frozen(padded), morph_targets=range(len(padded)))
 
 
 def _skin(
@@ -131,7 +141,7 @@ def _spread_instances(document: Document, scene: Scene, nodes: Iterable[tuple[No
             count = max(map(len, columns.values()))
             limits.enforce(count, limits.NODES, "nodes")
             document.budget.spend(count * _NODE_BYTES)
-            rows = np.tile(np.array(_AT_REST, np.float64), (count, 1))
+            rows = np.tile(np.array(AT_REST, np.float64), (count, 1))
             for key, values in columns.items():
                 rows[:, TRS_COLUMNS[key]] = values
             spread.append((node, rows))

@@ -16,6 +16,7 @@ from wgtoon.core.arrays import Image
 from wgtoon.core.images import as_image
 from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.cameras import Framing
 from wgtoon.output.films.gif import write_gif
 from wgtoon.output.films.sequence import frame_files, write_sequence
 from wgtoon.output.films.timing import loop_times
@@ -24,9 +25,12 @@ from wgtoon.output.films.webp import write_webp
 from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.scene.camera import DEFAULT_YAW, Camera
-from wgtoon.scene.framing import turning_center
+from wgtoon.scene.framing import Subject, turning_center
 from wgtoon.scene.node import check_clip
+from wgtoon.scene.own_cameras import own_clip_of
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.scene.turntable import Turntable
 
@@ -45,7 +49,10 @@ def animate(
     seconds: float | None = None,
     once: bool = False,
     size: tuple[int, int] = (720, 720),
-    camera: Camera | None = None,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
+    camera: Camera | str | None = None,
+    frame: str | None = None,
     yaw: float | None = None,
     pitch: float | None = None,
     orthographic: bool = False,
@@ -62,7 +69,9 @@ def animate(
         seconds: The film's length. By default one play of the clip; for a turntable, the whole
             number of plays that is nearest to four seconds.
         once: Ends on the clip's last pose, for a clip that does not loop.
-        camera: Replaces the one that `yaw`, `pitch` and `orthographic` would give.
+        camera: Replaces the one that `frame`, `yaw`, `pitch` and `orthographic` would give. A name
+            picks one of the file's, and with no `clip`, plays the one that moves it.
+        frame: As for `Camera.fit`. A part that travels far is followed.
     """
     path, fps, scene = as_film_path(output), _as_fps(fps), as_scene(scene)
     look = as_optional_look(look)
@@ -70,6 +79,8 @@ def animate(
     look = fitted_to(scene, look)
     if clip is not None:
         check_clip(clip, scene.clips)
+    elif isinstance(camera, str):
+        clip = own_clip_of(scene, camera)
     play = scene.playing_seconds(clip)
     turning = turntable or (clip is None and not play)
     if seconds is None:
@@ -80,18 +91,18 @@ def animate(
     count = max(round(length * fps), 1) + bool(once)
     limits.enforce(count, limits.FRAMES, "frames")
 
-    fitted = Camera.fit(
-        scene, DEFAULT_YAW if turning and yaw is None else yaw, pitch, orthographic, clip, look
-    )
-    table = Turntable(scene, turning_center(scene, clip)) if turning else None
+    heading = DEFAULT_YAW if turning and yaw is None and camera is None else yaw
+    framing = Framing(camera, heading, pitch, orthographic, frame)
+    camera_at = framing.film(scene, look, clip, expression, follows=not turning)
+    subject = Subject.of(scene, clip, frame, None, expression)
+    table = Turntable(scene, turning_center(scene, subject)) if turning else None
 
     def shots() -> Iterator[Shot]:
         for share in loop_times(1.0, count, once):
             if table:
                 table.turn(360 * share)
-            yield Shot(
-                camera or fitted, clip, min(share * length, play) if once else share * length
-            )
+            time = min(share * length, play) if once else share * length
+            yield Shot(camera_at(time), clip, time, expression, gaze)
 
     with Renderer(
         size, antialias=antialias, background=background, backend=backend, layer=layer

@@ -29,6 +29,8 @@ from wgtoon.scene.camera import orbit_axes
 from wgtoon.scene.ground import shadow_of
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.own_look import fitted_to
+from wgtoon.scene.rigs.expressions import ExpressionLike
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.scene.turntable import Turntable
 
@@ -78,6 +80,8 @@ def sheet(
     look: LookLike = None,
     *,
     clip: str | Sequence[str] | None = None,
+    expression: ExpressionLike = None,
+    gaze: GazeLike = None,
     directions: int = 8,
     frames: int | None = None,
     cell: int | tuple[int, int] = 128,
@@ -137,7 +141,11 @@ def sheet(
         {chosen} if chosen else own_looks
     )
     fit = fit_cells(
-        (points_of(scene.pose(name, time)) - moved for row in poses for name, time, moved in row),
+        (
+            points_of(scene.pose(name, time, expression)) - moved
+            for row in poses
+            for name, time, moved in row
+        ),
         table.center,
         [-heading for heading in headings],
         orbit_axes(0, as_number(pitch, "pitch", -90, 90)),
@@ -152,7 +160,7 @@ def sheet(
             for heading in headings:
                 for name, time, travelled in row:
                     table.turn(-heading, travelled)
-                    yield Shot(fit.camera, name, time)
+                    yield Shot(fit.camera, name, time, expression, gaze)
 
     def cells() -> Iterator[Image]:
         smooth = antialias and not pixel_art

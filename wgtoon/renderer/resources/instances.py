@@ -10,9 +10,9 @@ from wgtoon.renderer.gpu.recorder import Recorded, Recorder
 from wgtoon.renderer.layouts import INSTANCE, INSTANCE_FLAGS
 from wgtoon.renderer.resources.items import Item, Items
 from wgtoon.renderer.resources.materials import Style
-from wgtoon.scene.node import NO_PARENT
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
+from wgtoon.scene.tree import NO_PARENT
 
 
 class Instances:

@@ -12,7 +12,7 @@ Right-drag or Shift-drag to pan.
 Scroll to zoom, and press F to frame.
 Ctrl-drag to move the sun.
 Ctrl-click a slider to type any value.
-Drop a model or a look file to open it."""
+Drop a model, a clip or a look file to open it."""
 
 
 def pointer(state: ViewerState, size: tuple[int, int]) -> None:

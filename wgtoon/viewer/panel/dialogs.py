@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
@@ -43,6 +44,14 @@ class Dialogs:
 
     def open_file(self) -> None:
         self._question = _PathQuestion("Open a model or a look", "Open", "", self._state.open)
+
+    def add_clip(self) -> None:
+        title = "Add a clip: FILE, or FILE#Name"
+        self._question = _PathQuestion(title, "Add", "", self._state.add_clip)
+
+    def add_prop(self, bone: str) -> None:
+        add = partial(self._state.acting.add_prop, bone)
+        self._question = _PathQuestion(f"Put a model on {bone}", "Add", "", add)
 
     def save(self) -> None:
         state = self._state

@@ -8,6 +8,7 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.params.parameters import Parameters
 from wgtoon.viewer.panel import theme, widgets
+from wgtoon.viewer.panel.acting_tab import acting_tab
 from wgtoon.viewer.panel.controls import GUIDE, keys, pointer
 from wgtoon.viewer.panel.dialogs import Dialogs
 from wgtoon.viewer.panel.look_tabs import effects_tab, look_pickers, material_tab
@@ -98,6 +99,7 @@ class Panel:
         tabs: dict[str, Callable[[], None]] = {
             "Material": lambda: material_tab(state),
             "Effects": lambda: effects_tab(state, self._switched_off),
+            "Acting": lambda: acting_tab(state, self._dialogs),
             "Lights": lambda: lights_tab(state),
             "Camera": lambda: camera_tab(state, self._viewport.size, self._fonts),
         }

@@ -8,11 +8,13 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx
 from wgsl.params.color import Color
 from wgsl.support.errors import printable
 from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
+from wgtoon.scene.subjects import FRAMES, FULL
 from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import angles_of, direction_at
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.state import ViewerState
 
+_FREE = "Orbit"
 _DOCS = {"range": "The distance at which it has faded to nothing. 0 is no limit."}
 
 
@@ -55,6 +57,7 @@ def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) ->
         if imgui.button("Frame the model", ImVec2(imgui.calc_item_width(), 0)):
             orbit = orbit.framed()
     state.orbit = orbit
+    _subject_rows(state)
 
     imgui.separator()
     with widgets.row("Antialias"):
@@ -81,6 +84,21 @@ def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) ->
     imgui.same_line()
     if imgui.button("Copy camera for Python", half):
         _copy(state, f"wt.{state.camera!r}")
+
+
+def _subject_rows(state: ViewerState) -> None:
+    with widgets.row("Subject", "What fills the picture."):
+        picked = widgets.choice(state.acting.frame or FULL, FRAMES, titled=False)
+    with widgets.row("Subject by name", "A glob of nodes, meshes or materials."):
+        shown = state.acting.frame if state.acting.frame not in FRAMES else None
+        typed = widgets.path(shown or "", "Hand*")
+    if picked or typed is not None:
+        with state.reporting():
+            state.set_frame(picked or typed or FULL)
+    if cameras := state.scene.cameras:
+        with widgets.row("Camera", "One of the file's own. Moving the view lets go of it."):
+            if name := widgets.choice(state.own_camera or _FREE, [_FREE, *cameras], titled=False):
+                state.own_camera = name if name in cameras else None
 
 
 def _copy(state: ViewerState, text: str) -> None:

@@ -1,0 +1,1 @@
+"""What moves a loaded model: its skeleton, expressions, gaze, constraints and spring bones."""
