@@ -1,5 +1,5 @@
 # Sourced by `scripts/test --all`, after backends.sh.
-# Installs three-vrm and Chromium, which tests/characters compares avatars with.
+# Installs three-vrm, which tests/characters runs in the Chromium that backends.sh installs.
 
 install_npm_packages() {
     local folder="${*: -1}"
@@ -9,5 +9,4 @@ install_npm_packages() {
 }
 
 three_vrm=(three@0.188.0 @pixiv/three-vrm@3.5.5 @pixiv/three-vrm-animation@3.5.5 playwright-core@1.66.1)
-system_packages chromium
 cached three-vrm "${three_vrm[*]}" install_npm_packages "${three_vrm[@]}"

@@ -85,10 +85,10 @@ class Camera:
             time: Frames this moment of the clip alone.
             expression: Allows for morph targets that change the model's size.
         """
-        from wgtoon.scene.framing import Subject, fit_camera
+        from wgtoon.scene.framing import fit_camera
 
-        subject = Subject.of(scene, clip, frame, time, expression)
-        return fit_camera(scene, subject, yaw, pitch, orthographic, look)
+        wanted = {"clip": clip, "frame": frame, "time": time, "expression": expression}
+        return fit_camera(scene, yaw, pitch, orthographic, look, **wanted)
 
     def padded_for(self, size: tuple[int, int]) -> "Camera":
         zoom = 1 / (MARGIN * max(1 - 2 * self.padding / min(size), 0.5))

@@ -1,8 +1,7 @@
 """What a scene's methods do to the characters in it: name bones, pose them and add clips."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NoReturn
 
 import numpy as np
 
@@ -25,21 +24,34 @@ class MissingBoneError(InvalidValueError, KeyError):
         return str(InvalidValueError(*self.args))
 
 
-class Bones(dict[str, Node]):
+class Bones(Mapping[str, Node]):
     """Humanoid bones by name. Looking up one that is absent says why it is."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self._reason = ""
+        self._nodes: dict[str, Node] = {}
         try:
             model, humanoid = humanoids_in(models)[0]
         except InvalidValueError as error:
             self._reason = error.args[0]
         else:
-            nodes = {bone: model.node(row) for bone, row in humanoid.rows.items()}
-            super().__init__({bone: node for bone, node in nodes.items() if node})
+            self._nodes = {b: node for b, row in humanoid.rows.items() if (node := model.node(row))}
 
-    def __missing__(self, name: str) -> NoReturn:
-        raise MissingBoneError(self._reason or f"It has no bone {name!r}. {suggest(name, self)}")
+    def __getitem__(self, name: str) -> Node:
+        if name not in self._nodes:
+            raise MissingBoneError(
+                self._reason or f"It has no bone {name!r}. {suggest(name, self)}"
+            )
+        return self._nodes[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __repr__(self) -> str:
+        return repr(self._nodes)
 
 
 def humanoids_in(models: Sequence[Model]) -> list[tuple[Model, Humanoid]]:
@@ -76,8 +88,8 @@ def name_bones(models: Sequence[Model], given: object) -> None:
 
 def _row_of(model: Model, node: object) -> int | None:
     if isinstance(node, Node):
-        is_own = node.store is model.root.store
-        return max(int(model.rows_of(np.array([node.index]))[0]), 0) or None if is_own else None
+        row = int(model.rows_of(np.array([node.index]))[0])
+        return row if row > 0 and node.store is model.root.store else None
     names = model.rig.skeleton.names
     return next((row for row, name in enumerate(names) if name and name == node), None)
 

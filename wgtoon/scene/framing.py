@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,11 +15,9 @@ from wgtoon.core.arrays import Floats, box_of, dot, lengths, normalized, transfo
 from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.scene.camera import DEFAULT_YAW, MARGIN, Camera, along, orbit_axes
 from wgtoon.scene.ground import Shadow, shadow_of, with_shadow
-from wgtoon.scene.node import check_clip
 from wgtoon.scene.points import Selection, posed_points
-from wgtoon.scene.rigs.expressions import ExpressionLike, Weights, weights_in
-from wgtoon.scene.scene import Scene, as_scene
-from wgtoon.scene.subjects import FULL, PORTRAITS, as_frame, heading_of, select
+from wgtoon.scene.scene import Scene
+from wgtoon.scene.subjects import FULL, PORTRAITS, Subject, heading_of, select
 
 DEFAULT_PITCH = 12.0
 _PORTRAIT_PITCH = 3.0
@@ -52,39 +50,6 @@ class View(NamedTuple):
     """In world units if orthographic, else per unit of distance."""
 
 
-class Subject(NamedTuple):
-    """What a view has to hold."""
-
-    clip: str | None = None
-    frame: str = FULL
-    time: float | None = None
-    expression: Weights = ()
-
-    @classmethod
-    def of(
-        cls,
-        scene: Scene,
-        clip: str | None,
-        frame: str | None,
-        time: float | None,
-        expression: ExpressionLike,
-    ) -> "Subject":
-        as_scene(scene)
-        if clip is not None:
-            check_clip(clip, scene.clips)
-        moment = None if time is None else as_number(time, "time")
-        return cls(clip, as_frame(frame), moment, _if_it_grows(scene, expression))
-
-
-def _if_it_grows(scene: Scene, expression: ExpressionLike) -> Weights:
-    """A face's expressions fit in the margin, and ignoring them keeps the camera still."""
-    if not weights_in(expression):
-        return ()
-    pose, rest = scene.pose(expression=expression), scene.rest_pose()
-    grows = (pose.radii - rest.radii).max(initial=0) > (MARGIN - 1) * rest.subject_sphere.radius
-    return tuple(weights_in(expression).items()) if grows else ()
-
-
 @dataclass
 class _FramingCache:
     version: object
@@ -99,13 +64,14 @@ _caches: WeakKeyDictionary[Scene, _FramingCache] = WeakKeyDictionary()
 
 def fit_camera(
     scene: Scene,
-    subject: Subject,
     yaw: float | None,
     pitch: float | None,
     orthographic: bool,
     look: LookLike,
+    **wanted: Any,
 ) -> Camera:
-    """See `Camera.fit`."""
+    """See `Camera.fit`. `wanted` holds the arguments of `Subject.of`."""
+    subject = Subject.of(scene, **wanted)
     if pitch is None:
         pitch = natural_pitch(scene, subject.frame)
     pitch = as_number(pitch, "pitch", -90, 90)

@@ -1,24 +1,63 @@
-"""Chooses the vertices that a frame such as "face" or "bust" is to hold."""
+"""What a fitted view is to hold: which moments, and for a frame such as "face", which vertices."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from wgsl.params.values import as_number
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgtoon.core.arrays import Flags, Integers
 from wgtoon.looks.look import matches
+from wgtoon.scene.camera import MARGIN
 from wgtoon.scene.humanoid.bones import FACE, PARENTS, TORSO, sided
 from wgtoon.scene.humanoid.recognition import not_humanoid, recognise
 from wgtoon.scene.layout import Layout
+from wgtoon.scene.node import check_clip
 from wgtoon.scene.points import Selection, vertices_of
 from wgtoon.scene.pose import Pose
+from wgtoon.scene.rigs.expressions import ExpressionLike, Weights, weights_in
 from wgtoon.scene.rigs.model import Model, strongest_joints
+from wgtoon.scene.scene import Scene, as_scene
 from wgtoon.scene.tree import inherited
 
 FULL = "full"
 PORTRAITS = ("bust", "face")
 FRAMES = (FULL, *PORTRAITS)
 _BUST = (*TORSO, "neck", *sided("Shoulder"))
+
+
+class Subject(NamedTuple):
+    """What a view has to hold."""
+
+    clip: str | None = None
+    frame: str = FULL
+    time: float | None = None
+    expression: Weights = ()
+
+    @classmethod
+    def of(
+        cls,
+        scene: Scene,
+        clip: str | None,
+        frame: str | None,
+        time: float | None,
+        expression: ExpressionLike,
+    ) -> "Subject":
+        as_scene(scene)
+        if clip is not None:
+            check_clip(clip, scene.clips)
+        moment = None if time is None else as_number(time, "time")
+        return cls(clip, as_frame(frame), moment, _if_it_grows(scene, expression))
+
+
+def _if_it_grows(scene: Scene, expression: ExpressionLike) -> Weights:
+    """A face's expressions fit in the margin, and ignoring them keeps the camera still."""
+    if not weights_in(expression):
+        return ()
+    pose, rest = scene.pose(expression=expression), scene.rest_pose()
+    grows = (pose.radii - rest.radii).max(initial=0) > (MARGIN - 1) * rest.subject_sphere.radius
+    return tuple(weights_in(expression).items()) if grows else ()
 
 
 def as_frame(frame: object) -> str:

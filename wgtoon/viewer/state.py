@@ -78,7 +78,7 @@ class ViewerState:
         self.backend: str | None = None
         self.message = ""
         self.problems: dict[str, str] = {}
-        """By cause: "action", "acting", "file" or "drawing"."""
+        """By cause: "action", "file" or "drawing"."""
         self.pending_action: Callable[[], None] | None = None
         """An action that waits until the user has said whether to save their changes."""
         self._view = PICTURE

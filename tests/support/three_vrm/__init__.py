@@ -1,4 +1,4 @@
-"""Plays and draws avatars with three-vrm in Chromium. scripts/three_vrm.sh installs both."""
+"""Plays and draws avatars with three-vrm in Chromium. `scripts/test --all` installs both."""
 
 import base64
 import json

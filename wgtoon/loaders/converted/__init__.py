@@ -38,9 +38,9 @@ def load_converted(source: Source, options: Options) -> Scene:
 
 def convert(data: bytes, ending: str) -> bytes:
     kind, seconds = KINDS[ending], _SECONDS + _SECONDS_PER_MEGABYTE * len(data) // 2**20
-    # -P keeps the working folder, which may be a stranger's, off the import path.
+    # The other process imports from where this one does, and from nowhere else.
     start = f"import sys; sys.path[:] = sys.argv[2:]; import {worker.__name__} as w; w.main()"
-    paths = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
+    paths = [*filter(None, sys.path), str(Path(__file__).parents[3])]
     try:
         done = subprocess.run(
             (sys.executable, "-P", "-c", start, ending[1:], *paths),

@@ -25,13 +25,14 @@ from wgtoon.output.films.webp import write_webp
 from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer, Shot
 from wgtoon.scene.camera import DEFAULT_YAW, Camera
-from wgtoon.scene.framing import Subject, turning_center
+from wgtoon.scene.framing import turning_center
 from wgtoon.scene.node import check_clip
 from wgtoon.scene.own_cameras import own_clip_of
 from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.rigs.expressions import ExpressionLike
 from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
+from wgtoon.scene.subjects import Subject
 from wgtoon.scene.turntable import Turntable
 
 _WRITERS = {".mp4": write_mp4, ".webm": write_webm, ".gif": write_gif, ".webp": write_webp}

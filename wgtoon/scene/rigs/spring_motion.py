@@ -89,10 +89,10 @@ class SpringMotion:
         return start
 
     def _settled(self) -> tuple[State, Floats]:
-        """Holds the first pose until the springs have stopped, or for a whole run-up."""
+        """Holds the first pose until the springs have stopped, or for several run-ups."""
         held = np.repeat(self._worlds(0, 0), _SETTLING_STEPS, axis=0)
         state = self._springs.at_rest(held[0])
-        for _ in range(_RUN_UP // _SETTLING_STEPS):
+        for _ in range(3 * _RUN_UP // _SETTLING_STEPS):
             state, directions = self._springs.run(state, held, self._step)
             if lengths(directions - directions[-1]).max() < _SETTLED:
                 break

@@ -6,32 +6,37 @@ from wgsl.support.errors import printable
 from wgtoon.scene.humanoid.bones import REQUIRED
 from wgtoon.scene.humanoid.poses import POSES
 from wgtoon.scene.humanoid.recognition import recognise
+from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.dialogs import Dialogs
 from wgtoon.viewer.state import ViewerState
 
-_GAZES = {"as animated": None, "at the camera": "camera", "by angles": (0.0, 0.0)}
+_GAZES: dict[str, GazeLike] = {
+    "as animated": None,
+    "at the camera": "camera",
+    "by angles": (0.0, 0.0),
+}
 _MOST_NODES_LISTED = 1000
 
 
 def acting_tab(state: ViewerState, dialogs: Dialogs) -> None:
-    with state.reporting("acting"):
-        with widgets.row("Motion", "Adds a clip from a VRMA, FBX, BVH or glTF file."):
-            if imgui.button("Add a clip", ImVec2(imgui.calc_item_width(), 0)):
-                dialogs.add_clip()
-        if bones := state.scene.bones:
-            _body_rows(state, dialogs, list(bones))
-            _gaze_rows(state)
-        elif state.scene.layout().models:
-            _bone_rows(state)
-        _expression_rows(state)
+    with widgets.row("Motion", "Adds a clip from a VRMA, FBX, BVH or glTF file."):
+        if imgui.button("Add a clip", ImVec2(imgui.calc_item_width(), 0)):
+            dialogs.add_clip()
+    if bones := state.scene.bones:
+        _body_rows(state, dialogs, list(bones))
+        _gaze_rows(state)
+    elif state.scene.layout().models:
+        _bone_rows(state)
+    _expression_rows(state)
 
 
 def _body_rows(state: ViewerState, dialogs: Dialogs, bones: list[str]) -> None:
     acting = state.acting
     with widgets.row("Pose", "It holds for the bones that no clip moves."):
         if pose := widgets.choice(acting.pose, POSES):
-            acting.set_pose(pose)
+            with state.reporting():
+                acting.set_pose(pose)
     with widgets.row("Prop", "Puts another model on a bone."):
         if bone := widgets.choice("Choose a bone", bones, titled=False):
             dialogs.add_prop(bone)
@@ -50,7 +55,7 @@ def _gaze_rows(state: ViewerState) -> None:
     shown = next((name for name, gaze in _GAZES.items() if gaze == acting.gaze), "by angles")
     with widgets.row("Gaze"):
         if picked := widgets.choice("at a point" if len(angles) == 3 else shown, _GAZES):
-            acting.gaze = _GAZES[picked]  # type: ignore[assignment]
+            acting.gaze = _GAZES[picked]
     for at, label in enumerate(("Left", "Up") if len(angles) == 2 else ()):
         with widgets.row(label):
             if (angle := widgets.number(angles[at], (-90, 90), unit="°")) is not None:
@@ -68,7 +73,8 @@ def _bone_rows(state: ViewerState) -> None:
         with widgets.row(bone):
             shown = names[found[bone]] if bone in found else "Not found"
             if node := widgets.choice(shown, choices, titled=False):
-                state.acting.name_bone(bone, node)
+                with state.reporting():
+                    state.acting.name_bone(bone, node)
 
 
 def _expression_rows(state: ViewerState) -> None:
