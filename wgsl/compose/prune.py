@@ -34,7 +34,7 @@ def pruned(shader: Shader) -> Shader:
     keys = {None} | _reached(shader)
     sources = []
     for source in shader.sources:
-        heading, declarations = _split(source.text)
+        heading, declarations = split_declarations(source.text)
         if kept := "".join(each.text for each in declarations if each.key in keys):
             sources.append(Source(source.name, heading + kept.lstrip("\n")))
     return Shader(tuple(sources))
@@ -69,7 +69,7 @@ def without_comments(text: str) -> str:
 
 def _declarations(shader: Shader) -> Iterator[Declaration]:
     for source in shader.sources:
-        yield from _split(source.text)[1]
+        yield from split_declarations(source.text)[1]
 
 
 def _reached(shader: Shader) -> set[str]:
@@ -85,7 +85,7 @@ def _reached(shader: Shader) -> set[str]:
 
 
 @lru_cache(maxsize=128)
-def _split(text: str) -> tuple[str, tuple[Declaration, ...]]:
+def split_declarations(text: str) -> tuple[str, tuple[Declaration, ...]]:
     """The comment that heads the file, and the declarations."""
     code = without_comments(text)
     heading = text[: len(code) - len(code.lstrip())].rpartition("\n\n")

@@ -52,15 +52,18 @@ fn uninked(texel: vec2i, crossed: vec4f, ink: Ink) -> vec4f {
     return mix(front, back, saturate(left / max(1.0 - covered, 1e-6)));
 }
 
-@fragment
-fn composite_ink(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(place.xy);
+fn inked(texel: vec2i) -> vec4f {
     let at = index_of(texel);
     let drawn = unpack_ink(ink[at]);
     let shares = neighbours_shares(crossings[at]);
     ink[at] = vec2u(0u);
     crossings[at] = 0u;
 
-    let mixed = mix(uninked(texel, shares, drawn), decoded_from_srgb(unpack4x8unorm(drawn.color)), drawn.coverage);
+    return mix(uninked(texel, shares, drawn), decoded_from_srgb(unpack4x8unorm(drawn.color)), drawn.coverage);
+}
+
+@fragment
+fn composite_ink(@builtin(position) place: vec4f) -> @location(0) vec4f {
+    let mixed = inked(vec2i(place.xy));
     return rounded_for_target(select(mixed, straight_alpha(mixed), STRAIGHTENS));
 }

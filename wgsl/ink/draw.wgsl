@@ -39,6 +39,9 @@ fn lies_over(stroke: Stroke, mark: u32, gap: f32, reach: f32) -> bool {
     return gap > select(-6.0 * (1.0 + reach), 0.5 * reach, floats);
 }
 
+/// A host that keeps the ink's depth or motion replaces this. `inked` is a point on what it outlines.
+fn note_ink(texel: vec2i, drawn: Ink, depth: f32, inked: vec2f) {}
+
 fn draw(stroke: Stroke, lane: u32) {
     let span = distance(stroke.start, stroke.end);
     let along = (stroke.end - stroke.start) / max(span, 1e-12);
@@ -81,6 +84,7 @@ fn draw(stroke: Stroke, lane: u32) {
             atomicMax(&ink[at], words.x);
             atomicMax(&ink[at + 1u], words.y);
             touch(vec2i(texel));
+            note_ink(vec2i(texel), unpack_ink(words), depth, stroke.start + along * on_line - outwards);
         }
     }
 }

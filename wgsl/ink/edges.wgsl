@@ -18,7 +18,8 @@ const CANDIDATE_MIRRORED = 8u;
 @group(1) @binding(3) var<storage> edges: array<vec4u>;
 @group(1) @binding(4) var<storage> positions: array<f32>;
 
-fn position_of(word: u32) -> vec3f {
+/// A host whose instances share their edges replaces this, to give each its own posed vertices.
+fn position_of(instance: Instance, word: u32) -> vec3f {
     let at = 3u * (word & VERTEX_MASK);
     return vec3f(positions[at], positions[at + 1u], positions[at + 2u]);
 }

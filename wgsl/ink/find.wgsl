@@ -18,11 +18,11 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let instance = instances[span.instance];
     let matrix = linear_part(instance);
     let edge = edges[span.first_edge + index];
-    let a = position_of(edge.x);
-    let run = position_of(edge.y) - a;
+    let a = position_of(instance, edge.x);
+    let run = position_of(instance, edge.y) - a;
     let to_eye = towards_eye(view_lens(), world_position(instance, a)) * select(1.0, -1.0, span.mirrored != 0u);
-    let own = side_seen(matrix, run, position_of(edge.z) - a, to_eye, span.double_sided != 0u);
-    let across = side_seen(matrix, position_of(edge.w) - a, run, to_eye, span.double_sided != 0u);
+    let own = side_seen(matrix, run, position_of(instance, edge.z) - a, to_eye, span.double_sided != 0u);
+    let across = side_seen(matrix, position_of(instance, edge.w) - a, run, to_eye, span.double_sided != 0u);
     let other = select(across, 0.0, (edge.x & EDGE_OPEN) != 0u);
 
     let is_contour = own != other;

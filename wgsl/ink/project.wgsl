@@ -66,8 +66,8 @@ fn project(candidate: vec2u) {
     let clockwise = ((candidate.y & CANDIDATE_BACK) != 0u) != ((candidate.y & CANDIDATE_MIRRORED) != 0u);
     edge = select(edge, edge.yxzw, clockwise);
 
-    let a = position_of(edge.x);
-    let b = position_of(edge.y);
+    let a = position_of(instance, edge.x);
+    let b = position_of(instance, edge.y);
     let start = clip_position(world_position(instance, a));
     let end = clip_position(world_position(instance, b));
     let part = kept_part(start, end);
@@ -79,8 +79,8 @@ fn project(candidate: vec2u) {
 
     let matrix = linear_part(instance);
     let to_eye = towards_eye(view_lens(), world_position(instance, mix(a, b, 0.5 * (part.x + part.y))));
-    let own = face_normal(matrix, b - a, position_of(edge.z) - a);
-    let other = face_normal(matrix, position_of(edge.w) - a, b - a);
+    let own = face_normal(matrix, b - a, position_of(instance, edge.z) - a);
+    let other = face_normal(matrix, position_of(instance, edge.w) - a, b - a);
     let shell = shells[edge.x & VERTEX_MASK];
     let loose = (listed.xx & vec2u(EDGE_LOOSE_START, EDGE_LOOSE_END)) != vec2u(0u);
     let loose_ends = vec2u(select(loose, loose.yx, edge.x != listed.x)) * vec2u(part == vec2f(0.0, 1.0));
