@@ -48,6 +48,16 @@ fn vertex(in: VertexInput) -> Varyings {
     return out;
 }
 
+/// The material's own animation comes first, and then the transform that an expression gives.
+fn uv_now(at: vec2f) -> Uv {
+    let uv = moved_uv(Uv(at, dpdx(at), dpdy(at)), view.seconds);
+    if !CHANGES_UVS {
+        return uv;
+    }
+    let scale = paint.uv_change.xy;
+    return Uv(uv.at * scale + paint.uv_change.zw, uv.dx * scale, uv.dy * scale);
+}
+
 fn painted_at(in: Varyings) -> Painted {
     load_material();
     let vertex = interpolated(in);
@@ -58,8 +68,8 @@ fn painted_at(in: Varyings) -> Painted {
     if !HAS_UVS {
         return painted;
     }
-    let uv = moved_uv(Uv(vertex.uvs.xy, dpdx(vertex.uvs.xy), dpdy(vertex.uvs.xy)), view.seconds);
-    let second_uv = moved_uv(Uv(vertex.uvs.zw, dpdx(vertex.uvs.zw), dpdy(vertex.uvs.zw)), view.seconds);
+    let uv = uv_now(vertex.uvs.xy);
+    let second_uv = uv_now(vertex.uvs.zw);
     painted.uv = uv;
     if TEXTURED {
         painted.texel = textureSample(base_texture, base_sampler, uv.at);

@@ -103,7 +103,7 @@ class FramePipeline:
     ) -> wgpu.GPUTexture:
         """Records one tile of a frame, and gives the texture that will hold it."""
         gpu_scene = gpu_scene_for(self._gpu, scene, snapshot.pose, look, live)
-        gpu_scene.update(recorder, look)
+        gpu_scene.update(recorder, look, snapshot.pose)
         frame = Frame(
             next(self._serials),
             recorder,

@@ -84,6 +84,7 @@ INSTANCE = Struct(
 )
 PAINT = Struct(
     "Paint",
+    uv_change=Member("vec4f", "The scale and the offset that an expression gives the UVs."),
     emission=Member("vec3f"),
     emission_reads_second_uvs=Member("f32"),
     cutoff=Member("f32", "Below this alpha the surface is not solid."),

@@ -11,7 +11,7 @@ from wgtoon.looks.look import Look
 from wgtoon.scene.extent import extent_of
 from wgtoon.scene.mesh import Mesh
 from wgtoon.scene.node import Node
-from wgtoon.scene.rigs.expressions import Weights
+from wgtoon.scene.rigs.expressions import PaintValues, Weights
 from wgtoon.scene.rigs.gaze import Gaze
 from wgtoon.scene.rigs.model import Model
 from wgtoon.scene.skins import Skins
@@ -135,6 +135,12 @@ class Layout:
                         if part.paint.name in names:
                             bound[row, at] = model.root.index, part.paint.name
         return bound
+
+    def paint_at_rest(self, row: int, part: int) -> PaintValues | None:
+        """None unless an expression can change that part's material."""
+        if (bound := self.bound_paints.get((row, part))) is None:
+            return None
+        return Model(self.nodes[bound[0]], self.nodes).rig.expressions.paints[bound[1]]
 
     def rows_in(self, model: Model) -> list[int]:
         """The rows of `placed` that are a model's own."""

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from wgsl.params.color import srgb_to_linear
 from wgsl.params.values import as_number
+from wgsl.support.errors import InvalidValueError
 from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.document import Document, Json, extension
 from wgtoon.loaders.gltf.textures import uv_source
 from wgtoon.loaders.gltf.vrm import VRM, Rows, old_vrm
 from wgtoon.loaders.gltf.vrm0 import upgraded_materials
-from wgtoon.loaders.source import readable
+from wgtoon.loaders.source import readable, reporting_damage
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.rigs.expressions import (
     OVERRIDDEN,
@@ -70,12 +72,6 @@ def read_expressions(
             targets[name].append((rows[node], target))
     targets.pop("", None)
 
-    if old := old_vrm(document):
-        entries = dict(reversed(list(_upgraded(document, old, meshes))))
-        entries = dict(reversed(entries.items()))
-    else:
-        groups = extension(document.json, VRM).get("expressions", {})
-        entries = groups.get("preset", {}) | groups.get("custom", {}) | groups.get("preset", {})
     materials = _Materials(document, paints)
     defined = {
         name: Expression(
@@ -84,10 +80,30 @@ def read_expressions(
             bool(entry.get("isBinary")),
             tuple((key, entry[key]) for key in OVERRIDDEN if entry.get(key) in ("block", "blend")),
         )
-        for name, entry in entries.items()
+        for name, entry in _entries(document, meshes).items()
         if name
     }
     return Expressions(defined, dict(targets), materials.at_rest)
+
+
+def with_bound_emission(document: Document) -> set[int]:
+    """The materials that an expression can light up, which need their emission maps at rest too."""
+    # Damage is reported when the expressions themselves are read.
+    with suppress(InvalidValueError), reporting_damage("VRM"):
+        entries = _entries(document, {}).values()
+        binds = (bind for entry in entries for bind in entry.get("materialColorBinds", ()))
+        return {bind["material"] for bind in binds if bind["type"] == "emissionColor"}
+    return set()
+
+
+def _entries(document: Document, meshes: Mapping[int, int]) -> dict[str, Json]:
+    """Presets come first. Of two with one name, the first counts."""
+    if old := old_vrm(document):
+        named = list(_upgraded(document, old, meshes))
+    else:
+        groups = extension(document.json, VRM).get("expressions", {})
+        named = [*groups.get("preset", {}).items(), *groups.get("custom", {}).items()]
+    return dict(named) | dict(reversed(named))
 
 
 def _morph_binds(

@@ -9,6 +9,7 @@ from wgsl.params.color import Rgba
 from wgsl.params.values import as_number, as_vector
 from wgtoon.loaders.gltf import mtoon
 from wgtoon.loaders.gltf.document import Document, Json, extension, unused_name
+from wgtoon.loaders.gltf.expressions import with_bound_emission
 from wgtoon.loaders.gltf.textures import TextureReader, UvSource, uv_source
 from wgtoon.loaders.gltf.vrm0 import upgraded_materials
 from wgtoon.loaders.source import readable
@@ -31,7 +32,8 @@ def read_materials(
 ) -> dict[int, GltfMaterial]:
     upgraded = upgraded_materials(document)
     entries = {at: upgraded.get(at) or document.entry("materials", at) for at in indices}
-    maps = {at: _maps(entry) for at, entry in entries.items()}
+    glowing = with_bound_emission(document)
+    maps = {at: _maps(entry, at in glowing) for at, entry in entries.items()}
     textures = TextureReader(document, (each for m in maps.values() for each in m.values()))
     is_avatar = bool(extension(document.json, "VRM", "VRMC_vrm"))
     materials = {}
@@ -71,7 +73,7 @@ def _name_uniquely(materials: dict[int, GltfMaterial], model: str) -> None:
             owners[name] = at
 
 
-def _maps(material: Json) -> dict[str, Json]:
+def _maps(material: Json, may_glow: bool) -> dict[str, Json]:
     """The textures that are drawn, in the order in which they choose their UVs."""
     maps = {
         "base": extension(material, _GLOSSINESS).get("diffuseTexture")
@@ -79,7 +81,7 @@ def _maps(material: Json) -> dict[str, Json]:
         **{name: extension(material, mtoon.NAME).get(key) for key, name in mtoon.TEXTURES.items()},
         "normal_map": material.get("normalTexture"),
     }
-    if any(material.get("emissiveFactor", ())):
+    if may_glow or any(material.get("emissiveFactor", ())):
         maps["emission_map"] = material.get("emissiveTexture")
     return {name: reference for name, reference in maps.items() if reference}
 

@@ -134,12 +134,13 @@ def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
     binding = PaintBinding(
         texture=paint.texture if needs_albedo or paint.alpha_mode != "opaque" else None,
         normal_map=paint.normal_map if scene_pass.normal_maps else None,
-        emission_map=paint.emission_map if shades and any(paint.emission) else None,
+        emission_map=paint.emission_map if shades and (item.bound or any(paint.emission)) else None,
         alpha=_alpha_use(paint),
         cutoff=cutoff,
         normal_scale=paint.normal_scale,
         emission=paint.emission if shades else (0, 0, 0),
         emission_reads_second_uvs=paint.emission_reads_second_uvs,
+        uniforms=item.bound.uniforms if item.bound else None,
     )
     # Where none of its values matter, every look shares one style and so one pipeline.
     matters = shades or item.style.structure.measures_occlusion or item.style.structure.opacity < 1
@@ -177,7 +178,8 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
     switches = {
         "TEXTURED": paint.texture is not None,
         "NORMAL_MAPPED": paint.normal_map is not None,
-        "EMISSIVE": any(paint.emission),
+        "EMISSIVE": any(paint.emission) or paint.uniforms is not None,
+        "CHANGES_UVS": paint.uniforms is not None,
         "EMISSION_MAPPED": paint.emission_map is not None,
         "CUT_OUT": batch.alpha_mode != "opaque",
         "MASKED": batch.alpha_mode == "mask",

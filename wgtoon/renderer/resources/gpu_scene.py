@@ -43,10 +43,15 @@ class GpuScene:
         self._look = Recorded()
         self._derived: dict[Hashable, object] = {}
 
-    def update(self, recorder: Recorder, look: Look | None) -> None:
-        """Takes the values of a look that has the structure it was built for."""
-        if not recorder.must_update(self._look, look):
+    def update(self, recorder: Recorder, look: Look | None, pose: Pose) -> None:
+        """Takes the expressions' values, and those of a look of the structure it was built for."""
+        if not recorder.must_update(self._look, (look, pose.serial if pose.paints else None)):
             return
+        for bound in self._items.bound:
+            values = pose.paints.get(bound.part, bound.rest)
+            bound.uniforms.update(recorder, values)
+            if bound.style:
+                bound.style.update(recorder, bound.look_with(values, look))
         if look:
             overrides = look.overrides
             for pattern, style in self._items.given.items():
@@ -70,7 +75,7 @@ class GpuScene:
 
 def _numbered(items: Items) -> tuple[list[Style], dict[Style, int]]:
     """The styles that are inked differently, and for every style the number of its like."""
-    given, numbers = set(items.given.values()), {}
+    given, numbers = set(items.changing), {}
     rows: dict[object, tuple[int, Style]] = {}
     for style in items.styles:
         key = style if style in given else (style.look.outline, style.look.material.base_rgba[3])

@@ -33,7 +33,7 @@ class Instances:
         self._shapes: np.ndarray | None = None
 
         # The given look's colours may change, so they are multiplied in when they are written.
-        self._given = list(items.given.values())
+        self._given = items.changing
         numbers = {style: at for at, style in enumerate(self._given)}
         self._style_numbers = np.array([numbers.get(item.style, -1) for item in listed], np.intp)
         colors = [
@@ -41,7 +41,8 @@ class Instances:
             for item in listed
             for own in [item.own_look]
         ]
-        self._colors = np.reshape(colors, (-1, 2, 4)).prod(axis=1)
+        self._colors = np.reshape(colors, (-1, 2, 4)).prod(axis=1, dtype=np.float64)
+        self._bound = [(at, item) for at, item in enumerate(listed) if item.bound]
         self.buffer = gpu.buffer(max(data.nbytes, INSTANCE.size), "VERTEX|STORAGE|COPY_DST")
         self._written = Recorded()
 
@@ -57,6 +58,10 @@ class Instances:
         if any(origin):  # A skinned mesh's joints have already been moved.
             matrices[~np.isin(self.rows, list(pose.joints)), :, 3] -= origin
         data["x"], data["y"], data["z"] = matrices.swapaxes(0, 1)
+        for at, item in self._bound:
+            changed, own = pose.paints.get((item.row, item.part)), item.own_look
+            self._colors[at] = changed.color if changed else item.paint.color
+            self._colors[at, :3] *= own.material.base_rgba[:3] if own else 1
         data["tint"] = self._colors * np.array([*base_colors, (1, 1, 1, 1)])[self._style_numbers]
         data["ids"][:, 3] = scales = pose.scales[self.rows]
         if self._shapes is not None:

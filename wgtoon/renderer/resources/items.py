@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from wgsl.models import MToon
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.resources.bound_paints import BoundPaint
 from wgtoon.renderer.resources.materials import Style
 from wgtoon.renderer.resources.meshes import Slot, place
 from wgtoon.scene.hulls import could_be_hull, is_inside_out
@@ -29,6 +31,7 @@ class Item(NamedTuple):
     style: Style
     own_look: Look | None
     """The look of its node or its file. None if it follows the look that the frame is given."""
+    bound: BoundPaint | None = None
 
 
 class Items:
@@ -53,7 +56,10 @@ class Items:
         self.all = [item for group in groups.values() for each in group.values() for item in each]
         # MToon draws masked materials after opaque ones, which shows where they share a plane.
         self.all.sort(key=lambda item: bool(item.paint.look) and item.paint.alpha_mode == "mask")
-        self.styles = [*self.given.values(), *self._own.values()]
+        self.bound = [item.bound for item in self.all if item.bound]
+        self.changing = [*self.given.values(), *(each.style for each in self.bound if each.style)]
+        """The styles whose values may be rewritten."""
+        self.styles = [*self.changing, *self._own.values()]
 
     def _listed(self, pose: Pose, look: Look | None) -> Iterator[Item]:
         """With no look, each material's own is used if it has one, and else the default preset."""
@@ -79,12 +85,20 @@ class Items:
                 style = self._given(pattern, chosen) if is_given else self._shared(chosen)
                 faces = (slot.first_face + first_face, face_count)
                 own = None if is_given else chosen
+                bound = None
+                if rest := layout.paint_at_rest(row, part):
+                    bound = BoundPaint((row, part), rest)
+                    if isinstance(chosen.material, MToon) and (is_named or chosen is paint.look):
+                        style = bound.own_style(self._gpu, chosen, pattern if is_given else None)
+                        own = None
                 # An outline that was modelled as a mesh would put all that it wraps in shadow.
                 is_hull = could_be_hull(paint) and is_inside_out(
                     mesh.geometry, slot.upload.edges.shells, first_face, face_count
                 )
                 shadows = casts and not is_hull
-                yield Item(row, part, slot, *faces, mirrored[row], shadows, paint, style, own)
+                yield Item(
+                    row, part, slot, *faces, mirrored[row], shadows, paint, style, own, bound
+                )
 
     def _given(self, pattern: str | None, look: Look) -> Style:
         if pattern not in self.given:

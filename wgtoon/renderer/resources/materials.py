@@ -1,6 +1,6 @@
 """A look's values and a file's materials, as the resources of bind group 1."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import wgpu
 
@@ -19,6 +19,7 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
 from wgtoon.renderer.layouts import PAINT, STYLE
 from wgtoon.renderer.resources.textures import AlphaUse, sampled
+from wgtoon.scene.rigs.expressions import PaintValues
 
 HALF, NEARLY_OPAQUE = 0.5, 0.998
 
@@ -136,12 +137,42 @@ class PaintBinding(NamedTuple):
     normal_scale: float = 1.0
     emission: Vector = (0, 0, 0)
     emission_reads_second_uvs: float = 0.0
+    uniforms: "PaintUniforms | None" = None
+    """Set if an expression can change the material."""
+
+
+class PaintUniforms:
+    """The buffers through which each pass reads one material that an expression can change."""
+
+    def __init__(self) -> None:
+        self._buffers: dict[PaintBinding, wgpu.GPUBuffer] = {}
+        self._changes: dict[str, Any] = {}
+        self._written = Recorded()
+
+    def buffer_for(self, gpu: Gpu, paint: PaintBinding) -> wgpu.GPUBuffer:
+        if (key := paint._replace(uniforms=None)) not in self._buffers:
+            self._buffers[key] = gpu.upload(_paint_bytes(key, self._changes), "UNIFORM|COPY_DST")
+        return self._buffers[key]
+
+    def update(self, recorder: Recorder, values: PaintValues) -> None:
+        uv_change = (*values.uv_scale.tolist(), *values.uv_offset.tolist())
+        self._changes = {"emission": tuple(values.emission.tolist()), "uv_change": uv_change}
+        if recorder.must_update(self._written, self._changes):
+            for paint, buffer in self._buffers.items():
+                recorder.write(buffer, _paint_bytes(paint, self._changes))
+
+
+def _paint_bytes(paint: PaintBinding, changes: dict[str, Any]) -> bytes:
+    has_mipmaps = bool(paint.texture and paint.texture.sampling.mipmaps)
+    values: dict[str, Any] = paint._asdict()
+    values |= {"has_mipmaps": has_mipmaps, "uv_change": (1, 1, 0, 0)}
+    return PAINT.pack(**values | changes)
 
 
 def paint_resources(gpu: Gpu, paint: PaintBinding) -> dict[str, object]:
-    has_mipmaps = bool(paint.texture and paint.texture.sampling.mipmaps)
+    changing = paint.uniforms and paint.uniforms.buffer_for(gpu, paint)
     return {
-        "paint": gpu.upload(PAINT.pack(**paint._asdict(), has_mipmaps=has_mipmaps), "UNIFORM"),
+        "paint": changing or gpu.upload(_paint_bytes(paint, {}), "UNIFORM"),
         **sampled(gpu, "base", paint.texture, srgb=True, alpha=paint.alpha),
         **sampled(gpu, "normal", paint.normal_map, srgb=False),
         **sampled(gpu, "emission", paint.emission_map, srgb=True),
