@@ -69,6 +69,20 @@ def test_creases_behind_a_card_leave_no_mark(gap):
     assert not ink(stage(block, (shapes.quad(1.5, gap), np.eye(4))))[60:340, 60:340].any()
 
 
+def test_creases_inside_a_thin_wall_leave_no_mark(corpus):
+    scene = wt.load(min(corpus.glob("*/featuretype.STL")), up="z")
+    layers = wt.render_layers(scene, "technical", size=(800, 800))
+    around = sliding_window_view(layers.normals, (9, 9), axis=(0, 1))
+    steps = np.ptp(sliding_window_view(np.minimum(layers.depth, 1e3), (9, 9)), axis=(2, 3))
+    is_flat = (
+        (np.ptp(around, axis=(3, 4)).max(axis=2) < 0.01)
+        & (steps < 0.06)
+        & (layers.ids[4:-4, 4:-4] > 0)
+    )
+    assert is_flat.sum() > 50_000
+    assert not layers.lines[4:-4, 4:-4, 3][is_flat].any()
+
+
 @pytest.mark.parametrize("mode", ["MASK", "BLEND"])
 def test_the_line_follows_a_cut_outs_own_edge_and_nothing_else(tmp_path, mode):
     away = np.hypot(*pixel_centres((256, 256), 3))

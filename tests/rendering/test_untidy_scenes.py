@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import wgtoon as wt
 from support import shapes
@@ -173,3 +174,10 @@ def test_manga_has_solid_blacks_and_technical_runs_from_cool_to_warm(tmp_path):
     (cool_red, _, cool_blue, _), (red, green, blue, _) = row[18], row[87]
     assert cool_blue > cool_red + 30
     assert red - green < green - blue, "yellow, and not salmon"
+
+
+def test_the_command_line_adds_ambient_light(cli, tmp_path):
+    cli("render", "--ambient", "#5070ff", "--size", "64", "-o", tmp_path / "a.png")
+    scene = wt.demo_scene()
+    scene.lights.append(wt.Ambient("#5070ff"))
+    assert (np.asarray(Image.open(tmp_path / "a.png")) == wt.render(scene, size=(64, 64))).all()

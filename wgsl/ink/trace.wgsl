@@ -12,6 +12,7 @@ struct Segments {
 const UNSURE = 0.0625;
 /// How far before a contour a floor may lie, one texel beyond it, and still be touching it.
 const STEEPEST_FLOOR = 8.0;
+const LEAST_COVER = 0.3;
 
 /// Where a segment crosses one row, or one column.
 struct Crossing {
@@ -43,6 +44,13 @@ fn rows_of(segment: Segment, axis: u32) -> vec2f {
 fn along_at(segment: Segment, axis: u32, place: f32) -> f32 {
     let ends = select(vec2f(segment.start.y, segment.end.y), vec2f(segment.start.x, segment.end.x), axis == 1u);
     return saturate((place - ends.x) / select(ends.y - ends.x, 1.0, ends.x == ends.y));
+}
+
+/// Whether one smooth surface runs in front of an edge that lies `share` of the way between the
+/// middle two of four texels. The sides of a valley are before it too, but they bend.
+fn is_covered(gaps: vec4f, share: f32) -> bool {
+    let bends = abs(gaps.xy - 2.0 * gaps.yz + gaps.zw);
+    return mix(gaps.y, gaps.z, share) < -LEAST_COVER - bends.x - bends.y;
 }
 
 /// Looks at both sides of a segment in one row. If it `passes` the row's centre, they are smoothed.
@@ -77,10 +85,15 @@ fn cross_row(segment: Segment, outwards: vec2f, axis: u32, row: f32, passes: boo
     at.is_own = select(on_faces.x, own.x, is_contour);
     let is_crease = has(segment, SEGMENT_HARD) && own.y && near.y && gaps.y > -STEEPEST_FLOOR;
     at.is_visible = select(any(on_faces), contour_shows || (is_crease && own.x), is_contour);
+    if at.is_visible && max(gaps.x, gaps.y) < -LEAST_COVER {
+        let nearer = texel_of(ordered.x - sign(outward), row, axis);
+        let outer_gaps = vec2f(gap_between(at.depth, depth_at(nearer)), gap_between(at.depth, depth_at(at.further)));
+        at.is_visible = !is_covered(vec4f(outer_gaps.x, gaps, outer_gaps.y), (place - ordered.x) / (ordered.y - ordered.x));
+    }
     // Most seams of a texture do not show, and smoothing them would blur a pattern on the screen.
     let changes = abs(unpack4x8unorm(at.inner.albedo).rgb - unpack4x8unorm(at.outer.albedo).rgb);
     let seam_shows = has(segment, SEGMENT_HARD | SEGMENT_BORDER) || brightest(changes) > 0.02;
-    if passes && select(all(on_faces) && seam_shows, contour_divides, is_contour) {
+    if passes && at.is_visible && select(all(on_faces) && seam_shows, contour_divides, is_contour) {
         let before = floor(place);
         let offset = place - before;
         // Rows that the segment runs nearly along are only marked: the columns smooth it.

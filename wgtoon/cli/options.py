@@ -55,7 +55,7 @@ class LookOptions:
     )
     """Changes one value, as in material.threshold=0.2. Repeatable."""
     models: Annotated[list[Path], Parameter(show_default=False)] = field(default_factory=list)
-    """A Python file to run first, which defines material models of your own. Repeatable."""
+    """A Python file to run first, which defines your own models or effects. Repeatable."""
 
     def build(self, default: str | None = None) -> "Look | None":
         """For commands that have no model. None if neither a look nor a setting was given."""
@@ -63,13 +63,15 @@ class LookOptions:
 
     def choose(self, default: str | None = None) -> "LookChoice":
         """For commands that draw models, on which the look may depend."""
+        from wgsl.params.effects import EFFECTS
         from wgsl.params.material import MODELS
         from wgtoon.looks.look import as_look
         from wgtoon.looks.settings import files_named_by, with_settings
 
         for path in self.models:
             _run_models(path)
-        files = [*self.models, *(getattr(each, "shader", None) for each in MODELS.values())]
+        classes = (*MODELS.values(), *EFFECTS.values())
+        files = [*self.models, *(getattr(each, "shader", None) for each in classes)]
         paths = (Path(each).absolute() for each in files if isinstance(each, (str, Path)))
         inputs = dict.fromkeys(paths, "part of a material model")
         inputs |= dict.fromkeys(files_named_by(self.settings), "part of the look")
@@ -84,6 +86,8 @@ class LookOptions:
 class SceneOptions:
     sun: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
     """X,Y,Z: the direction towards the sun."""
+    ambient: str | None = None
+    """A colour that lights the shade side, in place of the sun's."""
     hide: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
     """Leaves out the nodes whose names match a glob. Repeatable."""
     crease_angle: float | None = None
@@ -122,6 +126,8 @@ class SceneOptions:
                 scene.hide(glob)
         if sun:
             scene.lights = [sun]
+        if self.ambient is not None:
+            scene.lights.append(wt.Ambient(parse_color(self.ambient, "--ambient R,G,B")))
         return scene
 
     def clip_in(self, scene: "Scene", clip: str) -> str:
@@ -134,7 +140,7 @@ class SceneOptions:
         return scene.add_clip(clip, bones=bones, root=self.root)
 
     def arguments(self) -> list[str]:
-        """The options, other than the sun and the pose, that would build the same scene again."""
+        """The options, other than the lights and the pose, that would build the same scene."""
         values = {"crease-angle": self.crease_angle, "scene": self.scene, "root": self.root}
         arguments = [f"--hide={glob}" for glob in self.hide]
         arguments += [f"--bone={pair}" for pair in self.bone]
@@ -183,11 +189,8 @@ class ImageOptions:
 
     def build(self) -> dict[str, Any]:
         """Keywords for a `Renderer`."""
-        background: object = self.background
-        if self.background and re.fullmatch(r"[\d.,\s]+,[\d.\s]+", self.background):
-            background = parse_numbers(self.background, "--background R,G,B")
         return {
-            "background": background,
+            "background": self.background and parse_color(self.background, "--background R,G,B"),
             "antialias": not self.no_antialias,
             "backend": self.backend,
         }
@@ -219,6 +222,10 @@ def parse_pairs(texts: list[str], usage: str) -> list[tuple[str, str]]:
         if not all(pair):
             raise InvalidValueError(f'Write {usage}, not "{text}".')
     return pairs
+
+
+def parse_color(text: str, usage: str) -> str | list[float]:
+    return parse_numbers(text, usage) if re.fullmatch(r"[\d.,\s]+,[\d.\s]+", text) else text
 
 
 def parse_numbers(text: str, usage: str) -> list[float]:

@@ -1,6 +1,7 @@
 """`wgtoon render`."""
 
 from pathlib import Path
+from typing import Literal
 
 import wgtoon as wt
 from wgtoon.cli.acting import ActingOptions, FrameOptions
@@ -14,7 +15,10 @@ def render(
     size: str = "1024x1024",
     clip: str | None = None,
     time: float = 0.0,
+    layer: Literal["color", "lines", "normals"] = "color",
     layers: str | None = None,
+    hidden_lines: bool = False,
+    dpi: float | None = None,
     look: LookOptions | None = None,
     scene: SceneOptions | None = None,
     acting: ActingOptions | None = None,
@@ -27,11 +31,14 @@ def render(
 
     Args:
         models: glTF, VRM, FBX, OBJ, STL or other model files. Without any, the demo scene.
-        output: A PNG, WebP, JPEG, TIFF or TGA file; for several models, a folder.
+        output: A PNG, WebP, JPEG, TIFF, TGA or SVG file; for several models, a folder.
         size: WIDTHxHEIGHT in pixels.
         clip: The animation to pose the model with: its own, or a VRMA, FBX, BVH or glTF file's.
         time: Seconds into that animation.
+        layer: What is drawn.
         layers: Any of depth,normals,ids,lines: extra files beside the picture.
+        hidden_lines: In an SVG, adds dashes for the edges that are hidden.
+        dpi: Pixels to an inch on paper, to be written into the file.
     """
     from wgtoon.output.layers import as_layer_names
 
@@ -47,6 +54,9 @@ def render(
         size=parse_size(size),
         clip=clip,
         time=time,
+        layer=layer,
+        hidden_lines=hidden_lines,
+        dpi=dpi,
         layers=as_layer_names((layers or "").lower().replace(",", " ").split()),
         **(camera or CameraOptions()).build(),
         **(acting or ActingOptions()).build(),

@@ -51,9 +51,11 @@ class Layers:
     inputs: Inputs = field(default_factory=dict, repr=False)
     """The files that they were drawn from, which `save` never replaces."""
 
-    def files(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> dict[Path, bytes]:
+    def files(
+        self, output: PathLike, names: Iterable[str] = LAYER_NAMES, dpi: float | None = None
+    ) -> dict[Path, bytes]:
         listed = as_layer_names(names)
-        contents = (data for name in listed for data in self._encoded(name))
+        contents = (data for name in listed for data in self._encoded(name, dpi))
         return dict(zip(layer_paths(as_path(output), listed), contents, strict=True))
 
     def save(self, output: PathLike, names: Iterable[str] = LAYER_NAMES) -> None:
@@ -63,7 +65,7 @@ class Layers:
         check_output_paths(files, self.inputs)
         write_together(files)
 
-    def _encoded(self, name: str) -> list[bytes]:
+    def _encoded(self, name: str, dpi: float | None) -> list[bytes]:
         """The content of each of a layer's files."""
         import PIL.Image
 
@@ -71,11 +73,11 @@ class Layers:
             PIL.Image.fromarray(self.depth).save(tiff := io.BytesIO(), "TIFF")
             return [tiff.getvalue()]
         if name == "lines":
-            return [encode_image(self.lines, ".png")]
+            return [encode_image(self.lines, ".png", dpi)]
 
         def png(rgb: NDArray[Any]) -> bytes:
             seen = np.where(self.ids > 0, 255, 0)
-            return encode_image(np.dstack([rgb, seen]).astype(np.uint8), ".png")
+            return encode_image(np.dstack([rgb, seen]).astype(np.uint8), ".png", dpi)
 
         if name == "normals":
             return [png(np.rint(127.5 * (self.normals + 1)))]

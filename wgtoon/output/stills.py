@@ -1,16 +1,19 @@
 """One frame, straight to a file."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from wgsl.params.color import ColorLike
+from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, write_together
 from wgsl.support.outputs import check_output_paths
-from wgtoon.core.images import DEFAULT_SIZE, as_image_path, encode_image
+from wgtoon.core.images import DEFAULT_SIZE, as_dpi, as_image_path, encode_image
 from wgtoon.looks.look import LookLike, as_optional_look
 from wgtoon.output.cameras import Framing
 from wgtoon.output.inputs import inputs_of
 from wgtoon.output.layers import as_layer_names, layer_paths, render_layers
-from wgtoon.renderer.renderer import render
+from wgtoon.renderer.renderer import recent_renderer
+from wgtoon.renderer.snapshot import Shot
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.own_look import fitted_to
 from wgtoon.scene.rigs.expressions import ExpressionLike
@@ -33,20 +36,37 @@ def still(
     yaw: float | None = None,
     pitch: float | None = None,
     orthographic: bool = False,
+    layer: str = "color",
     layers: Iterable[str] = (),
+    hidden_lines: bool = False,
+    dpi: float | None = None,
     antialias: bool = True,
     background: ColorLike | None = None,
     backend: str | None = None,
 ) -> None:
-    """Saves one picture, with any of "depth", "normals", "ids" and "lines" beside it."""
-    path, names, look = as_image_path(output), as_layer_names(layers or ()), as_optional_look(look)
+    """Saves one picture. In an SVG, the lines are paths over an embedded picture of the colours.
+
+    Args:
+        layer: What is drawn: "color", "lines" for the ink alone, or "normals".
+        layers: Any of "depth", "normals", "ids" and "lines", as files beside the picture.
+        hidden_lines: In an SVG, adds dashes for the edges that are hidden.
+        dpi: Pixels to an inch on paper. It is written into the file, and changes no pixel.
+    """
+    path, names = as_image_path(output, ".svg"), as_layer_names(layers or ())
+    is_vector, dpi, look = path.suffix.lower() == ".svg", as_dpi(dpi, path), as_optional_look(look)
+    if hidden_lines and not is_vector:
+        raise InvalidValueError(f"Hidden lines are drawn only in an SVG, and not in {path}.")
+    if layer not in ("color", "lines", "normals")[: 2 if is_vector else 3]:
+        raise InvalidValueError(
+            f'{path} cannot hold a layer called {layer!r}. Use "color" or "lines".'
+        )
     check_output_paths([path, *layer_paths(path, names)], inputs_of(as_scene(scene), look))
     look = fitted_to(scene, look)
-    camera = Framing(camera, yaw, pitch, orthographic, frame).still(
-        scene, look, clip, time, expression
-    )
+    framing = Framing(camera, yaw, pitch, orthographic, frame)
+    camera = framing.still(scene, look, clip, time, expression)
+    shot = Shot(camera, clip, time, expression, gaze)
     files = {}
-    if names:
+    if names or is_vector:
         extras = render_layers(
             scene,
             look,
@@ -59,18 +79,19 @@ def still(
             antialias=antialias,
             backend=backend,
         )
-        files = extras.files(path, names)
-    image = render(
-        scene,
-        look,
-        camera,
-        size=size,
-        clip=clip,
-        time=time,
-        expression=expression,
-        gaze=gaze,
-        antialias=antialias,
-        background=background,
-        backend=backend,
-    )
-    write_together(files | {path: encode_image(image, path.suffix)})
+        files = extras.files(path, names, dpi)
+    settings: dict[str, Any] = {
+        "antialias": antialias,
+        "background": background,
+        "backend": backend,
+    }
+    if is_vector:
+        from wgtoon.output.vectors.frame import svg_of
+
+        data = svg_of(
+            scene, look, shot, extras, layer=layer, hidden_lines=hidden_lines, dpi=dpi, **settings
+        )
+    else:
+        [image] = recent_renderer(size, layer=layer, **settings).frames(scene, look, [shot])
+        data = encode_image(image, path.suffix, dpi)
+    write_together(files | {path: data})

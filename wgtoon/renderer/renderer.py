@@ -194,22 +194,27 @@ def render(
 
     Repeated calls reuse the device, the scene's uploads and the pipelines.
     """
-    settings = (
-        as_size(size),
-        bool(antialias),
-        _as_background(background),
-        shared_gpu(backend),
-    )
-    return _recent_renderer(*settings).render(
-        scene, look, camera, clip, time, expression=expression, gaze=gaze
-    )
+    renderer = recent_renderer(size, antialias, background, backend)
+    return renderer.render(scene, look, camera, clip, time, expression=expression, gaze=gaze)
+
+
+def recent_renderer(
+    size: tuple[int, int],
+    antialias: bool,
+    background: ColorLike | None,
+    backend: str | None,
+    layer: str = "color",
+) -> Renderer:
+    """The one that the last call with these settings was given, if it is still kept."""
+    color = _as_background(background)
+    return _kept_renderer(as_size(size), bool(antialias), color, shared_gpu(backend), layer)
 
 
 @lru_cache(maxsize=2)
-def _recent_renderer(
-    size: tuple[int, int], antialias: bool, background: Color, gpu: Gpu
+def _kept_renderer(
+    size: tuple[int, int], antialias: bool, background: Color, gpu: Gpu, layer: str
 ) -> Renderer:
-    return Renderer(size, antialias=antialias, background=background, backend=gpu)
+    return Renderer(size, antialias=antialias, background=background, backend=gpu, layer=layer)
 
 
 def _as_background(background: object) -> Color:

@@ -23,7 +23,15 @@ from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.snapshot import Shot
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.framing import natural_pitch
-from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun, as_lights, key_light_first
+from wgtoon.scene.lights import (
+    Ambient,
+    Light,
+    PointLight,
+    SpotLight,
+    Sun,
+    as_lights,
+    key_light_first,
+)
 from wgtoon.scene.own_cameras import camera_at
 from wgtoon.scene.own_look import fitted_to, own_look
 from wgtoon.scene.scene import Scene
@@ -213,6 +221,7 @@ class ViewerState:
             Sun: Sun(direction, tint, 0.4, shadows=False),
             PointLight: PointLight(position, tint, 0.4 * distance**2, shadows=False),
             SpotLight: SpotLight(position, direction, tint, 0.4 * distance**2, shadows=False),
+            Ambient: Ambient(tint),
         }
         self.lights = (*self.lights, lights[kind])
 

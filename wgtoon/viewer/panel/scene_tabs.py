@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.params.color import Color
 from wgsl.support.errors import printable
-from wgtoon.scene.lights import Light, PointLight, SpotLight, Sun
+from wgtoon.scene.lights import Ambient, Light, PointLight, SpotLight, Sun
 from wgtoon.scene.subjects import FRAMES, FULL
 from wgtoon.viewer.command import render_command
 from wgtoon.viewer.orbit import angles_of, direction_at
@@ -33,13 +33,14 @@ def lights_tab(state: ViewerState) -> None:
         if changes:
             with state.reporting():
                 state.edit_light(index, **changes)
-    third = ImVec2(widgets.share_of_line(3), 0)
-    for kind in (Sun, PointLight, SpotLight):
-        if imgui.button(f"{theme.ADD}  {_title(kind)}", third):
-            with state.reporting():
-                state.add_light(kind)
-        imgui.same_line()
-    imgui.new_line()
+    half = ImVec2(widgets.share_of_line(2), 0)
+    for kinds in ((Sun, Ambient), (PointLight, SpotLight)):
+        for kind in kinds:
+            if imgui.button(f"{theme.ADD}  {_title(kind)}", half):
+                with state.reporting():
+                    state.add_light(kind)
+            imgui.same_line()
+        imgui.new_line()
     hint = "Ctrl-drag the picture to move the sun. Lights are not saved with the look."
     widgets.note(theme.with_command_key(hint))
 
@@ -114,6 +115,8 @@ def _light_rows(light: Light) -> dict[str, object]:
     changes: dict[str, object] = {}
     for name in (field.name for field in dataclasses.fields(light)):
         value = getattr(light, name)
+        if name == "shadows" and isinstance(light, Ambient):
+            continue
         if name == "direction":
             new = _direction_rows(*angles_of(value))
         else:
@@ -136,7 +139,7 @@ def _light_control(light: Light, name: str, value: Any) -> object:
         low, high = (0, outer) if name == "inner_angle" else (inner, 90)
         angle = widgets.number(value, (0, 90), unit="°")
         return None if angle is None else min(max(angle, low), high)
-    amount = widgets.number(value or 0, (0, 3) if isinstance(light, Sun) else None)
+    amount = widgets.number(value or 0, None if isinstance(light, PointLight) else (0, 3))
     return amount and max(amount, 0)
 
 
