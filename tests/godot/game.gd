@@ -50,6 +50,10 @@ func change_values(look: Node3D, _model: Node3D) -> void:
 	look.outline.set_shader_parameter("color", Color.BLUE)
 
 
+func add_ambient(look: Node3D, _model: Node3D) -> void:
+	look.material.set_shader_parameter("ambient_light", Color("#4060a0"))
+
+
 func paint_over(look: Node3D, model: Node3D) -> void:
 	var red := StandardMaterial3D.new()
 	red.albedo_color = Color.RED

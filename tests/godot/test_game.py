@@ -75,6 +75,11 @@ def jobs(every_construct, tmp_path_factory):
     jobs["shadows"] = case, {"shadows": True}, drawn_with(case, [KEY])
     jobs["bare shadows"] = case, {"shadows": True} | bare, drawn_with(case, [KEY])
 
+    banded = Case(still, wt.TwoBand(falloff_bands=3), CAMERA, [], SIZE)
+    lamp = {"position": (-1, 1, 1.5), "color": (1, 1, 1), "intensity": 2}
+    lights = [wt.PointLight(lamp["position"], "white", 2, shadows=False), wt.Ambient("#4060a0")]
+    jobs["ambient"] = banded, {"lamps": [lamp], "action": "add_ambient"}, drawn_with(banded, lights)
+
     case = Case(still, INKED, CAMERA, size=SIZE)
     changed = wt.Look(INKED.material.replace(base_color="red"), wt.Outline(3, "blue"))
     later = [dataclasses.replace(each, time=0.9) for each in moving]
@@ -121,6 +126,11 @@ def facts(agreement, project):
 @pytest.mark.parametrize("name", LIT)
 def test_the_key_light_is_the_brightest_sun_or_else_lamp(agreement, renderer, name):
     assert agreement(renderer, name) >= 0.995
+
+
+@pytest.mark.parametrize("renderer", RENDERERS)
+def test_a_lamp_falls_off_in_bands_over_the_ambient_light(agreement, renderer):
+    assert agreement(renderer, "ambient") >= 0.995
 
 
 @pytest.mark.parametrize("name", ["a fill sun before the key", "a sun and two lamps", "play_on"])

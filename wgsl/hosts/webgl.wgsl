@@ -14,6 +14,8 @@ struct View {
     viewport_height: f32,
     /// The time, for a model that moves its textures.
     seconds: f32,
+    /// The linear colour that lights the shade side, and 1. With 0 there, the key light does.
+    ambient: vec4f,
 }
 
 struct Model {
@@ -88,6 +90,8 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
     var surface: Surface;
     // OpenGL counts rows upwards, and models expect them to run down.
     surface.pixel = vec2f(in.clip.x, view.viewport_height - in.clip.y);
+    surface.image_height = view.viewport_height;
+    surface.ambient = view.ambient;
     surface.position = in.position;
     surface.position_dx = dpdx(in.position);
     surface.position_dy = -dpdy(in.position);

@@ -5,6 +5,9 @@ const GENERATE_TANGENTS = 8
 const NO_MESH_COMPRESSION = 64
 ## Meshes are restyled, and then posed, at the end of the frame in which they are added.
 const FRAMES = 2
+const ALPHA_MODES = {BaseMaterial3D.TRANSPARENCY_DISABLED: "opaque", BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR: "mask"}
+
+var _mipmapped := {}
 
 
 func _initialize() -> void:
@@ -104,31 +107,38 @@ func _prepare(material: BaseMaterial3D, actor: Dictionary) -> void:
 		material.albedo_color = _color(actor.unpainted)
 	if not actor.has_unlit:
 		material.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
-	for slot: String in ["albedo_texture", "normal_texture", "emission_texture"]:
-		var texture: ImageTexture = material.get(slot)
+	var mode: String = ALPHA_MODES.get(material.transparency, "blend")
+	var uses := {"albedo_texture": mode, "emission_texture": "opaque", "normal_texture": "normal"}
+	for slot: String in uses:
+		var texture: Texture2D = material.get(slot)
 		if texture and not texture.has_meta(&"mipmapped"):
-			texture.set_meta(&"mipmapped", true)
-			texture.set_image(_with_mipmaps(texture.get_image(), slot != "normal_texture", actor.textures))
+			var key := [texture, uses[slot], material.alpha_scissor_threshold if uses[slot] == "mask" else 0.0]
+			if key not in _mipmapped:
+				var ours: Array = actor.textures.filter(func(each: Dictionary) -> bool:
+					return each.use == key[1] and (each.use != "mask" or is_equal_approx(each.cutoff, key[2])))
+				_mipmapped[key] = ImageTexture.create_from_image(_with_mipmaps(texture.get_image(), ours))
+				_mipmapped[key].set_meta(&"mipmapped", true)
+			material.set(slot, _mipmapped[key])
 
 
 ## Godot averages mipmaps in sRGB, so a texture takes those of ours that is most like it.
-func _with_mipmaps(image: Image, is_color: bool, ours: Array) -> Image:
+func _with_mipmaps(image: Image, ours: Array) -> Image:
+	image.decompress()
 	image.clear_mipmaps()
 	image.convert(Image.FORMAT_RGBA8)
 	var size := image.get_size()
 	var best: Image
-	var least_error := 1.0
+	var least_error := 0.01
 	for each: Dictionary in ours:
-		if each.is_color == is_color and Vector2i(each.width, each.height) == size:
+		if Vector2i(each.width, each.height) == size:
 			var other := Image.create_from_data(size.x, size.y, true, Image.FORMAT_RGBA8, FileAccess.get_file_as_bytes(each.path))
 			var error := _difference(image, other)
 			if error < least_error:
 				best = other
 				least_error = error
-	if least_error < 0.01:
-		return best
-	image.generate_mipmaps()
-	return image
+	if not best:
+		image.generate_mipmaps()
+	return best if best else image
 
 
 ## The mean difference over an even sample. Two JPEG decoders do not agree exactly.

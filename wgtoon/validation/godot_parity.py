@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -67,12 +67,37 @@ def compare_with_godot(godot: Program, case: Case) -> tuple[Report, Image]:
     return Report(tuple(checks)), np.vstack(rows or ours)
 
 
+class _TextureUse(NamedTuple):
+    picture: Picture
+    name: str
+    """"normal", or for colours the alpha mode."""
+    cutoff: float = 0.0
+
+    def levels(self) -> list[Image]:
+        """As our renderer makes them. Below its first level, a cut-out is either solid or clear."""
+        pixels = smaller = self.picture.pixels
+        if self.name == "mask":
+            smaller = pixels.copy()
+            smaller[..., 3] = 255 * (pixels[..., 3] >= 255 * self.cutoff)
+        _, *rest = mipmaps(smaller, self.name != "normal", self.name in ("mask", "blend"))
+        return [pixels, *rest]
+
+
+def _uses(paint: Paint) -> list[_TextureUse]:
+    maps = (
+        (paint.texture, paint.alpha_mode, paint.alpha_cutoff),
+        (paint.emission_map, "opaque", 0.0),
+        (paint.normal_map, "normal", 0.0),
+    )
+    return [_TextureUse(texture.picture, name, cutoff) for texture, name, cutoff in maps if texture]
+
+
 class GodotProject:
     """A project in an empty folder, with an addon for each case's look and a job for each case."""
 
     def __init__(self, folder: Path, cases: Sequence[Case], shadows: bool = False) -> None:
         self.folder, self._cases = folder, cases
-        self._pictures: dict[tuple[Picture, bool], str] = {}
+        self._pictures: dict[_TextureUse, str] = {}
         looks = list(dict.fromkeys(as_look(case.look) for case in cases))
         for number, look in enumerate(looks):
             addon = GodotExporter(f"look_{number}").files(look)
@@ -100,9 +125,7 @@ class GodotProject:
     def _actor(self, actor: Actor, common: dict[str, Any]) -> dict[str, Any]:
         model = actor.model
         paints = _paints(model)
-        maps = [(each, True) for paint in paints for each in (paint.texture, paint.emission_map)]
-        maps += [(paint.normal_map, False) for paint in paints]
-        pictures = dict.fromkeys((each.picture, is_color) for each, is_color in maps if each)
+        uses = dict.fromkeys(use for paint in paints for use in _uses(paint))
         # Our loader's first node turns an avatar that faces backwards.
         transform = np.reshape(common["transform"], (4, 4)).T @ model.nodes[0].transform
         return common | {
@@ -110,17 +133,22 @@ class GodotProject:
             "clip_index": list(model.clips).index(actor.clip) if actor.clip else None,
             "unpainted": UNPAINTED if all(paint.color == UNPAINTED for paint in paints) else None,
             "has_unlit": any(paint.unlit for paint in paints),
-            "textures": [self._saved(*each) for each in pictures],
+            "textures": [self._saved(each) for each in uses],
         }
 
-    def _saved(self, picture: Picture, is_color: bool) -> dict[str, object]:
-        height, width, _ = picture.pixels.shape
-        if (key := (picture, is_color)) not in self._pictures:
-            self._pictures[key] = name = f"{len(self._pictures)}.mipmaps"
-            levels = mipmaps(picture.pixels, is_color)
-            (self.folder / name).write_bytes(b"".join(each.tobytes() for each in levels))
-        path = f"res://{self._pictures[key]}"
-        return {"path": path, "width": width, "height": height, "is_color": is_color}
+    def _saved(self, use: _TextureUse) -> dict[str, object]:
+        if use not in self._pictures:
+            self._pictures[use] = name = f"{len(self._pictures)}.mipmaps"
+            (self.folder / name).write_bytes(b"".join(each.tobytes() for each in use.levels()))
+        height, width, _ = use.picture.pixels.shape
+        path = f"res://{self._pictures[use]}"
+        return {
+            "path": path,
+            "width": width,
+            "height": height,
+            "use": use.name,
+            "cutoff": use.cutoff,
+        }
 
 
 def share_of_model(case: Case, ours: Image, theirs: Image, levels: int) -> float:

@@ -100,7 +100,7 @@ def without_effects(look: Look) -> Look:
             material = material.replace(thickness_map=np.full((1, 1, 3), 255, np.uint8))
     overrides = {glob: without_effects(each) for glob, each in look.overrides.items()}
     effects = dict.fromkeys(SECTIONS.keys() - {"outline"})
-    return look.replace(material=material, overrides=overrides, **effects)
+    return look.replace(material=material, overrides=overrides, effects=(), **effects)
 
 
 def _background(case: Case) -> Color:

@@ -71,7 +71,8 @@ fn strip_vertex(lens: Lens, mesh: InkedMesh, number: u32) -> StripVertex {
     out.color = vertex_color(here);
     let uv = vertex_uv(here);
     out.uv = ink_uv(uv, (vertex_uv(face.x) + vertex_uv(face.y) + vertex_uv(face.z)) / 3.0);
-    let width = outline.width
+    let height = select(0.0, lens.viewport.y, outline.units == UNITS_PIXELS);
+    let width = scaled_width(outline.width, outline.min_width, outline.reference_height, height)
         * select(1.0, lens.viewport.y, outline.units == UNITS_SCREEN)
         * channel_of(out.color, outline.width_channel, 1.0)
         * width_map_at(Uv(uv, vec2f(0.0), vec2f(0.0))).g;

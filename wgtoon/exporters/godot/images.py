@@ -53,18 +53,27 @@ def texture_resource(texture: Texture, srgb: bool) -> str:
     return _TEXTURE.format(data=_byte_array(data))
 
 
-def mipmaps(pixels: Image, srgb: bool) -> Iterator[Image]:
-    """Every level from the largest down, averaged in linear light as the renderer's are."""
+def mipmaps(pixels: Image, srgb: bool, by_alpha: bool = False) -> Iterator[Image]:
+    """Every level from the largest down, averaged in linear light as the renderer's are.
+
+    With `by_alpha`, a texel counts only as far as it is opaque.
+    """
     # These hold the light at each level, and between those the light at which rounding turns.
     plain = np.arange(511, dtype=np.float32) / 510
     decoded = np.vectorize(srgb_to_linear)(plain).astype(np.float32) if srgb else plain
     yield pixels
     while max(pixels.shape[:2]) > 1:
-        channels = []
-        for channel, table in enumerate((decoded, decoded, decoded, plain)):
-            light = _halved(_halved(table[::2][pixels[..., channel]]).T).T
-            channels.append(table[1::2].searchsorted(light, "right").astype(np.uint8))
-        yield (pixels := np.dstack(channels))
+        alpha = plain[::2][pixels[..., 3]]
+        weights = alpha + np.float32(1e-5) if by_alpha else np.ones_like(alpha)
+        total = _quartered(weights)
+        lights = (_quartered(weights * decoded[::2][pixels[..., at]]) / total for at in range(3))
+        channels = [decoded[1::2].searchsorted(each, "right") for each in lights]
+        channels.append(plain[1::2].searchsorted(_quartered(alpha), "right"))
+        yield (pixels := np.dstack(channels).astype(np.uint8))
+
+
+def _quartered(plane: Floats) -> Floats:
+    return _halved(_halved(plane).T).T
 
 
 def _halved(rows: Floats) -> Floats:

@@ -96,10 +96,7 @@ def _shader(values: Parameters, fixed_switches: bool) -> GodotShader:
         "PARAMETERS": "".join(uniforms.declarations(values, _defaults(values))),
         "COMMON": common,
         # Godot lets one function take only textures that are sampled alike, so each has its own.
-        "READERS": "\n".join(
-            fill_text(reader, {"READER": readers[name], "TEXTURE": name, "FILTER": filter})
-            for name, filter in filters.items()
-        ),
+        "READERS": "\n".join(_reader(reader, *each) for each in filters.items()),
         "FORMULAS": translate(wgsl, host),
     }
     return GodotShader(fill_text(outer, pieces), uniforms, wgsl)
@@ -113,6 +110,12 @@ def _joined(values: Parameters, host: Sequence[Source]) -> Shader:
     if isinstance(values, Material):
         return material_shader(type(values), host, "1")
     return strips_shader(host, "1")
+
+
+def _reader(text: str, texture: str, filter: str) -> str:
+    holes = "PAINT_HOLES" if texture == "paint_texture" else "0"
+    values = {"READER": _READER + texture, "TEXTURE": texture, "FILTER": filter, "HOLES": holes}
+    return fill_text(text, values)
 
 
 def _color_filters(values: Parameters, uniforms: Uniforms) -> dict[str, str]:

@@ -11,7 +11,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -20,7 +20,7 @@ import numpy as np
 import wgpu
 
 from wgsl.support.errors import GpuError
-from wgtoon.renderer.gpu.native import Attachments, TextureCopy
+from wgtoon.renderer.gpu.native import Attachments, TextureCopy, TextureToTexture
 from wgtoon.validation.browser.chromium import Page
 from wgtoon.validation.drawing import BASELINE_LIMITS
 
@@ -147,8 +147,8 @@ def _camel_case(name: str) -> str:
 
 @contextmanager
 def public_calls_only() -> Iterator[None]:
-    """The renderer makes two commands through wgpu's C interface, which a stand-in lacks."""
-    begin, prepare, encode = Attachments.begin, TextureCopy.__init__, TextureCopy.encode
+    """The renderer makes some commands through wgpu's C interface, which a stand-in lacks."""
+    begin = Attachments.begin
 
     def begin_pass(self: Attachments, encoder: Any) -> Any:
         if type(encoder) is not Remote:
@@ -157,19 +157,37 @@ def public_calls_only() -> Iterator[None]:
             label=self.label, color_attachments=self.colors, depth_stencil_attachment=self.depth
         )
 
-    def prepare_copy(self: Any, texture: Any, buffer: Any, offset: int, row_bytes: int) -> None:
-        if type(texture) is not Remote:
-            return prepare(self, texture, buffer, offset, row_bytes)
-        destination = {"buffer": buffer, "offset": offset, "bytes_per_row": row_bytes}
-        self.remote = {"texture": texture}, destination, (texture.width, texture.height, 1)
-
-    def encode_copy(self: Any, encoder: Any) -> None:
-        if type(encoder) is not Remote:
-            return encode(self, encoder)
-        encoder.copy_texture_to_buffer(*self.remote)
-
     with (
         patch.object(Attachments, "begin", begin_pass),
-        patch.multiple(TextureCopy, __init__=prepare_copy, encode=encode_copy),
+        _copying(TextureCopy, _copy_to_buffer),
+        _copying(TextureToTexture, _copy_to_texture),
     ):
         yield
+
+
+def _copying(command: Any, copy: Callable[..., None]) -> AbstractContextManager[object]:
+    """For stand-ins, `copy` takes the encoder and what the command was made from."""
+    prepare, encode = command.__init__, command.encode
+
+    def remember(self: Any, *arguments: object) -> None:
+        self.arguments = arguments
+        if type(arguments[0]) is not Remote:
+            prepare(self, *arguments)
+
+    def replay(self: Any, encoder: object) -> None:
+        if type(encoder) is Remote:
+            copy(encoder, *self.arguments)
+        else:
+            encode(self, encoder)
+
+    return patch.multiple(command, __init__=remember, encode=replay)
+
+
+def _copy_to_buffer(encoder: Any, texture: Any, buffer: Any, offset: int, row_bytes: int) -> None:
+    destination = {"buffer": buffer, "offset": offset, "bytes_per_row": row_bytes}
+    encoder.copy_texture_to_buffer({"texture": texture}, destination, (*texture.size[:2], 1))
+
+
+def _copy_to_texture(encoder: Any, source: Any, destination: Any) -> None:
+    size = (*source.size[:2], 1)
+    encoder.copy_texture_to_texture({"texture": source}, {"texture": destination}, size)

@@ -6,6 +6,7 @@ __DEFINES__
 #ifndef PAINT_SAMPLING
 #define PAINT_SAMPLING filter_linear_mipmap, repeat_enable
 #define PAINT_FILTER 3
+#define PAINT_HOLES 0
 #endif
 
 __PARAMETERS__

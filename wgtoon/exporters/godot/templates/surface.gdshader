@@ -20,9 +20,12 @@ render_mode depth_prepass_alpha;
 #ifndef PAINT_SAMPLING
 #define PAINT_SAMPLING filter_linear_mipmap, repeat_enable
 #define PAINT_FILTER 3
+#define PAINT_HOLES 0
 #endif
 
 __PARAMETERS__
+/** Lights the shade side in place of the key light's colour, unless its alpha is 0. */
+uniform vec4 ambient_light : source_color = vec4(0.0);
 /** Smooths the edges of bands and shadows. */
 uniform bool smooth_edges = true;
 
@@ -76,7 +79,7 @@ varying vec3 seen_unlit;
 #define PAINT_UV(at) (at * paint_uv_transform.xy + paint_uv_transform.zw)
 #define SEEN_UV Uv(PAINT_UV(UV), seen_uv_slopes.xy, seen_uv_slopes.zw)
 #define SEEN_ALBEDO (seen_paint.rgb * (paint_uses_vertex_color ? seen_vertex_color.rgb : vec3(1.0)))
-#define SEEN_SURFACE godot_surface(seen_positions, seen_normals, SEEN_UV, seen_paint, seen_vertex_color, SEEN_ALBEDO, FRAGCOORD.xy, smooth_edges, PROJECTION_MATRIX, INV_VIEW_MATRIX)
+#define SEEN_SURFACE godot_surface(seen_positions, seen_normals, SEEN_UV, seen_paint, seen_vertex_color, SEEN_ALBEDO, from_picker(ambient_light), FRAGCOORD.xy, VIEWPORT_SIZE.y, smooth_edges, PROJECTION_MATRIX, INV_VIEW_MATRIX)
 #define STAND_IN godot_stand_in(key_sun_direction, key_sun_color)
 
 #ifdef SKINNED
@@ -123,6 +126,10 @@ void fragment() {
 	seen_normals = mat3(world_normal, dFdx(world_normal), dFdy(world_normal));
 
 	vec4 paint_texel = godot_read_paint_texture(paint_uv.at, paint_uv.dx, paint_uv.dy);
+#if defined(CUT_OUT) && !defined(BLENDED)
+	// Without smoothing, a cut-out keeps its coverage by being cut at its full size.
+	paint_texel.a = smooth_edges ? paint_texel.a : textureLod(paint_texture, paint_uv.at, 0.0).a;
+#endif
 	seen_paint = vec4(godot_base_color().rgb * from_picker(paint_color).rgb, 1.0) * paint_texel;
 	seen_vertex_color = paint_vertex_color_is_srgb ? vec4(decode_srgb(COLOR.rgb), COLOR.a) : COLOR;
 	float paint_alpha = paint_color.a * paint_texel.a * (paint_uses_vertex_color ? COLOR.a : 1.0);

@@ -29,7 +29,9 @@ fn godot_surface(
     painted: vec4f,
     vertex_color: vec4f,
     albedo: vec3f,
+    ambient: vec4f,
     pixel: vec2f,
+    image_height: f32,
     smoothing: bool,
     projection: mat4x4f,
     world_from_view: mat4x4f,
@@ -51,7 +53,9 @@ fn godot_surface(
     surface.vertex_color = vertex_color;
     surface.texture_alpha = painted.a;
     surface.uv = uv;
+    surface.ambient = vec4f(ambient.rgb, f32(ambient.a > 0.0));
     surface.pixel = pixel;
+    surface.image_height = image_height;
     // Godot does not measure thickness, so the mesh is solid.
     surface.thickness = 1.0;
     return surface;
@@ -98,7 +102,7 @@ struct GodotLight {
 
 /// A sun's attenuation is its shadow. A lamp's also holds its falloff, and the two cannot be parted.
 fn godot_light(direction: vec3f, color: vec3f, attenuation: f32, slope: vec2f, is_sun: bool) -> GodotLight {
-    var light = Light(direction_of(direction), color * attenuation, 1.0);
+    var light = Light(direction_of(direction), lamp_light(color, Term(attenuation, slope), falloff_bands()), 1.0);
     if is_sun {
         light.color = color;
         light.visibility = crisp_shadow(attenuation, slope);

@@ -97,6 +97,7 @@ func _needed_defines() -> String:
 	var wrap := "repeat_enable" if _source.texture_repeat else "repeat_disable"
 	var defines := "#define PAINT_SAMPLING %s, %s\n" % [FILTERS[_source.texture_filter], wrap]
 	defines += "#define PAINT_FILTER %d\n" % _source.texture_filter
+	defines += "#define PAINT_HOLES %d\n" % int(switches.CUT_OUT and _source.albedo_texture)
 	for name: String in switches:
 		if switches[name]:
 			defines += "#define %s\n" % name
