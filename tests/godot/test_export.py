@@ -118,7 +118,12 @@ def test_the_command_names_what_differs_and_what_is_left_out(cli, tmp_path):
     look.save(tmp_path / "look.toml")
     output = cli("export", "godot", "--look", tmp_path / "look.toml", "-o", tmp_path / "a b").out
     assert "ABLook" in output
-    assert re.findall(r"(?m)^  (\w+): ", output) == ["shadows", "lights", "Compatibility"]
+    assert re.findall(r"(?m)^  (\w+): ", output) == [
+        "shadows",
+        "lights",
+        "Compatibility",
+        "outline",
+    ]
     assert re.search(r"Left out.*: lines, bloom, ground, occlusion, measured thickness\.", output)
     mirrored = Texture(Picture(np.zeros((2, 2, 4), np.uint8)), Sampling(wrap_u="mirror-repeat"))
     done = wt.export_godot(wt.TwoBand(threshold_map=mirrored), tmp_path / "plain")

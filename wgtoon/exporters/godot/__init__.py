@@ -41,6 +41,7 @@ class GodotExporter(Exporter):
             differing["textures"] = "Each repeats or is clamped both ways, and none is mirrored."
         left_out = sections_except(look, "outline")
         if look.outlines:
+            differing["outline"] = "Inner lines keep their full width, and may lie a pixel apart."
             left_out += unread_outline_parameters(
                 look, self._translations.shader_for(look.outlines[0]).wgsl
             )
