@@ -62,6 +62,12 @@ def test_a_far_ball_keeps_its_shape_and_its_coordinates(tmp_path, kind):
     assert np.abs(distances - 2).max() < 1e-5
 
 
+def test_a_stray_vertex_at_zero_costs_no_precision():
+    points = np.vstack([BALL.vertices + FAR, np.zeros(3)])
+    mesh = wt.Mesh(points, [*BALL.faces, [len(points) - 1] * 3])
+    assert np.abs(mesh.positions[mesh.faces] - FAR - BALL.triangles).max() < 1e-6
+
+
 def test_a_near_mesh_is_stored_as_it_is():
     mesh = wt.Mesh(BALL.vertices + 20, BALL.faces)
     assert (mesh.geometry.positions[mesh.faces] == np.float32(BALL.triangles + 20)).all()

@@ -42,7 +42,7 @@ class Piece(NamedTuple):
 class Mesh:
     """Triangles from arrays, which are copied. Front faces wind anticlockwise.
 
-    Mixed winding is repaired.
+    Mixed winding, doubled faces, slivers and T-junctions are repaired.
 
     Args:
         normals: Made smooth, with creases kept, if not given.
