@@ -38,7 +38,7 @@ def info(model: Path | None = None, /, *, root: Root = None) -> None:
     nodes = [
         (
             node.label,
-            f"{len(mesh.faces)}",
+            f"{mesh.triangle_count}",
             ", ".join(filter(None, dict.fromkeys(part.paint.name for part in mesh.parts))),
         )
         for node, mesh in drawn

@@ -105,7 +105,7 @@ class Scene:
     @property
     def triangle_count(self) -> int:
         """Every instance counts, hidden or not."""
-        return sum(len(node.mesh.faces) for node in self._nodes if node.mesh)
+        return sum(node.mesh.triangle_count for node in self._nodes if node.mesh)
 
     @property
     def version(self) -> tuple[int, int]:
