@@ -12,7 +12,7 @@ def write_demo(path: Path) -> None:
     glb, pose, nodes = Glb(), demo_scene().pose(), []
     for (node, mesh, *_), matrix in zip(pose.layout.placed, pose.matrices, strict=True):
         attributes = {
-            "POSITION": glb.accessor(mesh.positions),
+            "POSITION": glb.accessor(mesh.geometry.positions),
             "NORMAL": glb.accessor(mesh.normals),
         }
         primitives = []

@@ -36,7 +36,7 @@ class _Writer:
             if row in pose.joints:  # The mesh stays as it was bound, and goes with its first joint.
                 matrix = pose.joints[row][0]
             arrays = {
-                "POSITION": mesh.positions,
+                "POSITION": mesh.geometry.positions,
                 "NORMAL": mesh.normals,
                 "COLOR_0": geometry.colors,
             }
