@@ -95,7 +95,14 @@ def test_equal_rows_are_found_among_many():
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("a.obj", {}), ("a.stl", {}), ("a.ply", {}), ("a.ply", {"encoding": "ascii"}), ("a.glb", {})],
+    [
+        ("a.obj", {}),
+        ("a.stl", {}),
+        ("a.stl", {"file_type": "stl_ascii"}),
+        ("a.ply", {}),
+        ("a.ply", {"encoding": "ascii"}),
+        ("a.glb", {}),
+    ],
 )
 def test_loading_takes_under_four_times_the_models_memory(tmp_path, name, options):
     trimesh.creation.icosphere(7).export(tmp_path / name, **options)

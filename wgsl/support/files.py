@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from wgsl.support.errors import (
     FileAccessError,
@@ -35,13 +35,22 @@ def real_path(path: Path) -> Path:
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
+    with reading(path, most_bytes) as file:
+        return file.read()
+
+
+@contextmanager
+def reading(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
     try:
         size = path.stat().st_size
         if not path.is_file():
             raise InvalidValueError(f"{path} is not a file.")
         if size > most_bytes:
             raise InvalidValueError(f"{path} has {size:,} bytes; the limit is {most_bytes:,}.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield file
+    except WgtoonError:
+        raise
     except FileNotFoundError:
         raise MissingFileError(f"{path} does not exist. Check the path.") from None
     except OSError as error:

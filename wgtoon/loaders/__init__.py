@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from wgsl.support.errors import InvalidValueError, WgtoonError, printable
-from wgsl.support.files import PathLike, as_path, read_file
+from wgsl.support.files import PathLike, as_path
 from wgsl.support.notices import notify
-from wgtoon.core import limits
 from wgtoon.core.references import as_root
 from wgtoon.loaders.bvh import load_bvh
 from wgtoon.loaders.converted import KINDS, load_converted
@@ -83,7 +82,7 @@ def _read(
     loader = loaders.get(file.suffix.lower())
     if loader is None and file.is_file():
         raise InvalidValueError(f"{file} is not {kind} we read. Use {', '.join(loaders)}.")
-    source = Source(file, read_file(file, limits.FILE_BYTES), as_root(root))
+    source = Source(file, as_root(root))
     assert loader is not None
     try:
         loaded = loader(source, options)

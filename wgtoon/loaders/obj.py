@@ -14,7 +14,6 @@ from wgtoon.loaders.polygons import triangulate
 from wgtoon.loaders.simple_formats import (
     check_indices,
     linear_colors,
-    opened,
     simple_scene,
     texture_uvs,
 )
@@ -47,7 +46,7 @@ def load_obj(source: Source, options: Options) -> Scene:
 
 
 def _objects(source: Source) -> list[tuple[str, list[Piece]]]:
-    with opened(source) as file, lines_of(file) as lines:
+    with source.open() as file, lines_of(file) as lines:
         text = ObjText(lines)
     if not len(text.positions):
         raise InvalidValueError("It has no vertices. Is it OBJ, saved as UTF-8 text?")

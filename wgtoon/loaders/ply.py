@@ -15,7 +15,6 @@ from wgtoon.loaders.polygons import triangulate
 from wgtoon.loaders.simple_formats import (
     check_indices,
     linear_colors,
-    opened,
     optional_pictures,
     simple_scene,
     texture_uvs,
@@ -81,7 +80,7 @@ def _pieces(source: Source) -> list[Piece]:
 
 def _read(source: Source) -> tuple[Attributes, _Faces | None, list[str]]:
     """Copies out what is drawn, and the names of the textures, so that the rest can be freed."""
-    with opened(source) as file:
+    with source.open() as file:
         elements, comments = read_tables(file)
     for name in (files := texture_files(comments)):
         source.references.note(name)

@@ -2,35 +2,21 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wgsl.params.levels import as_fractions
 from wgsl.params.textures import Picture
-from wgsl.support.errors import FileAccessError, InvalidValueError, WgtoonError
+from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
 from wgtoon.loaders.pictures import decode_picture, reserve_picture
 from wgtoon.loaders.source import Options, Source, readable
 from wgtoon.scene.mesh import Piece, join_pieces
 from wgtoon.scene.paint import UNPAINTED
 from wgtoon.scene.scene import Scene
-
-
-@contextmanager
-def opened(source: Source) -> Iterator[BinaryIO]:
-    """These files can be many times the size of their meshes, so they are read as streams."""
-    source.take()
-    try:
-        with source.path.open("rb") as file:
-            yield file
-    except WgtoonError:
-        raise
-    except OSError as error:
-        raise FileAccessError(f"Cannot read it: {error.strerror}.") from None
 
 
 def simple_scene(objects: Sequence[tuple[str, list[Piece]]], options: Options) -> Scene:

@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from wgsl.support.errors import InvalidValueError, WgtoonError
-from wgsl.support.files import read_file
+from wgsl.support.files import read_file, reading
 from wgtoon.core import limits
 from wgtoon.core.arrays import Floats
 from wgtoon.core.references import References
@@ -30,23 +30,28 @@ class Options(NamedTuple):
 
 
 class Source:
-    def __init__(self, path: Path, data: bytes, root: Path | None = None) -> None:
+    def __init__(self, path: Path, root: Path | None = None) -> None:
+        self.path = path
+        with self.open() as file:
+            data, size = file.read(64), file.seek(0, io.SEEK_END)
         if not data:
             raise InvalidValueError(f"{path}: The file is empty.")
         if data.startswith(b"version https://git-lfs"):
             raise InvalidValueError(f'{path}: It is only a Git LFS pointer. Run "git lfs pull".')
-        self.path, self._data = path, data
         self.notices: dict[str, None] = {}
         self.geometry = UnpackBudget("geometry", GEOMETRY_BYTES)
         self.textures = UnpackBudget("textures", TEXTURE_BYTES)
         self.references = References(path, root)
         self._neighbours: dict[Path, bytes] = {}
-        self._grow_budgets(data)
+        self._grow_budgets(size)
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        """For formats whose files can be many times the size of their meshes."""
+        return reading(self.path, limits.FILE_BYTES)
 
     def take(self) -> bytes:
-        """Hands over the model file's content, so that it is freed once it has been parsed."""
-        data, self._data = self._data, b""
-        return data
+        """The model file's whole content. It is not kept, so it is freed once it is parsed."""
+        return read_file(self.path, limits.FILE_BYTES)
 
     def notice(self, text: str) -> None:
         full = len(self.notices) >= _MOST_NOTICES
@@ -60,12 +65,12 @@ class Source:
         """A file that `references` has found."""
         if path not in self._neighbours:
             self._neighbours[path] = read_file(path, limits.FILE_BYTES)
-            self._grow_budgets(self._neighbours[path])
+            self._grow_budgets(len(self._neighbours[path]))
         return self._neighbours[path]
 
-    def _grow_budgets(self, data: bytes) -> None:
-        self.geometry.grow(len(data))
-        self.textures.grow(len(data))
+    def _grow_budgets(self, size: int) -> None:
+        self.geometry.grow(size)
+        self.textures.grow(size)
 
 
 def lines_of(data: bytes | BinaryIO) -> io.TextIOWrapper:

@@ -10,7 +10,7 @@ import numpy as np
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core import limits
 from wgtoon.core.arrays import Flags, Floats, as_table
-from wgtoon.loaders.simple_formats import opened, simple_scene
+from wgtoon.loaders.simple_formats import simple_scene
 from wgtoon.loaders.source import Options, Source, lines_of, reporting_damage
 from wgtoon.loaders.text_blocks import GrowingArray, Lines, blocks_of, parse_numbers
 from wgtoon.scene.groups import batches, first_equal, renumber
@@ -24,7 +24,7 @@ _TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra"
 
 
 def load_stl(source: Source, options: Options) -> Scene:
-    with reporting_damage("STL"), opened(source) as file:
+    with reporting_damage("STL"), source.open() as file:
         objects = [(name or source.path.stem, [piece]) for name, piece in _solids(file)]
     if not objects:
         raise InvalidValueError("It has no triangles. Is it STL?")
