@@ -13,29 +13,37 @@ fn mark_at(texel: vec2i) -> u32 {
     return textureLoad(marks, inside_view(texel), 0).x;
 }
 
-fn list_border(texel: vec2i, axis: u32, first: u32, second: u32) {
+fn is_border(first: u32, second: u32) -> bool {
     let both = first | second;
     let is_this_layer = ((both & MARK_TRANSLUCENT) != 0u) == (ink_pass.is_translucent != 0u);
     let can_cross = min(first, second) != 0u || (both & MARK_CUT_OUT) != 0u;
-    if !is_same_shell(first, second) && is_this_layer && can_cross && all(texel == inside_view(texel)) {
-        let slot = atomicAdd(&borders.count, 1u);
-        if slot < arrayLength(&borders.items) {
-            borders.items[slot] = u32(texel.x) | (u32(texel.y) << 15u) | (axis << 30u);
-        }
-    }
+    return !is_same_shell(first, second) && is_this_layer && can_cross;
 }
 
 /// Each invocation searches BLOCK_SIDE texels of one column.
 @compute @workgroup_size(64)
 fn find_borders(@builtin(global_invocation_id) id: vec3u) {
-    var texel = vec2i(ink_pass.corner + id.xy * vec2u(1u, BLOCK_SIDE));
-    var mark = mark_at(texel);
+    let top = vec2i(ink_pass.corner + id.xy * vec2u(1u, BLOCK_SIDE));
+    var mark = mark_at(top);
+    // Two bits for each row. They are listed afterwards, since a software driver pays for an
+    // atomic even in a branch that is not taken.
+    var found = 0u;
     for (var row = 0u; row < BLOCK_SIDE; row++) {
+        let texel = top + vec2i(0, i32(row));
         let below = mark_at(texel + vec2i(0, 1));
-        list_border(texel, 0u, mark, mark_at(texel + vec2i(1, 0)));
-        list_border(texel, 1u, mark, below);
+        let bits = u32(is_border(mark, mark_at(texel + vec2i(1, 0)))) + 2u * u32(is_border(mark, below));
+        found |= (bits * u32(all(texel == inside_view(texel)))) << (2u * row);
         mark = below;
-        texel.y += 1;
+    }
+    if found == 0u {
+        return;
+    }
+    for (var slot = atomicAdd(&borders.count, countOneBits(found)); found != 0u; slot++) {
+        let bit = firstTrailingBit(found);
+        found &= found - 1u;
+        if slot < arrayLength(&borders.items) {
+            borders.items[slot] = u32(top.x) | ((u32(top.y) + bit / 2u) << 15u) | ((bit & 1u) << 30u);
+        }
     }
 }
 

@@ -64,6 +64,10 @@ fn inked(texel: vec2i) -> vec4f {
 
 @fragment
 fn composite_ink(@builtin(position) place: vec4f) -> @location(0) vec4f {
+    let at = index_of(vec2i(place.xy));
+    if (ink[at].x | crossings[at]) == 0u {
+        discard;
+    }
     let mixed = inked(vec2i(place.xy));
     return rounded_for_target(select(mixed, straight_alpha(mixed), STRAIGHTENS));
 }

@@ -58,6 +58,13 @@ fn draw(stroke: Stroke, lane: u32) {
     let color = select(stroke.color, FLAT_NORMAL, DRAWS_NORMALS);
     let opacity = unpack4x8unorm(stroke.color).a;
 
+    let first_block = floor(corner / f32(BLOCK_SIDE));
+    let blocks = (ceil((corner + size) / f32(BLOCK_SIDE)) - first_block) * sign(size);
+    for (var count = f32(lane); count < blocks.x * blocks.y; count += f32(LANES)) {
+        let row = floor((count + 0.5) / blocks.x);
+        touch(vec2i(first_block + vec2f(count - row * blocks.x, row)) * i32(BLOCK_SIDE));
+    }
+
     for (var count = f32(lane); count < size.x * size.y; count += f32(LANES)) {
         let row = floor((count + 0.5) / size.x);
         let texel = corner + vec2f(count - row * size.x, row);
@@ -83,7 +90,6 @@ fn draw(stroke: Stroke, lane: u32) {
             let at = 2u * index_of(vec2i(texel));
             atomicMax(&ink[at], words.x);
             atomicMax(&ink[at + 1u], words.y);
-            touch(vec2i(texel));
             note_ink(vec2i(texel), unpack_ink(words), depth, stroke.start + along * on_line - outwards);
         }
     }

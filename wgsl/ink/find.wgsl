@@ -4,25 +4,35 @@
 @group(1) @binding(5) var<storage> spans: array<Span>;
 
 /// 1 for a face seen from the front, -1 from the back, and 0 for one that is not drawn.
-fn side_seen(matrix: mat3x3f, first: vec3f, second: vec3f, to_eye: vec3f, double_sided: bool) -> f32 {
-    let facing = dot(face_normal(matrix, first, second), to_eye);
-    return f32(facing > EDGE_ON) - f32(double_sided && facing < -EDGE_ON);
+fn side_seen(first: vec3f, second: vec3f, to_eye: vec3f, double_sided: bool) -> f32 {
+    let normal = cross(first, second);
+    let facing = dot(normal, to_eye);
+    let area = dot(normal, normal);
+    // With fused multiply-add, a face with no area leaves rounding noise instead of zero.
+    let is_seen = facing * facing > EDGE_ON * EDGE_ON * area && area > 1e-12 * dot(first, first) * dot(second, second);
+    return f32(is_seen) * select(-f32(double_sided), 1.0, facing > 0.0);
 }
 
-@compute @workgroup_size(64)
-fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+/// Few threads share a span, since a software driver reads its instance once for each.
+const SPAN_THREADS = 8u;
+
+@compute @workgroup_size(SPAN_THREADS)
+fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let span = spans[group.x];
-    if index >= span.edge_count {
-        return;
-    }
     let instance = instances[span.instance];
-    let matrix = linear_part(instance);
-    let edge = edges[span.first_edge + index];
+    for (var index = thread; index < span.edge_count; index += SPAN_THREADS) {
+        find_edge(span, instance, span.first_edge + index);
+    }
+}
+
+fn find_edge(span: Span, instance: Instance, number: u32) {
+    let edge = edges[number];
     let a = position_of(instance, edge.x);
-    let run = position_of(instance, edge.y) - a;
+    let matrix = linear_part(instance);
     let to_eye = towards_eye(view_lens(), world_position(instance, a)) * select(1.0, -1.0, span.mirrored != 0u);
-    let own = side_seen(matrix, run, position_of(instance, edge.z) - a, to_eye, span.double_sided != 0u);
-    let across = side_seen(matrix, position_of(instance, edge.w) - a, run, to_eye, span.double_sided != 0u);
+    let run = direction_of(matrix * (position_of(instance, edge.y) - a));
+    let own = side_seen(run, matrix * (position_of(instance, edge.z) - a), to_eye, span.double_sided != 0u);
+    let across = side_seen(matrix * (position_of(instance, edge.w) - a), run, to_eye, span.double_sided != 0u);
     let other = select(across, 0.0, (edge.x & EDGE_OPEN) != 0u);
 
     let is_contour = own != other;
@@ -37,7 +47,7 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
             + span.mirrored * CANDIDATE_MIRRORED;
         let slot = atomicAdd(&candidates.counts[edge_group.number], 1u);
         if slot < edge_group.capacity {
-            candidates.items[edge_group.first + slot] = vec2u(span.first_edge + index, (span.instance << 4u) | bits);
+            candidates.items[edge_group.first + slot] = vec2u(number, (span.instance << 4u) | bits);
         }
     }
 }

@@ -231,10 +231,36 @@ fn trace(segment: Segment) {
     }
 }
 
+/// Whether something lies well before all of a segment. It looks at every third texel.
+fn is_buried(start: vec2f, end: vec2f, depths: vec2f, steepness: f32) -> bool {
+    let run = end - start;
+    let steps = ceil(max(abs(run.x), abs(run.y)) / 3.0);
+    // A contour can show from its outer side alone.
+    let outwards = vec2f(-run.y, run.x) / max(length(run), 1e-12);
+    for (var step = 0.0; step <= steps; step += 1.0) {
+        let along = step / max(steps, 1.0);
+        let seen = depth_at(vec2i(start + along * run + 0.75 * outwards));
+        if gap_between(mix(depths.x, depths.y, along), seen) > -2.0 * STEEPEST_FLOOR - 2.0 * steepness {
+            return false;
+        }
+    }
+    return true;
+}
+
 @compute @workgroup_size(64)
 fn trace_segments(@builtin(global_invocation_id) id: vec3u) {
     let count = min(segments.count, arrayLength(&segments.items));
     for (var index = id.x; index < count; index += ink_pass.thread_count) {
-        trace(segments.items[index]);
+        // Threads run in step, so each first skips to a segment that is worth the wait.
+        while !HIDDEN_LINES && index < count {
+            let each = &segments.items[index];
+            if !is_buried((*each).start, (*each).end, (*each).depths, (*each).steepness) {
+                break;
+            }
+            index += ink_pass.thread_count;
+        }
+        if index < count {
+            trace(segments.items[index]);
+        }
     }
 }

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wgtoon.core.arrays import Flags, Floats, Integers, lengths, sum_by
+from wgtoon.scene.groups import connected
 from wgtoon.scene.topology import NO_TWIN, next_half_edge
 
 # The share of its area that a card still shows from the front. A hemisphere shows a half.
@@ -36,19 +37,13 @@ def find_shells(positions: Floats, faces: Integers, twins: Integers, spans: Floa
 
 
 def _connected(vertex_count: int, faces: Integers, twins: Integers) -> tuple[Integers, int]:
-    """Numbers the groups of vertices that faces and twin edges join, by hooking and jumping."""
+    """Numbers the groups of vertices that faces and twin edges join."""
     corners = faces.ravel().view(np.int32)
     paired = np.flatnonzero(twins != NO_TWIN)
     across = corners[next_half_edge(twins[paired])]
     split = corners[paired] != across
     first = np.concatenate([corners[0::3], corners[0::3], corners[paired[split]]])
     second = np.concatenate([corners[1::3], corners[2::3], across[split]])
-    roots = np.arange(vertex_count, dtype=np.int32)
-    while len(first):
-        np.minimum.at(roots, np.maximum(first, second), np.minimum(first, second))
-        while not np.array_equal(further := roots[roots], roots):
-            roots = further
-        first, second = roots[first], roots[second]
-        first, second = first[apart := first != second], second[apart]
+    roots = connected(vertex_count, first, second)
     is_root = roots == np.arange(vertex_count)
     return (np.cumsum(is_root, dtype=np.int32) - 1)[roots], int(is_root.sum())
