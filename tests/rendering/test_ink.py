@@ -95,6 +95,15 @@ def test_the_line_follows_a_cut_outs_own_edge_and_nothing_else(tmp_path, mode):
     assert not lines[(outside < -2) | (outside > 5.5)].any()
 
 
+def test_a_glow_gets_no_ring(tmp_path):
+    away = np.hypot(*pixel_centres((128, 128), 2))
+    texels = np.dstack([np.full((128, 128, 3), 255), np.clip(300 * (1 - away), 0, 255)])
+    gltf = Gltf()
+    paint = gltf.material(texture=gltf.texture(texels), alphaMode="BLEND")
+    gltf.node(mesh=gltf.mesh(**shapes.quad(1.5), material=paint))
+    assert not ink(gltf.load(tmp_path)).any()
+
+
 @pytest.mark.parametrize("lift", [0, 0.003, 0.02, 0.05, 1.5])
 def test_a_card_on_a_ball_has_a_whole_line_or_none(lift):
     card = shapes.quad(0.25), shapes.translation(z=lift) @ shapes.rotation(20, "z")

@@ -29,6 +29,8 @@ _TIFF_BITS = 258
 Wrap: TypeAlias = Literal["repeat", "clamp-to-edge", "mirror-repeat"]
 Filter: TypeAlias = Literal["nearest", "linear"]
 
+_WIDEST_EDGE = 4  # In texels.
+
 
 @dataclass(frozen=True)
 class ImageFile:
@@ -94,6 +96,17 @@ class Picture:
     def alpha_range(self) -> tuple[float, float]:
         alpha = np.ascontiguousarray(self.pixels[..., 3])
         return int(alpha.min()) / 255, int(alpha.max()) / 255
+
+    @cached_property
+    def fades_out(self) -> bool:
+        """Whether its alpha is mostly a wide gradient, as of smoke or a glow, and has no edge."""
+        alpha = np.ascontiguousarray(self.pixels[..., 3])
+        faint, half, solid = (alpha > share * alpha.max() for share in (0.2, 0.5, 0.8))
+        edge = np.count_nonzero(half[1:] != half[:-1]) + np.count_nonzero(
+            half[:, 1:] != half[:, :-1]
+        )
+        gradient = np.count_nonzero(faint & ~solid)
+        return bool(edge and gradient > max(_WIDEST_EDGE * edge, np.count_nonzero(solid) / 2))
 
     @cached_property
     def _checksum(self) -> int:

@@ -14,7 +14,7 @@ def is_see_through(item: Item) -> bool:
 
 def solid(item: Item) -> float | None:
     """Hair that is marked as blended is still solid where it is opaque, which saves blending it."""
-    if _fades(item) or is_ordered(item):
+    if _fades(item) or is_ordered(item) or _is_smoke(item):
         return None
     return _from_alpha(item, NEARLY_OPAQUE)
 
@@ -65,7 +65,7 @@ def unordered(item: Item) -> float | None:
 def inked_when_see_through(item: Item) -> float | None:
     """A texture's own edge is where it has half of its greatest alpha."""
     paint, outline = item.paint, item.style.structure.outline
-    if not is_see_through(item):
+    if not is_see_through(item) or _is_smoke(item):
         return None
     if paint.alpha_mode == "blend" and paint.texture and outline and outline.cut_outs:
         half = HALF * paint.color[3] * paint.texture.picture.alpha_range[1]
@@ -75,6 +75,13 @@ def inked_when_see_through(item: Item) -> float | None:
 
 def _fades(item: Item) -> bool:
     return item.style.structure.opacity < 1
+
+
+def _is_smoke(item: Item) -> bool:
+    """Whether it fades away with no edge that a line could follow."""
+    paint, outline = item.paint, item.style.structure.outline
+    is_inked = paint.alpha_mode == "blend" and outline is not None and outline.cut_outs
+    return is_inked and paint.texture is not None and paint.texture.picture.fades_out
 
 
 def _from_alpha(item: Item, alpha: float) -> float | None:
