@@ -162,6 +162,13 @@ def test_a_black_model_shows_its_form_under_the_default_look():
     assert 10 < shade < lit - 10 < 60
 
 
+def test_a_dark_colour_keeps_its_hue_as_it_is_raised():
+    scene = shapes.scene_of(shapes.quad(), colors="#280000")
+    red, green, blue, _ = wt.render(scene, None, shapes.front_camera(), size=(16, 16))[8, 8]
+    assert red > 0x30
+    assert max(green, blue) < 10
+
+
 def test_manga_has_solid_blacks_and_technical_runs_from_cool_to_warm(tmp_path):
     dark = shapes.scene_of(shapes.quad(2), colors="#202838")
     image = wt.render(dark, "manga", shapes.front_camera(), size=(64, 64))

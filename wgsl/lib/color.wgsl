@@ -34,5 +34,7 @@ fn straight_alpha(premultiplied: vec4f) -> vec4f {
 /// Raises a near-black colour towards `level`, so that light and shade can still be told apart on it.
 fn lifted_black(color: vec3f, level: f32) -> vec3f {
     let darkness = saturate(1.0 - brightest(color) / max(2.0 * level, 1e-6));
-    return color + level * darkness * darkness * vec3f(0.85, 0.9, 1.15);
+    // It keeps its hue, or dark wood would be mottled with grey. Only black itself turns grey.
+    let hue = (color + 0.002 * vec3f(0.85, 0.9, 1.15)) / (brightest(color) + 0.002);
+    return color + level * darkness * darkness * hue;
 }
