@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from cyclopts import Parameter
 
@@ -52,12 +52,13 @@ def run_job(
         raise InvalidValueError("-o is empty. Name the output.")
     scene, batch, path = scene or SceneOptions(), batch or BatchOptions(), as_path(output)
     names_a_folder = (path.is_dir() or output.endswith(("/", "\\"))) and not writes_folders
-    work = partial(_for_scene, partial(job, **options), look, scene, options.get("clip"))
+    work = partial(_for_scene, job, look, scene, **options)
     with protecting(look.inputs):
         if len(models) > 1 or batch.format or batch.scheduler or (models and names_a_folder):
             ending = (batch.format or default_format).lower().lstrip(".")
             suffix = "" if writes_folders and ending == "png" else ending
-            _run_batch(work, models, output, suffix, scene, batch)
+            shared = {name: options[name] for name in ("palette",) if name in options}
+            _run_batch(work, models, output, suffix, scene, batch, shared)
         elif batch.skip_existing and _is_finished(path, models, scene):
             print(f"Skipped {printable(path)}, which is already there.")
         else:
@@ -70,17 +71,24 @@ def _for_scene(
     job: Callable[..., object],
     look: LookChoice,
     options: SceneOptions,
-    clip: object,
     scene: "Scene",
-    output: PathLike,
-    **more: object,
-) -> None:
+    output: PathLike | None,
+    /,
+    **keywords: Any,
+) -> object:
     """Runs the job with the look and the clips that depend on its model."""
+    clip, frames, once = map(keywords.get, ("clip", "frames", "once"))
     if isinstance(clip, str):
-        more["clip"] = options.clip_in(scene, clip)
+        keywords["clip"] = options.clip_in(scene, clip)
     elif isinstance(clip, list):
-        more["clip"] = [options.clip_in(scene, each) for each in dict.fromkeys(clip)]
-    job(scene, output, look.for_scene(scene), **more)
+        names = {each: options.clip_in(scene, each) for each in dict.fromkeys(clip)}
+        keywords["clip"] = list(names.values())
+        # These may name a clip by its file, as --clip did.
+        if isinstance(frames, dict):
+            keywords["frames"] = {names.get(each, each): count for each, count in frames.items()}
+        if isinstance(once, list):
+            keywords["once"] = [names.get(each, each) for each in once]
+    return job(scene, output, look.for_scene(scene), **keywords)
 
 
 def _is_finished(output: Path, models: Sequence[Path], scene: SceneOptions) -> bool:
@@ -98,6 +106,7 @@ def _run_batch(
     suffix: str,
     scene: SceneOptions,
     batch: BatchOptions,
+    shared: dict[str, Any],
 ) -> None:
     path = as_path(output)
     if not models:
@@ -133,6 +142,7 @@ def _run_batch(
             root=scene.root,
             loader=partial(_load_in_batch, scene),
             report=report,
+            **shared,
         )
     statuses = [outcome.status for outcome in finished]
     summary = ", ".join(f"{statuses.count(each)} {each}" for each in ("done", "skipped", "failed"))

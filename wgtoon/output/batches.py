@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -29,6 +30,8 @@ from wgtoon.output.cluster import map_on_cluster
 from wgtoon.output.films.film import animate
 from wgtoon.output.films.sequence import frame_files
 from wgtoon.output.inputs import inputs_of
+from wgtoon.output.sheets.palette_files import palette_inputs
+from wgtoon.output.sheets.sharing import shared_palette
 from wgtoon.scene.scene import Scene
 
 
@@ -72,6 +75,7 @@ def batch(
         scheduler: A Dask scheduler's address. Its workers need wgtoon, and the same paths.
         root: As for `load`. If it is given, it is passed on to `loader`.
         report: Called with each outcome as it happens.
+        options: A `palette` that is a count is chosen once, for all the models' sheets.
     """
     if isinstance(models, (str, os.PathLike)):
         raise InvalidArgumentError("models must be a list of paths.")
@@ -87,7 +91,12 @@ def batch(
         as_path(folder).absolute() / f"{name}{ending}" for name in _names(paths, bool(ending))
     ]
     root = as_root(root)
-    tasks = _tasks(paths, outputs, root, _look_inputs(options.get("look")))
+    tasks = _tasks(
+        paths,
+        outputs,
+        root,
+        {**_look_inputs(options.get("look")), **palette_inputs(options.get("palette"))},
+    )
     outcomes: dict[Path, Outcome] = {}
 
     def record(outcome: Outcome) -> None:
@@ -102,6 +111,10 @@ def batch(
         else:
             pending.append(task)
     read = partial(loader, root=root) if root else loader
+    if isinstance(count := options.get("palette"), Integral) and pending and len(tasks) > 1:
+        finished = [each.output for each in outcomes.values()]
+        sketch = partial(job, **options)
+        options["palette"] = shared_palette(count, sketch, read, paths, finished, scheduler)
     work = partial(_attempt, partial(job, **options), read, notice_filters())
     for outcome in _on_cluster(work, pending, scheduler) if scheduler else map(work, pending):
         record(outcome)

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from wgsl.support.errors import InvalidValueError, suggest
 from wgsl.support.files import PathLike, as_path, write_together
 from wgsl.support.outputs import Inputs, check_output_paths
-from wgtoon.core.arrays import Image, normalized
+from wgtoon.core.arrays import Image
 from wgtoon.core.images import DEFAULT_SIZE, encode_image
 from wgtoon.looks.look import LookLike, as_optional_look
+from wgtoon.output.geometry import Geometry
 from wgtoon.output.inputs import inputs_of
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.scene.camera import Camera
@@ -110,19 +111,12 @@ def render_layers(
                 scene, look, camera, clip, time, expression=expression, gaze=gaze
             )
 
-    # As passes/prepass.wgsl packs them.
-    depth, packed, ids, _ = np.moveaxis(draw("raw_geometry", False).view(np.uint32), 2, 0)
-    ids = ids & 0xFFFFF
-    depth = np.where(ids > 0, depth.view(np.float32), np.inf)
-    normals = (
-        normalized((packed[..., None] >> np.array([0, 10, 20]) & 1023) / 511 - 1)
-        * (ids > 0)[..., None]
-    )
-    nodes = scene.nodes
+    geometry = Geometry(draw("raw_geometry", False))
+    ids, nodes = geometry.nodes, scene.nodes
     names = {at: nodes[at - 1].label for at in np.unique(ids[ids > 0]).tolist()}
     return Layers(
-        depth.astype(np.float32),
-        normals.astype(np.float32),
+        geometry.depth,
+        geometry.normals,
         ids,
         draw("lines", antialias),
         names,

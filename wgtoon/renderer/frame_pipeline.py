@@ -126,6 +126,8 @@ class FramePipeline:
             return self._latest[1]
         effects = [each for each in look.screen_effects if self._layer in each.drawn_on]
         content = scene.derived(_content_of, self._scene_pass.antialias)
+        if self._layer == "ground":
+            content = Content(*[False] * len(content))
         passes, image = self._listed(content, bool(look.ground), effects, scale)
         structure = (
             tuple((type(each), each.reads, each.writes) for each in passes),

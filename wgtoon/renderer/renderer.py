@@ -100,7 +100,9 @@ class Renderer:
         if not isinstance(shots, Iterable):
             raise InvalidArgumentError("shots must be an iterable of wt.Shot or wt.Camera.")
         self._open_pipeline()
-        return self._frames(as_scene(scene), fitted_to(scene, as_optional_look(look)), iter(shots))
+        chosen = fitted_to(as_scene(scene), as_optional_look(look))
+        snapshots = (snapshot_of(scene, chosen, shot, self._size) for shot in shots)
+        return self.frames_of(scene, chosen, snapshots)
 
     def draw(self, scene: Scene, look: LookLike, shot: Shot) -> wgpu.GPUTexture:
         """A frame left on the GPU, for showing on screen. It holds until the next frame."""
@@ -126,10 +128,10 @@ class Renderer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _frames(
-        self, scene: Scene, look: Look | None, shots: Iterator[Shot | Camera]
+    def frames_of(
+        self, scene: Scene, look: Look | None, snapshots: Iterator[FrameSnapshot]
     ) -> Iterator[Image]:
-        snapshots = (snapshot_of(scene, look, shot, self._size) for shot in shots)
+        """For wgtoon's own jobs, which share a snapshot between layers or adjust its pose."""
         if len(self._tiles) > 1:
             for snapshot in snapshots:
                 yield joined(self._pieces(scene, look, snapshot), self._tiles)

@@ -1,5 +1,6 @@
 """Where a scene's visible meshes are at one moment."""
 
+import copy
 import itertools
 from collections.abc import Sequence
 from functools import cached_property
@@ -58,17 +59,6 @@ class Pose:
             self.world = world = to_world(played.local, layout.climbs)
         if world.size and not np.abs(world).max() < LARGEST_NUMBER:
             raise InvalidValueError("The nodes' transforms multiply to NaN or enormous values.")
-
-        skins = layout.skins
-        self.matrices = world[layout.node_indices]
-        if len(far := layout.far_rows):
-            self.matrices[far, :3, 3] += dot(
-                self.matrices[far, :3, :3], layout.far_origins[:, None]
-            )
-        joints = world[skins.joint_nodes] @ skins.inverse_binds
-        if joints.size and not np.abs(joints).max() < LARGEST_NUMBER:
-            raise InvalidValueError("A skin's matrices multiply to enormous values.")
-        self.joints = {row: joints[span] for row, span in skins.spans.items()}
         self.morph_weights = {
             row: played.morph_weights.get(node.index, node.morph_weights)
             for row in layout.deforming
@@ -79,6 +69,28 @@ class Pose:
             for part, (root, name) in (layout.bound_paints.items() if played.paints else ())
             if name in played.paints.get(root, ())
         }
+        self._place_meshes()
+
+    def with_world(self, world: Floats) -> "Pose":
+        """The same moment, with other world matrices for the nodes."""
+        pose = copy.copy(self)
+        for name in ("casters", "caster_sphere", "subject", "subject_sphere", "model_size"):
+            vars(pose).pop(name, None)
+        pose.world, pose.serial = world, next(_serials)
+        pose._place_meshes()
+        return pose
+
+    def _place_meshes(self) -> None:
+        layout, world, skins = self.layout, self.world, self.layout.skins
+        self.matrices = world[layout.node_indices]
+        if len(far := layout.far_rows):
+            self.matrices[far, :3, 3] += dot(
+                self.matrices[far, :3, :3], layout.far_origins[:, None]
+            )
+        joints = world[skins.joint_nodes] @ skins.inverse_binds
+        if joints.size and not np.abs(joints).max() < LARGEST_NUMBER:
+            raise InvalidValueError("A skin's matrices multiply to enormous values.")
+        self.joints = {row: joints[span] for row, span in skins.spans.items()}
         # A skinned mesh is mirrored if its first joint is.
         self.matrices[skins.rows] = joints[skins.first_joints]
         self.mirrored = _is_mirrored(self.matrices)

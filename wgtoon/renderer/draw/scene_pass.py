@@ -92,6 +92,8 @@ LAYERS = {
     "color": _IMAGE._replace(shader="color forward", shades=True, lit=True, normal_maps=True),
     "lines": _IMAGE._replace(shader="color holdout"),
     "normals": _IMAGE._replace(shader="color normals", normal_maps=True),
+    "ground": _IMAGE._replace(shader="color holdout", cutoff=lambda _: None, lit=True),
     "raw_geometry": FRONT_FACES._replace(normal_maps=True),
 }
-"""What a `Renderer` can return. The last is the prepass's 16 bytes a pixel, for `Layers`."""
+"""What a `Renderer` can return. "ground" is the whole of the ground's shadow, with nothing before
+it. The last is the prepass's 16 bytes a pixel, for `Layers`."""

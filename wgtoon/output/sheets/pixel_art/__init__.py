@@ -1,0 +1,1 @@
+"""Turns large drawings into small ones that follow a pixel artist's rules."""
