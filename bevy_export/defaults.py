@@ -1,16 +1,15 @@
-"""`src/defaults.rs`: a look's values as Rust expressions."""
+"""`src/defaults.rs`: the looks' values as Rust expressions."""
 
-import re
 from collections.abc import Iterable, Mapping
 from textwrap import indent
 
 from bevy_export.embedded import EmbeddedImages
 from bevy_export.looks import Look, first_uses
-from bevy_export.rust import number_literal, string_literal
+from bevy_export.names import SECTIONS, Names, variants
+from bevy_export.rust import doc_comment, function_name, number_literal, string_literal
 from bevy_export.template import fill
-from wgsl.params.kinds import RAMP, Parameter
+from wgsl.params.kinds import RAMP, SWITCH, Parameter
 from wgsl.params.material import Material
-from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 
 _STEP = "    "
@@ -22,63 +21,98 @@ _UNPAINTED = (
 )
 
 
-def defaults_module(
-    look: Look, structs: Mapping[type[Material], str], images: EmbeddedImages
-) -> str:
-    defaults: dict[type[Parameters], Parameters] = {Outline: look.outline or Outline()}
-    defaults.update(first_uses(look).items())
-    names: dict[type[Parameters], str] = {}
-    names.update([*structs.items(), (Outline, "Outline")])
+def look_functions(looks: Iterable[str]) -> dict[str, str]:
+    """The function of `Look` that gives each, by its name."""
+    functions: dict[str, str] = {}
+    for name in looks:
+        functions[name] = function_name(name, functions.values())
+    return functions
 
-    def fields(values: Parameters) -> list[str]:
+
+class Expressions:
+    """Each type's `Default` is its first use, and other values name only what differs from that."""
+
+    def __init__(self, looks: Mapping[str, Look], names: Names, images: EmbeddedImages) -> None:
+        self._names, self._images = names, images
+        self.defaults: dict[type[Parameters], Parameters] = {}
+        for owner in SECTIONS:
+            uses = (getattr(look, owner.__name__.lower()) for look in looks.values())
+            self.defaults[owner] = next(filter(None, uses), None) or owner()
+        self.defaults.update(first_uses(looks.values()).items())
+
+    def fields(self, values: Parameters) -> list[str]:
         return [
-            f"{name}: {_value(getattr(values, name), parameter, names[type(values)], images)}"
+            f"{name}: {self._value(values, parameter)}"
             for name, parameter in values.parameters.items()
         ] + list(_UNPAINTED if isinstance(values, Material) else ())
 
-    def expression(values: Parameters) -> str:
-        """Names only the fields that differ from the type's `Default`."""
-        struct, usual = names[type(values)], fields(defaults[type(values)])
-        changed = [field for field in fields(values) if field not in usual]
+    def of(self, values: Parameters) -> str:
+        struct, usual = self._names.structs[type(values)], self.fields(self.defaults[type(values)])
+        changed = [field for field in self.fields(values) if field not in usual]
         rest = "" if len(changed) == len(usual) else f"{_STEP}..default()\n"
         return f"{struct} {{\n{_items(changed)}{rest}}}" if changed else f"{struct}::default()"
 
-    def optional(outline: Outline | None) -> str:
-        return f"Some({expression(outline)})" if outline else "None"
+    def optional(self, values: Parameters | None) -> str:
+        return f"Some({self.of(values)})" if values else "None"
 
+    def _value(self, values: Parameters, parameter: Parameter) -> str:
+        value, kind = getattr(values, parameter.name), parameter.kind
+        if parameter.choices:
+            return f"{self._names.enum(type(values), parameter)}::{variants(parameter)[value]}"
+        if kind is SWITCH:
+            return str(value).lower()
+        if kind.in_uniform:
+            numbers = kind.scalars(value, parameter)
+            integer = kind.rust_type == "u32"
+            return kind.rust_literal.format(*(number_literal(each, integer) for each in numbers))
+        if value is None:
+            return "None"
+        handle = f"embedded::{self._images.constant_for(value, parameter)}"
+        return handle if kind is RAMP else f"Some({handle})"
+
+
+def defaults_module(looks: Mapping[str, Look], names: Names, expressions: Expressions) -> str:
+    functions = look_functions(looks)
+    is_mixed = len({type(look.material) for look in looks.values()}) > 1
     implementations = (
-        fill("default.rs", {"STRUCT": struct, "FIELDS": ",\n".join(fields(defaults[owner])) + ","})
-        for owner, struct in names.items()
-    )
-    overrides = _items(
-        f"Override::new(\n{_items([_glob(glob), expression(own.material), optional(own.outline)])})"
-        for glob, own in look.overrides.items()
+        fill(
+            "default.rs",
+            {"STRUCT": names.structs[owner], "FIELDS": ",\n".join(expressions.fields(each)) + ","},
+        )
+        for owner, each in expressions.defaults.items()
     )
     values = {
+        "FIRST": next(iter(functions.values())),
+        "COUNT": str(len(looks)),
+        "NAMES": ", ".join(map(string_literal, looks)),
+        "ARMS": "".join(
+            f"{string_literal(name)} => Some(Self::{function}()),\n"
+            for name, function in functions.items()
+        ),
+        "LOOKS": "\n".join(
+            _look(name, functions[name], look, expressions, is_mixed)
+            for name, look in looks.items()
+        ),
         "DEFAULTS": "\n".join(implementations),
-        "OUTLINE": optional(look.outline),
-        "OVERRIDES": f"overrides: vec![\n{overrides}]," if overrides else "overrides: Vec::new(),",
     }
-    return fill("crate/src/defaults.rs", values)
+    return fill("defaults.rs", values)
 
 
-def _value(value: object, parameter: Parameter, struct: str, images: EmbeddedImages) -> str:
-    kind = parameter.kind
-    if parameter.choices:
-        return f"{struct}::{parameter.constant_for(str(value))}"
-    if kind.in_uniform:
-        numbers = kind.scalars(value, parameter)
-        integer = kind.rust_type == "u32"
-        return kind.rust_literal.format(*(number_literal(each, integer) for each in numbers))
-    if value is None:
-        return "None"
-    handle = f"embedded::{images.constant_for(value, parameter)}"
-    return handle if kind is RAMP else f"Some({handle})"
+def _look(name: str, function: str, look: Look, expressions: Expressions, is_mixed: bool) -> str:
+    def override(glob: str, own: Look) -> str:
+        parts = (string_literal(glob), expressions.of(own.material))
+        return f"Override::new(\n{_items([*parts, expressions.optional(own.outline)])})"
 
-
-def _glob(pattern: str) -> str:
-    """The glob crate gives `**` a meaning of its own."""
-    return string_literal(re.sub(r"\*+", "*", pattern))
+    overrides = _items(override(*each) for each in look.overrides.items())
+    fields = (
+        f"material: {expressions.of(look.material)}{'.into()' * is_mixed}",
+        f"outline: {expressions.optional(look.outline)}",
+        f"lines: {expressions.optional(look.lines)}",
+        f"overrides: vec![\n{overrides}]" if overrides else "overrides: Vec::new()",
+        "smooth_edges: true",
+    )
+    body = indent(f"Self {{\n{_items(fields)}}}\n", _STEP)
+    return f"{doc_comment(f'The look {name!r}.')}pub fn {function}() -> Self {{\n{body}}}\n"
 
 
 def _items(items: Iterable[str]) -> str:

@@ -4,6 +4,8 @@ import hashlib
 import io
 import uuid
 
+import numpy as np
+
 from bevy_export.template import fill
 from wgsl.params.kinds import Parameter
 from wgsl.params.ramps import ColorRamp
@@ -35,7 +37,9 @@ class EmbeddedImages:
         if not self.loaders:
             return {}
         values = {
-            "IMAGE_IMPORTS": "image::*," if "texture" in self.loaders else "",
+            "IMAGE_IMPORTS": "asset::RenderAssetUsages,\nimage::*,"
+            if "texture" in self.loaders
+            else "",
             "HANDLES": "".join(self._handles),
             "INSERTIONS": "".join(self._insertions),
             "LOADERS": "\n".join(fill(f"{name}.rs", {}) for name in sorted(self.loaders)),
@@ -44,8 +48,9 @@ class EmbeddedImages:
 
     def _add(self, constant: str, image: object, srgb: bool) -> None:
         if isinstance(image, ColorRamp):
-            loader, suffix, options = "ramp", "f32", ""
-            content = image.table.astype("<f4").tobytes()
+            loader, suffix, options = "ramp", "f32", f", {str(image.filter == 'linear').lower()}"
+            stops = [(position, *color.rgba) for position, color in image.stops]
+            content = np.array(stops, "<f4").tobytes()
         else:
             assert isinstance(image, Texture)
             loader, suffix = "texture", "png"

@@ -5,6 +5,7 @@ import textwrap
 import unicodedata
 import zlib
 from collections.abc import Container
+from itertools import chain, count
 
 import numpy as np
 
@@ -16,15 +17,28 @@ _KEYWORDS = """
 """
 # Rust's own crates, the crate's dependencies, its example, and names that Cargo or Windows refuse.
 _TAKEN = """
-    alloc core proc_macro std test bevy glob demo build deps examples incremental aux con nul prn
+    alloc core proc_macro std test demo build deps examples incremental aux con nul prn
+    bevy bytemuck csscolorparser glob half serde serde_json toml wgpu
 """
 _UNUSABLE = frozenset(f"{_KEYWORDS} {_TAKEN}".split())
+_LOOKS_OWN = frozenset(f"{_KEYWORDS} clone default eq fmt from into named ne new".split())
 _LONGEST_NAME = 48
 _DOC_WIDTH = 92
 
 
 def crate_name(text: str) -> str:
     """Names that differ only outside ASCII, as Japanese ones do, stay different."""
+    name = _identifier(text)
+    return f"{name}_look" if name in _UNUSABLE else name
+
+
+def function_name(text: str, taken: Container[str]) -> str:
+    """For a look, which `Look` has a function for."""
+    name = _identifier(text)
+    return unused(f"{name}_look" if name in _LOOKS_OWN else name, taken, "_")
+
+
+def _identifier(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     words = re.findall(r"[a-z0-9]+", letters)
     name = "_".join(words)
@@ -33,18 +47,26 @@ def crate_name(text: str) -> str:
     if not text.isascii() or len(name) > _LONGEST_NAME:
         checksum = zlib.crc32(text.encode("utf-8", "replace"))
         name = f"{name[:_LONGEST_NAME].rstrip('_')}_{checksum:08x}"
-    return f"{name}_look" if name in _UNUSABLE else name
+    return name
+
+
+def type_name(words: str) -> str:
+    """`soft_light` gives `SoftLight`."""
+    return "".join(word.capitalize() for word in words.split("_"))
+
+
+def unused(name: str, taken: Container[str], separator: str = "") -> str:
+    """With a number added if it must be."""
+    numbered = (f"{name}{separator}{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def material_name(class_name: str, taken: Container[str]) -> str:
     """`Toon` gives `ToonMaterial`."""
     words = re.findall(r"[A-Za-z][A-Za-z0-9]*", class_name.removesuffix("Material"))
     stem = "".join(word[0].upper() + word[1:] for word in words)[:_LONGEST_NAME] or "Custom"
-    name, count = f"{stem}Material", 1
-    while name in taken:
-        count += 1
-        name = f"{stem}{count}Material"
-    return name
+    names = (f"{stem}{number}Material" for number in chain([""], count(2)))
+    return next(each for each in names if each not in taken)
 
 
 def snake_case(name: str) -> str:

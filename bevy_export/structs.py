@@ -1,85 +1,117 @@
-"""`src/materials.rs`: a Rust struct per parameter class."""
+"""`src/materials.rs` and `src/sections.rs`: a Rust struct for each class of parameters."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable
 
+from bevy_export.names import SECTIONS, Names, variants
 from bevy_export.rust import doc_comment, snake_case
+from bevy_export.shaders import binding_count
 from bevy_export.template import fill
 from wgsl.compose.bindings import bindings_of
+from wgsl.models import MToon
 from wgsl.params.kinds import SWITCH, Parameter
 from wgsl.params.material import Material
-from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 
-_RUSTFMT_CALL_WIDTH = 60
+
+def shader_stem(struct: str) -> str:
+    return snake_case(struct)
 
 
-def shader_file(struct: str) -> str:
-    return f"{snake_case(struct)}.wgsl"
+def materials_module(names: Names, mains: Iterable[type[Material]]) -> str:
+    """`mains` are the models of the looks themselves."""
+    main, *others = dict.fromkeys(mains)
+    models = [(names.variant(model), struct) for model, struct in names.models.items()]
 
+    def each(line: str) -> str:
+        return "".join(line.format(variant=variant, struct=struct) for variant, struct in models)
 
-def materials_module(structs: Mapping[type[Material], str]) -> str:
-    registrations = (
-        f'embedded_asset!(app, "shaders/{shader_file(struct)}");\n'
-        f"app.add_plugins(restyle::model::<{struct}>);\n"
-        for struct in structs.values()
-    )
-    uniforms = [each for each in Outline.parameters.values() if each.kind.in_uniform]
     values = {
-        "REGISTRATIONS": "".join(registrations),
-        "MATERIALS": "\n".join(_material(*each) for each in structs.items()),
-        "OUTLINE_FIELDS": "".join(_field(each) for each in Outline.parameters.values()),
-        "OUTLINE_CHOICES": _choices(Outline, "Outline"),
-        "UNIFORM_FIELDS": "".join(f"{each.name}: {each.kind.rust_type},\n" for each in uniforms),
-        "UNIFORM_VALUES": "".join(f"{each.name}: outline.{each.name},\n" for each in uniforms),
+        "REGISTRATIONS": each("app.add_plugins(model::plugin::<{struct}>);\n"),
+        "LOOK_MATERIAL": "AnyMaterial" if others else names.models[main],
+        "VARIANTS": each("/// A [`{struct}`].\n{variant}({struct}),\n"),
+        "MODELS": each("Self::{variant}(material) => material,\n"),
+        "BASE_COLORS": each("Self::{variant}(material) => &mut material.base_color,\n"),
+        "MATERIALS": "\n".join(_material(model, names) for model in names.models),
     }
-    return fill("crate/src/materials.rs", values)
+    return fill("materials.rs", values)
 
 
-def _material(model: type[Material], struct: str) -> str:
+def sections_module(names: Names) -> str:
+    values = {}
+    for owner in SECTIONS:
+        key = owner.__name__.upper()
+        values[f"{key}_FIELDS"] = "".join(
+            _field(owner, each, names) for each in owner.parameters.values()
+        )
+        values[f"{key}_ITEMS"] = _items(owner, names)
+    return fill("sections.rs", values)
+
+
+def _material(model: type[Material], names: Names) -> str:
+    struct = names.models[model]
     uniforms = [each for each in model.parameters.values() if each.kind.in_uniform]
-    fields = [_field(each, "#[uniform(0)]\n") for each in uniforms]
-    switches = []
+    fields, maps = [_field(model, each, names) for each in uniforms], []
     for binding in bindings_of(model):
-        name = binding.parameter.name
+        attributes = f"#[texture({binding.texture})]\n"
         if binding.sampler:
-            attributes = f"#[texture({binding.texture})]\n#[sampler({binding.sampler})]\n"
-            switches.append(_pair(f'"{binding.switch}"', f"material.{name}.is_some()"))
-        else:
-            attributes = f"#[texture({binding.texture}, filterable = false)]\n"
-        fields.append(_field(binding.parameter, attributes))
+            attributes += f"#[sampler({binding.sampler})]\n"
+            maps.append(f'("{binding.switch}", material.{binding.parameter.name}.is_some()),\n')
+        fields.append(_field(model, binding.parameter, names, attributes))
     values = {
         "DOC": doc_comment((inspect.getdoc(model) or "").split("\n\n")[0]),
         "MATERIAL": struct,
+        "VARIANT": names.variant(model),
+        "BINDING_COUNT": str(binding_count(model)),
         "FIELDS": "".join(fields),
-        "CHOICES": _choices(model, struct),
-        "SHADER": shader_file(struct),
-        "SWITCHES": "".join(switches),
+        "ITEMS": _items(model, names),
+        "SHADER": shader_stem(struct),
+        "PREPASS_SHADER": f"{shader_stem(struct)}_prepass",
+        "MAPS": "".join(maps),
+        "TINTS_INK_WHEN_SHADED": str(issubclass(model, MToon)).lower(),
     }
     return fill("material.rs", values)
 
 
-def _pair(first: str, second: str) -> str:
-    """An item of a list, laid out as rustfmt would."""
-    if len(f"{first}, {second}") <= _RUSTFMT_CALL_WIDTH:
-        return f"({first}, {second}),\n"
-    return f"(\n    {first},\n    {second},\n),\n"
+def _field(
+    owner: type[Parameters], parameter: Parameter, names: Names, attributes: str = ""
+) -> str:
+    kind = "bool" if parameter.kind is SWITCH else parameter.kind.rust_type
+    kind = names.enum(owner, parameter) if parameter.choices else kind
+    doc = doc_comment(parameter.doc or f"The model's `{parameter.name}`.")
+    return f"{doc}{attributes}pub {parameter.name}: {kind},\n"
 
 
-def _field(parameter: Parameter, attributes: str = "") -> str:
-    doc = parameter.doc
-    if parameter.kind is SWITCH:
-        doc += " 1 is on and 0 is off."
-    elif parameter.choices:
-        doc += f" One of the `{parameter.name.upper()}_*` constants."
-    return f"{doc_comment(doc)}{attributes}pub {parameter.name}: {parameter.kind.rust_type},\n"
+def _items(owner: type[Parameters], names: Names) -> str:
+    """Its enums, and its uniform block."""
+    struct = names.structs[owner]
+    uniforms = [each for each in owner.parameters.values() if each.kind.in_uniform]
+    is_cast = {each.name: each.kind is SWITCH or bool(each.choices) for each in uniforms}
+    values = {
+        "STRUCT": struct,
+        "FIELDS": "".join(f"{each.name}: {each.kind.rust_type},\n" for each in uniforms),
+        "VALUES": "".join(
+            f"{name}: values.{name}{' as u32' * cast},\n" for name, cast in is_cast.items()
+        ),
+    }
+    enums = (_enum(owner, each, names) for each in uniforms if each.choices)
+    return "\n".join([*enums, fill("uniform.rs", values)])
 
 
-def _choices(owner: type[Parameters], struct: str) -> str:
-    constants = "".join(
-        f"    /// A value of `{parameter.name}`.\n"
-        f"    pub const {parameter.constant_for(choice)}: u32 = {index};\n"
-        for parameter in owner.parameters.values()
-        for index, choice in enumerate(parameter.choices)
-    )
-    return constants and f"\nimpl {struct} {{\n{constants}}}\n"
+def _enum(owner: type[Parameters], parameter: Parameter, names: Names) -> str:
+    enum, named = names.enum(owner, parameter), variants(parameter)
+    values = {
+        "STRUCT": names.structs[owner],
+        "PARAMETER": parameter.name,
+        "ENUM": enum,
+        "VARIANTS": "".join(
+            f"{doc_comment(f'In a look file, {choice!r}.')}{name},\n"
+            for choice, name in named.items()
+        ),
+        "CONSTANTS": "".join(
+            f"/// [`{enum}::{name}`], by its name in the shader.\n"
+            f"pub const {parameter.constant_for(choice)}: {enum} = {enum}::{name};\n"
+            for choice, name in named.items()
+        ),
+    }
+    return fill("enum.rs", values)

@@ -13,17 +13,30 @@ class BevyVersion:
     """Its thin host is in `templates/<name>`."""
 
     name: str
+    rust: str
     naga: int
-    """The major version of the naga inside it."""
-    placeholders: Mapping[str, str]
-    """What the templates that all versions share must spell differently."""
+    """The major version of the naga and the wgpu inside it."""
+    scene_root: str = "WorldAssetRoot"
+    shadows: str = "shadow_maps_enabled"
+    shader_suffix: str = "wgsl"
+
+    @property
+    def placeholders(self) -> Mapping[str, str]:
+        """What the templates that all versions share must spell differently."""
+        return {
+            "BEVY": self.name,
+            "RUST": self.rust,
+            "WGPU": str(self.naga),
+            "SCENE_ROOT": self.scene_root,
+            "SHADOWS": self.shadows,
+        }
 
 
 VERSIONS = {
-    name: BevyVersion(name, naga, {"BEVY": name, "RUST": rust, **names})
-    for name, naga, rust, names in (
-        ("0.18", 27, "1.89", {"SCENE_ROOT": "SceneRoot", "SHADOWS": "shadows_enabled"}),
-        ("0.19", 29, "1.95", {"SCENE_ROOT": "WorldAssetRoot", "SHADOWS": "shadow_maps_enabled"}),
+    each.name: each
+    for each in (
+        BevyVersion("0.18", "1.89", 27, scene_root="SceneRoot", shadows="shadows_enabled"),
+        BevyVersion("0.19", "1.95", 29),
     )
 }
 

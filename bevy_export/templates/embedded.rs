@@ -1,7 +1,7 @@
 //! The look's ramps and textures. Their handles are constants, so that `Default` can name them.
 
 use bevy::{
-    asset::{RenderAssetUsages, uuid_handle},
+    asset::uuid_handle,
     __IMAGE_IMPORTS__
     prelude::*,
 };

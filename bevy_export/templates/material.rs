@@ -1,7 +1,8 @@
 __DOC__
 #[derive(Asset, AsBindGroup, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Default, Debug, Clone)]
-#[uniform(5, PaintUniform)]
+#[data(0, __MATERIAL__Data, binding_array(10))]
+#[bindless(index_table(range(0..__BINDING_COUNT__)))]
 #[bind_group_data(PipelineKey)]
 pub struct __MATERIAL__ {
     __FIELDS__
@@ -20,19 +21,51 @@ pub struct __MATERIAL__ {
     /// Alpha mode, sidedness and the like.
     pub paint: Paint,
 }
-__CHOICES__
+
+__ITEMS__
+
+/// The shader's `BevyStored`.
+#[derive(ShaderType)]
+struct __MATERIAL__Data {
+    parameters: __MATERIAL__Uniform,
+    paint: PaintUniform,
+}
+
+impl From<&__MATERIAL__> for __MATERIAL__Data {
+    fn from(material: &__MATERIAL__) -> Self {
+        Self {
+            parameters: material.into(),
+            paint: (&material.paint.under(material.base_color)).into(),
+        }
+    }
+}
+
+impl From<&__MATERIAL__> for PipelineKey {
+    fn from(material: &__MATERIAL__) -> Self {
+        let maps = [
+            __MAPS__
+        ];
+        Self::new(&material.coat(), &maps)
+    }
+}
+
+impl From<__MATERIAL__> for AnyMaterial {
+    fn from(material: __MATERIAL__) -> Self {
+        Self::__VARIANT__(material)
+    }
+}
 
 impl Material for __MATERIAL__ {
     fn fragment_shader() -> ShaderRef {
-        shader("__SHADER__")
+        shaders::path("__SHADER__").into()
     }
 
     fn prepass_fragment_shader() -> ShaderRef {
-        shader("prepass.wgsl")
+        shaders::path("__PREPASS_SHADER__").into()
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        self.paint.alpha_mode_at(self.base_color.alpha)
+        self.paint.under(self.base_color).drawn_mode()
     }
 
     fn depth_bias(&self) -> f32 {
@@ -60,6 +93,10 @@ impl Model for __MATERIAL__ {
             ..self.clone()
         }
     }
+
+    fn paint_mut(&mut self) -> &mut Paint {
+        &mut self.paint
+    }
 }
 
 impl Painted for __MATERIAL__ {
@@ -68,29 +105,8 @@ impl Painted for __MATERIAL__ {
             base_texture: self.base_texture.clone(),
             normal_texture: self.normal_texture.clone(),
             emission_texture: self.emission_texture.clone(),
-            paint: self.paint.tinted(self.base_color),
-        }
-    }
-}
-
-impl From<&__MATERIAL__> for PaintUniform {
-    fn from(material: &__MATERIAL__) -> Self {
-        Self::from(&material.paint)
-    }
-}
-
-impl From<&__MATERIAL__> for PipelineKey {
-    fn from(material: &__MATERIAL__) -> Self {
-        Self {
-            cull_mode: material.paint.cull_mode,
-            switches: vec![
-                ("SMOOTH_EDGES", material.paint.smooth_edges),
-                ("TEXTURED", material.base_texture.is_some()),
-                ("NORMAL_MAPPED", material.normal_texture.is_some()),
-                ("EMISSION_MAPPED", material.emission_texture.is_some()),
-                ("UNLIT", material.paint.unlit),
-                __SWITCHES__
-            ],
+            paint: self.paint.under(self.base_color),
+            tints_ink_when_shaded: __TINTS_INK_WHEN_SHADED__,
         }
     }
 }

@@ -1,12 +1,6 @@
-/// Two rows of `f32` RGBA: the colours, and their running integral.
-fn ramp(table: &[u8]) -> Image {
-    use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-
-    let size = Extent3d {
-        width: table.len() as u32 / 32,
-        height: 2,
-        depth_or_array_layers: 1,
-    };
-    let (format, usage) = (TextureFormat::Rgba32Float, RenderAssetUsages::default());
-    Image::new(size, TextureDimension::D2, table.to_vec(), format, usage)
+/// Each stop is five `f32`s: its place and its colour.
+fn ramp(stops: &[u8], blends: bool) -> Image {
+    let numbers: Vec<_> = stops.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    let stop = |&[place, red, green, blue, alpha]: &[f32; 5]| (place, LinearRgba::new(red, green, blue, alpha));
+    crate::ramp(&Vec::from_iter(numbers.as_chunks().0.iter().map(stop)), blends)
 }

@@ -8,5 +8,6 @@ fn texture(png: &[u8], srgb: bool, sampler: ImageSamplerDescriptor) -> Image {
         RenderAssetUsages::default(),
     );
     let image = image.expect("the embedded file is a PNG");
-    crate::images::with_mipmaps(&image).unwrap_or(image)
+    let mipmaps = crate::images::wants_mipmaps(&image);
+    crate::images::prepared(&image, crate::images::Alpha::Data, mipmaps).unwrap_or(image)
 }

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import wgtoon as wt
-from bevy_export.crate import crate_files
 from bevy_export.versions import DEFAULT_VERSION, as_version
+from wgtoon.exporters.bevy import BevyExporter
 from wgtoon.validation.bevy_app import BevyApp
 from wgtoon.validation.bevy_parity import parity_program
 
@@ -98,7 +98,7 @@ def app(looks, bevy):
     game = Path(__file__).with_name("game.rs").read_text()
     game = game.replace("__SHADOWS__", version.placeholders["SHADOWS"])
     game = game.replace("__HDR__", "render::view::Hdr" if bevy == "0.18" else "camera::Hdr")
-    example = crate_files(looks[1], "look_1", version)["examples/demo.rs"]
+    example = BevyExporter("look_1", bevy).files(looks[1])["examples/demo.rs"]
     built = BevyApp(looks, parity_program(bevy) | {"game": game, "demo": example}, bevy)
     built.build(environment=CLIPPY)
     return built

@@ -91,6 +91,7 @@ fn front_camera(app: &mut App) -> Entity {
 fn main() {
     let mut app = headless::app();
     app.insert_resource(ClearColor(Color::WHITE))
+        .insert_resource(GlobalAmbientLight::NONE)
         .init_resource::<Uploads>()
         .add_systems(Update, sync_materials.run_if(resource_exists::<Syncing>))
         .add_systems(Last, count_uploads);
@@ -390,6 +391,8 @@ fn occlusion(game: &mut Game) {
 
     let mut glass = material;
     glass.paint.alpha_mode = AlphaMode::Blend;
+    // Otherwise its opaque parts would be drawn as solid.
+    glass.paint.keeps_order = true;
     game.shape(Rectangle::new(1.0, 2.0), glass, vec3(0.5, 0.0, 2.0));
     game.save("behind_glass");
 }

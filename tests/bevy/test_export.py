@@ -47,7 +47,7 @@ def broken(tmp_path):
 def test_toon_material_has_the_wikis_fields_in_order(crate):
     source = (crate / "src/materials.rs").read_text()
     body = re.search(r"pub struct ToonMaterial \{(.*?)\n\}", source, re.DOTALL)[1]
-    assert re.findall(r"#\[uniform\(0\)\]\s+pub (\w+): (\w+),", body)[:9] == WIKI_UNIFORMS
+    assert re.findall(r"pub (\w+): (\w+),", body)[:9] == WIKI_UNIFORMS
     assert re.search(r"texture\(1\)\]\s+#\[sampler\(2\)\]\s+pub base_texture: Option<Handle", body)
     assert "band_count: 5," in (crate / "src/defaults.rs").read_text()
 
@@ -161,9 +161,9 @@ def test_exporting_again_replaces_only_what_changed(crate):
     (crate / "Cargo.lock").write_text("")
     (crate / "target").mkdir()
     (crate / "target/built").write_text("")
-    unchanged = (crate / "src/outline.rs").stat().st_ino
+    unchanged = (crate / "src/restyle.rs").stat().st_ino
     wt.export_bevy(wt.TwoBand(), crate)
-    assert (crate / "src/outline.rs").stat().st_ino == unchanged
+    assert (crate / "src/restyle.rs").stat().st_ino == unchanged
     assert (crate / "src/shaders/two_band_material.wgsl").exists()
     assert not (crate / "src/shaders/toon_material.wgsl").exists()
     assert (crate / "target/built").exists()
@@ -219,8 +219,8 @@ def test_the_user_is_told_what_differs_and_what_is_left_out(cli, tmp_path):
     look = wt.Look(wt.Layered(), lines=wt.Lines(), bloom=wt.Bloom(), ground=wt.Ground())
     look.save(tmp_path / "look.toml")
     output = cli("export", "bevy", "--look", tmp_path / "look.toml", "-o", tmp_path / "crate").out
-    assert re.findall(r"(?m)^  (\w+): ", output) == ["shadows", "occlusion", "bloom"]
-    assert re.search(r"Left out.*: lines, ground, measured thickness\.", output)
+    assert re.findall(r"(?m)^  (\w+): ", output) == ["shadows", "occlusion", "bloom", "ground"]
+    assert re.search(r"Left out.*: measured thickness\.", output)
     plain = wt.export_bevy("toon", tmp_path / "crate")
     assert (list(plain.differing), plain.left_out) == (["shadows"], ())
 

@@ -23,7 +23,7 @@ CHARACTERS = ["knight", "two foxes", "robot"]
 
 
 def draw_both(app, looks, cases):
-    theirs = draw_in_bevy(app, looks, list(cases.values()))
+    theirs = draw_in_bevy(app, list(cases.values()))
     return {
         name: (draw_in_python(case), image)
         for (name, case), image in zip(cases.items(), theirs, strict=True)
@@ -106,13 +106,13 @@ def test_a_wrong_parameter_fails(cases, frames, wrong):
 def test_a_shader_that_bevy_rejects_fails(app, looks, tmp_path):
     trapped = Case([Actor(named(["Trap"]).save(tmp_path))], looks[1], size=(32, 32))
     with pytest.raises(BevyError, match="const_assert"):
-        draw_in_bevy(app, looks, [trapped])
+        draw_in_bevy(app, [trapped])
 
 
 def test_a_blank_frame_fails(app, looks, cases):
     away = wt.Camera.perspective((0, 0, 10), (0, 0, 20))
     with pytest.raises(BevyError, match="blank frame"):
-        draw_in_bevy(app, looks, [dataclasses.replace(cases["perspective"], camera=away)])
+        draw_in_bevy(app, [dataclasses.replace(cases["perspective"], camera=away)])
 
 
 def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_path, cli):

@@ -96,8 +96,9 @@ def test_no_function_in_a_crate_is_dead(tmp_path):
     others = {each.model: each for each in built_in_materials()}
     wt.export_bevy(wt.Look(wt.Toon(), wt.Outline(), others), tmp_path)
     paths = list(tmp_path.rglob("*.wgsl"))
-    assert len(paths) == len(others) + 2
+    assert len(paths) > 2 * len(others)
     for path in paths:
         code = re.sub(r"//.*", "", path.read_text())
         called = set(re.findall(r"(?<!fn )\b(\w+)\(", code))
-        assert set(functions_in(code)) - called <= {"vertex", "fragment"}, path.name
+        entry_points = set(re.findall(r"@(?:vertex|fragment|compute).*\nfn (\w+)", code))
+        assert set(functions_in(code)) - called <= entry_points, path.name

@@ -48,7 +48,8 @@ def test_choices_with_punctuation_become_constants_in_wgsl_and_rust(tmp_path):
     wt.export_bevy(mine(mode=choices[3]), tmp_path / "crate")
     rust = (tmp_path / "crate/src/materials.rs").read_text(encoding="utf-8")
     names = ["MODE_SOFT_LIGHT", "MODE_2_TONE", "MODE_顔", "MODE_X_1U_CONST_Y"]
-    assert re.findall(r"pub const (MODE.*): u32", rust) == names
+    assert re.findall(r"pub const (MODE\w*): ", rust) == names
+    assert re.findall(r"Mode::(\w+);", rust) == ["SoftLight", "Mode2Tone", "顔", "X1uConstY"]
 
 
 @given(

@@ -20,12 +20,13 @@ EDGE_FLAGS = {
 seam the colour can jump. A border lies between two parts, and is listed for each. No other crease
 or open edge carries on from a loose end."""
 
-_SAME_NORMAL = math.cos(math.radians(10))
-_FLAT = 2e-5
+SAME_NORMAL = math.cos(math.radians(10))
+FLAT = 2e-5
 # With fewer, as on a pyramid or an octahedron, every edge is meant to be seen.
-_FEWEST_FACET_EDGES = 18
-_STEEPEST_FACET = math.radians(75)
-_LEAST_CREASE = math.radians(20)
+FEWEST_FACET_EDGES = 18
+FACET_SHARE = 0.7
+STEEPEST_FACET = math.radians(75)
+LEAST_CREASE = math.radians(20)
 
 
 class Edges(NamedTuple):
@@ -65,7 +66,7 @@ def find_edges(geometry: Geometry, first_faces: Sequence[int], deforms: bool) ->
     )
     hard, seam = _splits(geometry, rows[:, :2], corners[other_ahead], corners[other], ~is_open)
     features = is_open | seam | borders
-    loose = _loose_ends(positions, rows[:, :2], is_open | (hard & (bends > _LEAST_CREASE)))
+    loose = _loose_ends(positions, rows[:, :2], is_open | (hard & (bends > LEAST_CREASE)))
 
     # From a random side, an edge is on the contour with a chance of its bend over half a turn.
     chances = np.where(features, 1, bends / math.pi)
@@ -73,16 +74,16 @@ def find_edges(geometry: Geometry, first_faces: Sequence[int], deforms: bool) ->
     owners, count = shells.of_vertices[rows[:, 0]], len(shells.areas)
     outlines = np.bincount(owners, chances * sizes, count)
     # Things built from quads do not count, since a third of their edges are flat diagonals.
-    facets = np.bincount(owners, hard & (bends < _STEEPEST_FACET), count)
-    faceted = (facets >= _FEWEST_FACET_EDGES) & (
-        facets > 0.7 * np.bincount(owners, ~is_open, count)
+    facets = np.bincount(owners, hard & (bends < STEEPEST_FACET), count)
+    faceted = (facets >= FEWEST_FACET_EDGES) & (
+        facets > FACET_SHARE * np.bincount(owners, ~is_open, count)
     )
 
     flags = (is_open, hard, seam | borders, borders, *loose.T)
     for bit, flagged in zip(EDGE_FLAGS.values(), flags, strict=True):
         rows[flagged, 0] |= np.uint32(bit)
     if not deforms:
-        kept = features | (bends > _FLAT)
+        kept = features | (bends > FLAT)
         rows, own = rows[kept], own[kept]
     part_starts = own.searchsorted([*starts, len(twins)]).tolist()
     return Edges(rows, part_starts, shells, faceted, outlines.astype(float), float(chances.sum()))
@@ -115,7 +116,7 @@ def _splits(
     for own, other in zip(ends.T, (starts_across, ends_across), strict=True):
         split = np.flatnonzero(shared & (own != other))
         first, second = own[split], other[split]
-        hard[split] |= dot(geometry.normals[first], geometry.normals[second]) < _SAME_NORMAL
+        hard[split] |= dot(geometry.normals[first], geometry.normals[second]) < SAME_NORMAL
         for values in (geometry.uvs, geometry.colors):
             if values is not None:
                 seam[split] |= (values[first] != values[second]).any(axis=1)

@@ -9,7 +9,7 @@ from wgtoon.scene.groups import connected
 from wgtoon.scene.topology import NO_TWIN, next_half_edge
 
 # The share of its area that a card still shows from the front. A hemisphere shows a half.
-_CARD_FLATNESS = 0.6
+CARD_FLATNESS = 0.6
 
 
 class Shells(NamedTuple):
@@ -32,7 +32,7 @@ def find_shells(positions: Floats, faces: Integers, twins: Integers, spans: Floa
         np.minimum.at(least, labels, column)
         np.maximum.at(most, labels, column)
     girths = areas / np.maximum(lengths((high - low).T.astype(np.float64)), 1e-30)
-    cards = lengths(sum_by(of_faces, spans, count)) / 2 > _CARD_FLATNESS * areas
+    cards = lengths(sum_by(of_faces, spans, count)) / 2 > CARD_FLATNESS * areas
     return Shells(labels, areas, girths, cards)
 
 

@@ -10,15 +10,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bevy_export.crate import crate_files
-from bevy_export.looks import Look
+from bevy_export.defaults import look_functions
 from bevy_export.template import fill
 from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.support.cache import cache_folder
 from wgsl.support.errors import MissingToolError, WgtoonError
 from wgsl.support.files import replacing
 from wgsl.support.folder import write_folder
+from wgtoon.exporters.bevy import BevyExporter
+from wgtoon.exporters.bevy.looks import named_looks
 from wgtoon.exporters.exporter import encoded
+from wgtoon.looks.look import Look
 
 # Each holds programs of a few hundred megabytes. Bevy itself is compiled once for all of them.
 _KEPT_WORKSPACES = 4
@@ -31,28 +33,31 @@ class BevyError(WgtoonError, RuntimeError):
 
 
 class BevyApp:
-    """A Cargo workspace in the cache, holding a crate per look and some programs.
+    """A Cargo workspace in the cache, holding exported crates and some programs.
 
-    `programs` maps names to Rust source. Each can use the crates `look_0`, `look_1` and so on, and
-    `headless` (bevy_export/templates/headless/lib.rs).
+    Each of `crates` is a look or several. `programs` maps names to Rust source, which can use
+    the crates as `look_0`, `look_1` and so on, and `headless`, which is in bevy_export/templates.
     """
 
     def __init__(
         self,
-        looks: Sequence[Look],
+        crates: Sequence[Look | Sequence[Look]],
         programs: Mapping[str, str],
         bevy: str = DEFAULT_VERSION,
         *,
         release: bool = False,
     ) -> None:
         self.version, self._release = as_version(bevy), release
-        self._target = cache_folder() / "bevy-target"
+        self._crates = [named_looks(each) for each in crates]
+        self.looks = [look for each in self._crates for look in each.values()]
+        """In the order that `headless::insert_look` numbers them."""
+        self._target = cache_folder() / "bevy-target" / self.version.name
         self._workspaces = cache_folder() / "bevy-apps" / self.version.name
         # Cargo tells builds apart by name and date alone, so the names carry the content's digest.
-        content = sorted(self._files(looks, programs, "any").items())
+        content = sorted(self._files(programs, "any").items())
         self._digest = hashlib.sha256(repr(content).encode()).hexdigest()[:12]
         self.folder = self._workspaces / self._digest
-        write_folder(self.folder, self._files(looks, programs, self._digest), force=True)
+        write_folder(self.folder, self._files(programs, self._digest), force=True)
         os.utime(self.folder)
 
     def build(self, *, show_progress: bool = False, environment: Mapping[str, str] = {}) -> None:
@@ -98,19 +103,18 @@ class BevyApp:
             raise BevyError(f"Bevy {self.version.name} failed.\n{report}")
         return finished.stdout
 
-    def _files(
-        self, looks: Sequence[Look], programs: Mapping[str, str], digest: str
-    ) -> dict[str, bytes]:
-        files, dependencies, plugins, insertions = {}, "", "", ""
-        for index, look in enumerate(looks):
+    def _files(self, programs: Mapping[str, str], digest: str) -> dict[str, bytes]:
+        files, dependencies, plugins, components = {}, "", "", []
+        for index, looks in enumerate(self._crates):
             name = f"look_{index}"
-            crate = crate_files(look, f"{name}_{digest}", self.version)
-            for path, content in encoded(crate).items():
+            exporter = BevyExporter(f"{name}_{digest}", self.version.name, looks)
+            for path, content in encoded(exporter.files(self.looks[0])).items():
                 files[f"{name}/{path}"] = content
             dependencies += f'{name} = {{ path = "{name}", package = "{name}_{digest}" }}\n'
             plugins += f"app.add_plugins({name}::LookPlugin);\n"
-            component = f"{name}::Look {{ smooth_edges, ..default() }}"
-            insertions += f"{index} => entity.insert({component}),\n"
+            for function in look_functions(looks).values():
+                components.append(f"{name}::Look {{ smooth_edges, ..{name}::Look::{function}() }}")
+        insertions = "".join(f"{n} => entity.insert({x}),\n" for n, x in enumerate(components))
         values = {
             **self.version.placeholders,
             "PACKAGE": f"headless_{digest}",

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.support.files import as_path
 from wgtoon.core.arrays import Image
 from wgtoon.core.images import as_size
-from wgtoon.looks.look import Look, as_look
+from wgtoon.looks.look import as_look
+from wgtoon.renderer.projection import projection_of
+from wgtoon.renderer.tiles import Tile
 from wgtoon.validation.bevy_app import BevyApp, BevyError
 from wgtoon.validation.comparison import share_within, side_by_side
 from wgtoon.validation.parity import Case, draw_in_python, job_of
@@ -51,9 +54,9 @@ def compare_with_bevy(
     programs = parity_program(bevy)
     # Ours first: a mistake in a case shows at once, not after minutes of compiling.
     ours = [draw_in_python(case) for case in cases]
-    app = BevyApp(looks, programs, bevy)
+    app = BevyApp([looks], programs, bevy)
     app.build(show_progress=show_progress)
-    theirs = draw_in_bevy(app, looks, cases)
+    theirs = draw_in_bevy(app, cases)
     return [Comparison(*pair) for pair in zip(ours, theirs, strict=True)]
 
 
@@ -61,12 +64,12 @@ def parity_program(bevy: str) -> dict[str, str]:
     return {"parity": fill("headless/parity.rs", as_version(bevy).placeholders)}
 
 
-def draw_in_bevy(app: BevyApp, looks: Sequence[Look], cases: Sequence[Case]) -> list[Image]:
-    """`app` must be built from `looks` and `parity_program`."""
+def draw_in_bevy(app: BevyApp, cases: Sequence[Case]) -> list[Image]:
+    """`app` must be built from the cases' looks and `parity_program`."""
     with tempfile.TemporaryDirectory(prefix="wgtoon-") as folder:
         outputs = [Path(folder, f"{index}.rgba") for index in range(len(cases))]
         jobs = [
-            job_of(case) | {"look": looks.index(as_look(case.look)), "output": str(output)}
+            _job(case) | {"look": app.looks.index(as_look(case.look)), "output": str(output)}
             for case, output in zip(cases, outputs, strict=True)
         ]
         (listing := Path(folder, "jobs.json")).write_text(json.dumps(jobs), encoding="utf-8")
@@ -80,3 +83,17 @@ def draw_in_bevy(app: BevyApp, looks: Sequence[Look], cases: Sequence[Case]) -> 
             names = ", ".join(as_path(actor.path).name for actor in case.actors)
             raise BevyError(f"Bevy {app.version.name} drew a blank frame for {names}.")
     return images
+
+
+def _job(case: Case) -> dict[str, Any]:
+    """With our own clipping planes, since depth decides between two strokes on one pixel."""
+    job, camera, size = job_of(case), case.view, as_size(case.size)
+    matrix, *_ = projection_of(camera, Tile.whole(size), [case.scene.pose().sphere])
+    *slope, offset = matrix[2::4]
+    if camera.fov is None:
+        length = np.linalg.norm(slope)
+        far = (np.dot(slope, camera.position) + offset) / length
+        job["lens"] |= {"near": far - 1 / length, "far": far}
+    else:
+        job["lens"] |= {"near": offset}
+    return job

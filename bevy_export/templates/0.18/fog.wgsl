@@ -3,7 +3,7 @@
 fn bevy_fogged(color: vec4f, position: vec3f, pixel: vec2f) -> vec4f {
 #ifdef DISTANCE_FOG
     let eye = bevy_view::view.world_position;
-    return bevy_pbr::pbr_functions::apply_fog(bevy_view::fog, color, position, eye);
+    return bevy_functions::apply_fog(bevy_view::fog, color, position, eye);
 #else
     return color;
 #endif

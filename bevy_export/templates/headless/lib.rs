@@ -1,8 +1,11 @@
-//! Bevy without a window, stepped by hand, with the exported looks `look_0`, `look_1` and so on.
+//! Bevy without a window, stepped by hand, with the exported crates `look_0`, `look_1` and so on.
 
-use std::sync::{
-    atomic::{AtomicBool, Ordering},
-    mpsc,
+use std::{
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    time::{Duration, Instant},
 };
 
 use bevy::{
@@ -12,19 +15,27 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::{
-        RenderApp,
+        RenderApp, RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
         render_resource::{CachedPipelineState, PipelineCache, TextureFormat},
+        settings::WgpuSettings,
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
     time::TimeUpdateStrategy,
     window::ExitCondition,
+    winit::WinitPlugin,
 };
 
-const MOST_FRAMES: usize = 2000;
+const PATIENCE: Duration = Duration::from_secs(300);
 /// A change takes a few frames to reach the pipelines that it needs.
 const QUIET_FRAMES: usize = 3;
 
 pub fn app() -> App {
+    app_with(default(), |_| {})
+}
+
+/// `more` may add plugins.
+pub fn app_with(settings: WgpuSettings, more: impl FnOnce(&mut App)) -> App {
     let mut plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: None,
@@ -33,12 +44,20 @@ pub fn app() -> App {
         })
         .set(AssetPlugin {
             unapproved_path_mode: UnapprovedPathMode::Allow,
+            watch_for_changes_override: Some(false),
             ..default()
         })
         .set(LogPlugin {
             level: Level::WARN,
             ..default()
-        });
+        })
+        .set(RenderPlugin {
+            render_creation: settings.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<WinitPlugin>();
     // A process can have many apps, but only one logger.
     static LOGGING: AtomicBool = AtomicBool::new(false);
     if LOGGING.swap(true, Ordering::Relaxed) {
@@ -49,6 +68,7 @@ pub fn app() -> App {
     app.add_plugins(plugins)
         .insert_resource(TimeUpdateStrategy::ManualDuration(default()));
     __PLUGINS__
+    more(&mut app);
     app.finish();
     app.cleanup();
     app
@@ -75,7 +95,8 @@ pub fn camera(app: &mut App, size: UVec2) -> EntityWorldMut<'_> {
 }
 
 pub fn run_until<T>(app: &mut App, what: &str, mut done: impl FnMut(&mut App) -> Option<T>) -> T {
-    for _ in 0..MOST_FRAMES {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
         app.update();
         if let Some(result) = done(app) {
             return result;

@@ -57,6 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("name a file of jobs")?;
     let jobs: Vec<Job> = serde_json::from_slice(&fs::read(path)?)?;
     let mut app = headless::app();
+    app.insert_resource(GlobalAmbientLight::NONE);
     // Held to the end, so that a model is loaded once however many jobs show it.
     let mut files = Vec::new();
     for job in jobs {
@@ -165,10 +166,9 @@ fn spawn_camera(app: &mut App, job: &Job) -> Entity {
     };
     let rotation = Quat::from_mat3(&Mat3::from_cols_array_2d(&lens.axes));
     let transform = Transform::from_translation(lens.position.into()).with_rotation(rotation);
-    let msaa = Msaa::from_samples(if job.antialias { 4 } else { 1 });
     app.insert_resource(ClearColor(
         LinearRgba::from_f32_array(job.background).into(),
     ));
     let mut camera = headless::camera(app, job.size.into());
-    camera.insert((projection, transform, msaa)).id()
+    camera.insert((projection, transform)).id()
 }

@@ -2,6 +2,8 @@
 
 /// Bevy's default sun, 10,000 lux, at its default exposure, EV100 9.7. That is intensity 1.
 const BEVY_DAYLIGHT = 10000.0 / (1.2 * exp2(9.7));
+/// Bevy's default ambient light, in cd/m². Under the default sun it shows the authored shade.
+const BEVY_AMBIENT = 80.0;
 
 struct BevyFragment {
     position: vec4f,
@@ -16,6 +18,8 @@ struct BevyFragment {
     light_count: u32,
     /// The light that changes places with the first.
     key: u32,
+    /// How bright the ambient light makes a white `StandardMaterial`.
+    least_light: f32,
 }
 
 var<private> bevy_fragment: BevyFragment;
@@ -31,6 +35,7 @@ fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
     at.position = in.world_position;
     at.normal = normal;
     at.pixel = in.position.xy;
+    at.least_light = brightest(bevy_view::lights.ambient_color.rgb) * bevy_view::view.exposure;
     at.view_z = (bevy_view::view.view_from_world * in.world_position).z;
     at.receives_shadows = (bevy_meshes::mesh[in.instance_index].flags & receiver) != 0u;
 
@@ -41,7 +46,7 @@ fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
     at.light_count = suns + cluster.first_reflection_probe_index_offset - at.first_point;
 
     // The key light is the brightest sun, else the brightest lamp in range.
-    var brightest = 0.0;
+    var most = 0.0;
     for (var index = 0u; index < select(suns, at.light_count, suns == 0u); index++) {
         var color: vec3f;
         if suns == 0u {
@@ -53,8 +58,8 @@ fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
             color = bevy_view::lights.directional_lights[index].color.rgb;
         }
         let brightness = dot(color, vec3f(0.2126, 0.7152, 0.0722));
-        at.key = select(at.key, index, brightness > brightest);
-        brightest = max(brightest, brightness);
+        at.key = select(at.key, index, brightness > most);
+        most = max(most, brightness);
     }
     bevy_fragment = at;
 
@@ -97,31 +102,59 @@ fn light_count(surface: Surface) -> u32 {
 }
 
 fn light_at(surface: Surface, index: u32) -> Light {
+    var light = bevy_light(surface, index);
+    // A model lights its lit side by the key light alone. One that is dimmer than the ambient
+    // light would leave that side darker than the shade, so the shade takes its place.
+    let strength = brightest(light.color);
+    if index == 0u && strength < bevy_fragment.least_light {
+        light.visibility *= strength / bevy_fragment.least_light;
+        light.color += (1.0 - strength / bevy_fragment.least_light) * surface.ambient.rgb;
+    }
+    return light;
+}
+
+/// Bevy's ambient light gives the shade its hue. The shade keeps pace with the key light, is
+/// darker if the ambient light is below its default, and is never darker than Bevy's own.
+fn bevy_ambient(surface: Surface) -> vec4f {
+    let color = bevy_view::lights.ambient_color.rgb;
+    let level = brightest(color);
+    let paced = saturate(level / BEVY_AMBIENT) * saturate(brightest(bevy_light(surface, 0u).color));
+    return vec4f(color * max(paced, bevy_fragment.least_light) / max(level, 1e-20), f32(level > 0.0));
+}
+
+fn bevy_light(surface: Surface, index: u32) -> Light {
     let at = bevy_fragment;
     let slot = select(select(index, 0u, index == at.key), at.key, index == 0u);
     let suns = bevy_view::lights.n_directional_lights;
+    let scale = bevy_view::view.exposure / BEVY_DAYLIGHT;
     var light: Light;
     light.direction = vec3f(0.0, 1.0, 0.0);
     let shadows = unpack4x8unorm(bevy_shadow_bytes[slot % BEVY_SHADOWS / 4u]);
     light.visibility = select(1.0, 1.0 - shadows[slot % 4u], slot < BEVY_SHADOWS);
     if slot < suns {
         light.direction = bevy_view::lights.directional_lights[slot].direction_to_light;
-        light.color = bevy_view::lights.directional_lights[slot].color.rgb;
+        light.color = bevy_view::lights.directional_lights[slot].color.rgb * scale;
     } else if slot < at.light_count {
         let place = at.first_point + slot - suns;
         let id = bevy_clusters::get_clusterable_object_id(place);
-        let lamp = bevy_lamp(id);
-        let offset = lamp.position_radius.xyz - at.position.xyz;
-        let reach = lamp.color_inverse_square_range.w;
-        light.direction = direction_of(offset);
-        light.color = lamp.color_inverse_square_range.rgb
-            * bevy_lighting::getDistanceAttenuation(dot(offset, offset), reach);
-        if place >= at.first_spot {
-            light.color *= bevy_spot_cone(id, light.direction);
+        let offset = bevy_lamp(id).position_radius.xyz - at.position.xyz;
+        let is_spot = place >= at.first_spot;
+        var falloff = Term(bevy_falloff(id, is_spot, offset), vec2f(0.0));
+        if ANTIALIAS && falloff_bands() > 0u {
+            falloff.slope.x = bevy_falloff(id, is_spot, offset - surface.position_dx) - falloff.value;
+            falloff.slope.y = bevy_falloff(id, is_spot, offset - surface.position_dy) - falloff.value;
         }
+        light.direction = direction_of(offset);
+        light.color = lamp_light(bevy_lamp(id).color_inverse_square_range.rgb * scale, falloff, falloff_bands());
     }
-    light.color *= bevy_view::view.exposure / BEVY_DAYLIGHT;
     return light;
+}
+
+/// `offset` leads to the lamp.
+fn bevy_falloff(id: u32, is_spot: bool, offset: vec3f) -> f32 {
+    let reach = bevy_lamp(id).color_inverse_square_range.w;
+    return bevy_lighting::getDistanceAttenuation(dot(offset, offset), reach)
+        * select(1.0, bevy_spot_cone(id, direction_of(offset)), is_spot);
 }
 
 /// Bevy packs the axis's x and z, and then the scale and offset of the cone's cosine.

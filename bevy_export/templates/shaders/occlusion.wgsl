@@ -7,9 +7,8 @@ fn bevy_occlusion(pixel: vec2f) -> Term {
     if OCCLUDED {
         let sky = textureLoad(bevy_view::screen_space_ambient_occlusion_texture, vec2i(pixel), 0).r;
         // A blended surface is not in the prepass: what was measured there lies behind it.
-        let blended = paint.blended != 0.0 || material.base_color.a < 1.0;
-        hidden.value = select(bevy_hidden_share(sky), 0.0, blended);
-        if SMOOTH_EDGES {
+        hidden.value = select(bevy_hidden_share(sky), 0.0, BEVY_BLENDED || paint.opacity < 1.0);
+        if ANTIALIAS {
             hidden.slope = vec2f(dpdx(hidden.value), dpdy(hidden.value));
         }
     }

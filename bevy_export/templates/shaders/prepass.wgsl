@@ -4,22 +4,29 @@
     mesh_bindings as bevy_meshes,
     mesh_types as bevy_mesh_types,
     mesh_view_bindings as bevy_view,
+    pbr_functions as bevy_functions,
+    pbr_prepass_functions as bevy_prepass_functions,
     prepass_io as bevy_io,
 }
+#import bevy_render::bindless as bevy_bindless
 
-/// As for `StandardMaterial`: a blended surface fainter than this casts no shadow.
-const FAINTEST_CASTING_ALPHA = 0.05;
+const BEVY_BLENDED = #{BLENDED} == 1;
+/// Under `Msaa` a cut-out's rim covers only some samples, which its colour pass then chooses.
+const BEVY_LEAST_COVERAGE = select(0.5, 0.999, #{MULTISAMPLED_VIEW} == 1);
 
 fn bevy_cut_out(in: bevy_io::VertexOutput) {
-#ifdef VISIBILITY_RANGE_DITHER
-    bevy_pbr::pbr_functions::visibility_range_dither(in.position, in.visibility_range_dither);
-#endif
 #ifdef MAY_DISCARD
-    let texel = bevy_base_texel(bevy_paint_uv(bevy_uvs(in), paint.channels.x));
-    let alpha = paint.color.a * texel.a * bevy_vertex_color(in).a;
-    if alpha < mix(paint.cutoff, FAINTEST_CASTING_ALPHA, paint.blended) {
+    bevy_load_material(in.instance_index);
+    let uv = bevy_paint_uv(bevy_uvs(in), paint.channels.x);
+    let painted = bevy_painted(paint.color, bevy_vertex_color(in), Uv(uv, dpdx(uv), dpdy(uv)), bevy_view::view.mip_bias);
+    let is_clear = coverage_of(painted) < BEVY_LEAST_COVERAGE || (BEVY_BLENDED && alpha_of(painted) < 0.5);
+    // The shadow map's filter turns the dither into a paler shadow.
+    if is_clear || paint.opacity < bevy_dither(in.position.xy) {
         discard;
     }
+#endif
+#ifdef VISIBILITY_RANGE_DITHER
+    bevy_functions::visibility_range_dither(in.position, in.visibility_range_dither);
 #endif
 }
 
@@ -33,10 +40,7 @@ fn fragment(in: bevy_io::VertexOutput, @builtin(front_facing) front: bool) -> be
     out.normal = vec4f(0.5 * side * normalize(in.world_normal) + 0.5, 1.0);
 #endif
 #ifdef MOTION_VECTOR_PREPASS
-    out.motion_vector = bevy_pbr::pbr_prepass_functions::calculate_motion_vector(
-        in.world_position,
-        in.previous_world_position,
-    );
+    out.motion_vector = bevy_prepass_functions::calculate_motion_vector(in.world_position, in.previous_world_position);
 #endif
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     out.frag_depth = in.unclipped_depth;

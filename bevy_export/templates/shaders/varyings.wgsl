@@ -19,9 +19,7 @@ fn bevy_vertex_color(in: bevy_io::VertexOutput) -> vec4f {
 #endif
 }
 
-fn bevy_base_texel(uv: vec2f) -> vec4f {
-    if TEXTURED {
-        return textureSampleBias(base_texture, base_sampler, uv, bevy_view::view.mip_bias);
-    }
-    return vec4f(1.0);
+fn bevy_moved_uv(in: bevy_io::VertexOutput, channel: u32, seconds: f32) -> Uv {
+    let uv = bevy_paint_uv(bevy_uvs(in), channel);
+    return moved_uv(Uv(uv, dpdx(uv), dpdy(uv)), seconds);
 }

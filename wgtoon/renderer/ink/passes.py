@@ -30,10 +30,10 @@ from wgtoon.scene.lights import PointLight, Sun
 InkMode: TypeAlias = Literal["drawn", "visible", "hidden"]
 """Strokes are drawn, or else the visible or the hidden ones are only listed, for vector output."""
 
-_MOST_STROKES = 2_300_000
+MOST_STROKES = 2_300_000
 # The fine grid's cells are this share of the image's height, and at least this many pixels.
-_CELL_SHARE, _LEAST_CELL = 1 / 64, 5
-_COARSE_CELL = 3
+CELL_SHARE, LEAST_CELL = 1 / 64, 5
+COARSE_CELL = 3
 
 
 class InkBuffers:
@@ -42,8 +42,8 @@ class InkBuffers:
     def __init__(self, target: RenderTarget, mode: InkMode) -> None:
         self._target, view, self.mode = target, target.view, mode
         image_height = target.targets.tile.image_size[1]
-        fine = max(_CELL_SHARE * image_height, _LEAST_CELL) * view.scale
-        self.cell_sides = fine, _COARSE_CELL * fine
+        fine = max(CELL_SHARE * image_height, LEAST_CELL) * view.scale
+        self.cell_sides = fine, COARSE_CELL * fine
         self.texels = math.prod(view.size)
         self.block_count = math.prod(-(-side // BLOCK_SIDE) for side in view.size)
         cells = [math.prod(int(side / each) + 4 for side in view.size) for each in self.cell_sides]
@@ -123,7 +123,7 @@ class Trace:
             antialias or any(each and (each.contacts or each.cut_outs) for each in outlines)
         )
 
-        capacity = min(segments.capacity + buffers.texels // 8, _MOST_STROKES) if outlines else 1
+        capacity = min(segments.capacity + buffers.texels // 8, MOST_STROKES) if outlines else 1
         usage = "STORAGE|COPY_DST|COPY_SRC"
         self.strokes = gpu.buffer(LIST_HEADER + STROKE.size * (capacity + 1), usage)
         self._borders = gpu.buffer(8 + 4 * (buffers.texels // 2) * finds_borders, usage)

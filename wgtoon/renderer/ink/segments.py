@@ -28,7 +28,7 @@ MOST_SEGMENTS = 2_000_000
 _MOST_SPANS = 65535
 _CANDIDATE_BYTES = 8
 # From some sides far more edges show than on average: rough ground seen at a low angle.
-_MARGIN, _SPARE = 8, 65536
+SEGMENT_MARGIN, SPARE_SEGMENTS = 8, 65536
 
 
 class Dispatch(NamedTuple):
@@ -68,7 +68,9 @@ class Segments:
         gpu, groups = scene.gpu, list(_groups(scene, translucent, antialias))
         self.expected = sum(each.expected for each in groups)
         wanted = [
-            min(int(each.spans["edge_count"].sum()), _MARGIN * each.expected + _SPARE)
+            min(
+                int(each.spans["edge_count"].sum()), SEGMENT_MARGIN * each.expected + SPARE_SEGMENTS
+            )
             for each in groups
         ]
         shrink = min(MOST_SEGMENTS / max(sum(wanted), 1), 1)

@@ -23,7 +23,7 @@ from wgtoon.scene.layout import Layout, Placed
 from wgtoon.scene.pose import Pose
 
 POSE = "pose"
-_RUN_LENGTH = 256
+RUN_LENGTH = 256
 
 
 class SkinningPass(Pass):
@@ -59,21 +59,21 @@ class _SkinnedPage:
             runs += [
                 SKINNING_RUN.pack(
                     first_vertex=first_vertex + at,
-                    vertex_count=min(_RUN_LENGTH, count - at),
+                    vertex_count=min(RUN_LENGTH, count - at),
                     first_row=first_floats[geometry.digest] + at * stride,
                     influence_count=influences,
                     target_count=targets,
                     first_weight=first_weight,
                     skinned=placed.node.skin is not None,
                 )
-                for at in range(0, count, _RUN_LENGTH)
+                for at in range(0, count, RUN_LENGTH)
             ]
             first_weight += _palette_length(placed)
 
         self._run_count = len(runs)
         self._palette = gpu.buffer(4 * first_weight, "STORAGE|COPY_DST")
         tangents = page.buffer("tangent") if "tangent" in page.attributes else None
-        switches = constants(RUN_LENGTH=_RUN_LENGTH, HAS_TANGENTS=tangents is not None)
+        switches = constants(RUN_LENGTH=RUN_LENGTH, HAS_TANGENTS=tangents is not None)
         sources = (*shaders.files("passes", "skinning"), SKINNING_RUN.source, switches)
         self._pipeline = gpu.recent(compute_pipeline, Shader((*sources, *library())), "pose")
         resources = {

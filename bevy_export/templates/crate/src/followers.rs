@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::Step;
+use crate::LookSystems;
 
 /// Is posed and culled with its parent. As a child, it also moves, hides and despawns with it.
 #[derive(Component, Default)]
@@ -26,7 +26,7 @@ pub fn plugin(app: &mut App) {
         follow(|_| NoFrustumCulling),
         follow(|_| NotShadowReceiver),
     );
-    app.add_systems(PostUpdate, copies.in_set(Step::Follow))
+    app.add_systems(PostUpdate, copies.in_set(LookSystems::Follow))
         // Animation sets the weights late in `PostUpdate`.
         .add_systems(Last, follow(MeshMorphWeights::clone));
 }

@@ -4,65 +4,87 @@
 
 __BLOOM_MODULE__
 mod cache;
+mod companions;
 #[rustfmt::skip]
 mod defaults;
-mod edges;
+mod effects;
 __EMBEDDED_MODULE__
 mod followers;
+mod ground;
 mod images;
+#[cfg(feature = "outlines")]
+mod ink;
 mod look;
+#[rustfmt::skip]
 mod materials;
+mod model;
 mod normals;
-mod outline;
+mod notes;
 mod paint;
+mod pipeline;
+mod ramps;
 mod restyle;
+#[rustfmt::skip]
+mod sections;
+#[rustfmt::skip]
+mod shaders;
 mod sources;
 mod topology;
 mod tree;
 mod version;
 
-use bevy::{
-    asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, shader::ShaderRef,
-};
+use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*};
 
 __BLOOM_EXPORT__
-pub use look::{Look, Override};
+pub use effects::{Fade, Flash};
+pub use look::{Look, LookAsset, LookHandle, Override, OwnMaterials, Unstyled};
 pub use materials::*;
-pub use paint::Paint;
+pub use paint::{Paint, Part};
+pub use ramps::ramp;
+pub use restyle::SourceMaterial;
+pub use sections::*;
 
 /// Draws this crate's materials, [`Look`] and [`Outline`]. Add it after `DefaultPlugins`.
 pub struct LookPlugin;
 
 impl Plugin for LookPlugin {
     fn build(&self, app: &mut App) {
+        use LookSystems::*;
         // Between the spawning of scenes and Bevy's own work, so no frame shows a mesh unstyled.
-        let steps = (Step::Forget, Step::Restyle, Step::Outline, Step::Follow)
+        let steps = (Forget, Restyle, Effects, Outline, Follow)
             .chain()
             .before(AssetEventSystems)
             .before(TransformSystems::Propagate)
             .before(VisibilitySystems::VisibilityPropagate);
         app.configure_sets(PostUpdate, steps).add_plugins((
+            effects::plugin,
             followers::plugin,
+            ground::plugin,
+            look::plugin,
             materials::plugin,
-            outline::plugin,
             restyle::plugin,
+            sections::plugin,
+            shaders::plugin,
             sources::plugin,
             version::plugin,
         ));
         __EMBEDDED_PLUGIN__
+        #[cfg(feature = "outlines")]
+        app.add_plugins(ink::InkPlugin);
     }
 }
 
-#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
-enum Step {
+/// The crate's work in `PostUpdate`, in order. It ends before transforms and visibility spread.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LookSystems {
+    /// Drops what was made from assets that have changed.
     Forget,
+    /// Gives meshes their look's materials, or takes them away again.
     Restyle,
+    /// Applies [`Fade`] and [`Flash`].
+    Effects,
+    /// Prepares the edges of meshes that have an [`Outline`] or [`Lines`].
     Outline,
+    /// Keeps the children that draw a second pass in step with their parents.
     Follow,
-}
-
-/// One of the embedded files in `src/shaders`.
-fn shader(file: &str) -> ShaderRef {
-    let crate_name = env!("CARGO_CRATE_NAME");
-    ShaderRef::Path(format!("embedded://{crate_name}/shaders/{file}").into())
 }

@@ -4,21 +4,32 @@ use bevy::{ecs::system::SystemParam, mesh::VertexAttributeValues, prelude::*};
 
 use crate::{
     cache::Derived,
-    images::with_mipmaps,
+    images::{self, Alpha},
     normals,
-    outline::Primitives,
+    notes::Notes,
     paint::{Coat, Painted},
     topology::attribute,
 };
 
 /// Rounding moves the sum of a vertex's skin weights by less than this.
 const WEIGHT_TOLERANCE: f32 = 1e-4;
+const MOST_COPIES: usize = 4;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         Derived::<Mesh, Option<Handle<Mesh>>>::plugin,
-        Derived::<Image, Option<Handle<Image>>>::plugin,
+        Derived::<Image, ImageCopies>::plugin,
     ));
+}
+
+/// Every primitive of the entity's glTF mesh. No line is drawn where they meet.
+#[derive(Component)]
+pub struct Primitives(pub Vec<Handle<Mesh>>);
+
+struct ImageCopies {
+    has_holes: bool,
+    /// By what they were made for: the alpha, and whether they have mipmaps.
+    copies: Vec<((Alpha, bool), Option<Handle<Image>>)>,
 }
 
 #[derive(SystemParam)]
@@ -29,37 +40,73 @@ pub struct SourceAssets<'w> {
     images: ResMut<'w, Assets<Image>>,
     /// `None` where the original needs no change.
     repaired: ResMut<'w, Derived<Mesh, Option<Handle<Mesh>>>>,
-    mipmapped: ResMut<'w, Derived<Image, Option<Handle<Image>>>>,
+    prepared: ResMut<'w, Derived<Image, ImageCopies>>,
 }
 
 impl SourceAssets<'_> {
     /// `None` until the material and its textures have loaded.
-    pub fn coat(&mut self, material: &Handle<StandardMaterial>) -> Option<Coat> {
+    pub fn coat(&mut self, material: &Handle<StandardMaterial>, notes: &Notes) -> Option<Coat> {
         let mut coat = self.materials.get(material)?.coat();
-        let slots = [
-            &mut coat.base_texture,
-            &mut coat.normal_texture,
-            &mut coat.emission_texture,
-        ];
-        let textures = slots.into_iter().flatten();
-        // An image that came from no file may be redrawn, and a copy would go stale.
-        for texture in textures.filter(|texture| texture.path().is_some()) {
-            if !self.mipmapped.contains_key(&texture.id()) {
-                let copy = with_mipmaps(self.images.get(&*texture)?);
-                let copy = copy.map(|image| self.images.add(image));
-                self.mipmapped.insert(texture.id(), copy);
-            }
-            if let Some(copy) = &self.mipmapped[&texture.id()] {
-                *texture = copy.clone();
-            }
-        }
+        let paint = &mut coat.paint;
+        notes.apply(paint);
+        let alpha = match paint.mask() {
+            Some(cutoff) if cutoff > 0.0 => Alpha::Cutoff(cutoff / paint.color.alpha.max(1e-6)),
+            _ if paint.alpha_mode == AlphaMode::Blend => Alpha::Opacity,
+            _ => Alpha::Data,
+        };
+        paint.premultiplied = self.prepare(&mut coat.base_texture, alpha, notes)?;
+        self.prepare(&mut coat.normal_texture, Alpha::Data, notes)?;
+        self.prepare(&mut coat.emission_texture, Alpha::Data, notes)?;
         Some(coat)
     }
 
-    /// Swaps `mesh` for its repaired copy, if it needs one. `None` until it has loaded.
-    pub fn repair(&mut self, mesh: &mut Handle<Mesh>) -> Option<Primitives> {
+    /// Swaps a texture for its copy, and says if that is premultiplied. `None` until it has loaded.
+    fn prepare(
+        &mut self,
+        slot: &mut Option<Handle<Image>>,
+        alpha: Alpha,
+        notes: &Notes,
+    ) -> Option<bool> {
+        // An image that came from no file may be redrawn, and a copy would go stale.
+        let Some(texture) = slot.as_mut().filter(|texture| texture.path().is_some()) else {
+            return Some(false);
+        };
+        let Some(image) = self.images.get(&*texture) else {
+            // One that is only in the render world has loaded, and cannot be read.
+            return self.server.is_loaded(&*texture).then_some(false);
+        };
+        let known = self
+            .prepared
+            .entry(texture.id())
+            .or_insert_with(|| ImageCopies {
+                has_holes: images::has_holes(image),
+                copies: Vec::new(),
+            });
+        let alpha = if known.has_holes { alpha } else { Alpha::Data };
+        let key = (alpha, notes.mipmaps.unwrap_or(images::wants_mipmaps(image)));
+        // A game that animates a cutoff must not get a new copy for each frame.
+        let is_alike = |&&((other, mipmaps), _): &&((Alpha, bool), _)| {
+            let both_cut = matches!((alpha, other), (Alpha::Cutoff(_), Alpha::Cutoff(_)));
+            mipmaps == key.1 && (other == alpha || (both_cut && known.copies.len() >= MOST_COPIES))
+        };
+        let copy = match known.copies.iter().find(is_alike) {
+            Some((_, copy)) => copy.clone(),
+            None => {
+                let copy = images::prepared(image, alpha, key.1).map(|copy| self.images.add(copy));
+                known.copies.push((key, copy.clone()));
+                copy
+            }
+        };
+        Some(copy.is_some_and(|copy| {
+            *texture = copy;
+            alpha != Alpha::Data
+        }))
+    }
+
+    /// The mesh, or a repaired copy if it needs one, and its fellows. `None` until they have loaded.
+    pub fn repaired(&mut self, mesh: &Handle<Mesh>) -> Option<(Handle<Mesh>, Primitives)> {
         let Some(primitives) = self.primitives_of(mesh) else {
-            return Some(Primitives(vec![mesh.clone()]));
+            return Some((mesh.clone(), Primitives(vec![mesh.clone()])));
         };
         if !self.repaired.contains_key(&mesh.id()) {
             let loaded = primitives.iter().map(|handle| self.meshes.get(handle));
@@ -73,9 +120,10 @@ impl SourceAssets<'_> {
             let copy = self.repaired.get(&original.id()).and_then(Option::as_ref);
             copy.unwrap_or(original).clone()
         };
-        let primitives = primitives.iter().map(latest).collect();
-        *mesh = latest(mesh);
-        Some(Primitives(primitives))
+        Some((
+            latest(mesh),
+            Primitives(primitives.iter().map(latest).collect()),
+        ))
     }
 
     /// All the primitives of the glTF mesh that this is one of.
