@@ -10,8 +10,8 @@ from .output.batches import batch as batch
 from .output.films.film import animate as animate
 from .output.films.film import save_film as save_film
 from .output.galleries import gallery as gallery
-from .output.layers import Layers as Layers
-from .output.layers import render_layers as render_layers
+from .output.layers.layers import Layers as Layers
+from .output.layers.layers import render_layers as render_layers
 from .output.sheets.sheet import Sheet as Sheet
 from .output.sheets.sheet import sheet as sheet
 from .output.stills import still as still

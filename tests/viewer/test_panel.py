@@ -100,13 +100,18 @@ def test_the_pointer_orbits_pans_zooms_and_drags_the_sun(user_of):
     state = user.state
     state.orbit = Orbit(30, 12)
     user.drag((100, 100), (120, 110), (150, 125))
-    assert (state.orbit.yaw, state.orbit.pitch, state.orbit.is_framed) == (10, 22, True)
+    assert (state.orbit.yaw, state.orbit.pitch, state.orbit.zoom, state.orbit.target) == (
+        10,
+        22,
+        1,
+        None,
+    )
     user.drag((100, 100), (120, 110), button=2)
     user.send("wheel", dx=0, dy=-100)
     assert state.orbit.zoom > 1
-    assert any(state.orbit.shift)
+    assert state.orbit.target
     user.press("f")
-    assert (state.orbit.yaw, state.orbit.is_framed) == (10, True)
+    assert (state.orbit.yaw, state.orbit.zoom, state.orbit.target) == (10, 1, None)
     user.send("key_down", key="Control")
     user.drag((20, 100), (190, 100))
     assert state.scene.lights[0].direction[0] > 0

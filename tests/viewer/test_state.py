@@ -48,7 +48,7 @@ def test_a_whole_drag_is_one_step_and_a_new_edit_ends_redo():
     state.history.commit()
     state.drag_sun(50, 0)
     state.undo()
-    assert (state.look.material.threshold, state.scene.lights) == (0.3, list(state.first_lights))
+    assert (state.look.material.threshold, state.scene.lights) == (0.3, list(state.loaded_lights))
     state.undo()
     assert (state.look.material.threshold, state.history.can_undo) == (0, False)
     state.redo()
@@ -219,13 +219,3 @@ def test_a_vrm_opens_in_its_own_materials_and_they_can_be_saved(corpus, tmp_path
     state.save(tmp_path / "avatar.toml")
     saved = wt.Look.load(tmp_path / "avatar.toml")
     assert (saved, saved.images) == (state.look, [])
-
-
-def test_the_command_says_what_it_cannot_draw():
-    state = state_of()
-    tune(state, threshold=0.7)
-    state.orbit = state.orbit.zoomed(1)
-    state.edit_light(0, color="red")
-    caveats = " ".join(render_command(state, (8, 8)).caveats)
-    for words in ("Save the look", "zoom", "lights", "built in Python"):
-        assert words in caveats

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 Output: TypeAlias = Annotated[str, Parameter(name=["--output", "-o"])]
 
+# A batch looks at these itself: it protects their files, and chooses one palette for all.
+_SHARED_OPTIONS = ("palette", "background")
+
 
 @Parameter(name="*", group="Many models")
 @dataclass(kw_only=True)
@@ -57,7 +60,7 @@ def run_job(
         if len(models) > 1 or batch.format or batch.scheduler or (models and names_a_folder):
             ending = (batch.format or default_format).lower().lstrip(".")
             suffix = "" if writes_folders and ending == "png" else ending
-            shared = {name: options[name] for name in ("palette",) if name in options}
+            shared = {name: each for name, each in options.items() if name in _SHARED_OPTIONS}
             _run_batch(work, models, output, suffix, scene, batch, shared)
         elif batch.skip_existing and _is_finished(path, models, scene):
             print(f"Skipped {printable(path)}, which is already there.")

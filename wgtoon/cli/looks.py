@@ -39,6 +39,7 @@ def looks(
         time: Seconds into that animation.
         schema: Prints the JSON Schema of look files instead.
     """
+    from wgtoon.core.backdrops import background_inputs
     from wgtoon.core.images import as_image_path
     from wgtoon.looks.file import preset_names, preset_summary
     from wgtoon.looks.schema import look_schema
@@ -64,7 +65,9 @@ def looks(
     built = scene.build(model)
     clip = None if clip is None else scene.clip_in(built, clip)
     own = choice.for_scene(built)
-    check_output_paths([path], choice.inputs | inputs_of(built, own))
+    check_output_paths(
+        [path], choice.inputs | inputs_of(built, own) | background_inputs(options["background"])
+    )
     labelled: dict[str, wt.Look | str] = {name: name for name in preset_names()}
     if own:
         labelled = {"yours": own, **labelled}

@@ -15,6 +15,7 @@ from wgsl.support.notices import notify
 
 if TYPE_CHECKING:
     from wgtoon import Look, Scene
+    from wgtoon.scene.lights import Light
 
 Root: TypeAlias = Annotated[
     Path | None,
@@ -84,8 +85,13 @@ class LookOptions:
 @Parameter(name="*", group="Scene")
 @dataclass(kw_only=True)
 class SceneOptions:
-    sun: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
-    """X,Y,Z: the direction towards the sun."""
+    sun: Annotated[list[str], Parameter(allow_leading_hyphen=True, show_default=False)] = field(
+        default_factory=list
+    )
+    """X,Y,Z: the direction towards a white sun. Repeatable."""
+    light: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
+    """A sun, point, spot or ambient light, as in point,position=0,2,1,color=orange,intensity=4.
+    These and --sun replace the model's lights, unless one is "file". Repeatable."""
     ambient: str | None = None
     """A colour that lights the shade side, in place of the sun's."""
     hide: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
@@ -109,7 +115,11 @@ class SceneOptions:
     """The same, for the skeleton in a --clip file."""
 
     def build(self, model: Path | None, in_batch: bool = False) -> "Scene":
-        sun = None if self.sun is None else wt.Sun(parse_numbers(self.sun, "--sun X,Y,Z"))
+        from wgtoon.scene.light_text import parse_light
+
+        words = {each: each.strip().lower() for each in self.light}
+        lights: list[Light] = [wt.Sun(parse_numbers(each, "--sun X,Y,Z")) for each in self.sun]
+        lights += [parse_light(each) for each in self.light if words[each] not in ("file", "none")]
         scene = wt.demo_scene() if model is None else self._load(model)
         if not scene.triangle_count:
             raise InvalidValueError(f"{model} has no triangles to draw.")
@@ -124,8 +134,8 @@ class SceneOptions:
                 notify(f'{model}: no node matches "{glob}".')
             else:
                 scene.hide(glob)
-        if sun:
-            scene.lights = [sun]
+        if self.sun or self.light:
+            scene.lights = scene.lights * ("file" in words.values()) + lights
         if self.ambient is not None:
             scene.lights.append(wt.Ambient(parse_color(self.ambient, "--ambient R,G,B")))
         return scene
@@ -170,10 +180,21 @@ class CameraOptions:
     """Degrees above the model. By default 12, or more for a flat one; 30 for a sheet."""
     ortho: bool = False
     """An orthographic camera."""
+    zoom: float | None = None
+    """Moves this many times as near. A camera of the file zooms its lens instead."""
+    target: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    """X,Y,Z: the point in the middle of the picture."""
 
     def build(self) -> dict[str, Any]:
         """Keywords for a job, which has its own defaults for those not given."""
-        given = {"yaw": self.yaw, "pitch": self.pitch, "orthographic": self.ortho}
+        target = None if self.target is None else parse_numbers(self.target, "--target X,Y,Z")
+        given = {
+            "yaw": self.yaw,
+            "pitch": self.pitch,
+            "orthographic": self.ortho,
+            "zoom": self.zoom,
+            "target": target,
+        }
         return {name: value for name, value in given.items() if value is not None}
 
 
@@ -181,7 +202,7 @@ class CameraOptions:
 @dataclass(kw_only=True)
 class ImageOptions:
     background: str | None = None
-    """A colour. Transparent by default."""
+    """A colour, a gradient such as navy..orange, or an image file. Transparent by default."""
     no_antialias: bool = False
     """Hard pixels, with no smoothing at all."""
     backend: str | None = None
@@ -189,8 +210,11 @@ class ImageOptions:
 
     def build(self) -> dict[str, Any]:
         """Keywords for a `Renderer`."""
+        from wgtoon.core.backdrops import as_background
+
+        behind = self.background and parse_color(self.background, "--background R,G,B")
         return {
-            "background": self.background and parse_color(self.background, "--background R,G,B"),
+            "background": as_background(behind),
             "antialias": not self.no_antialias,
             "backend": self.backend,
         }
@@ -214,6 +238,12 @@ def parse_size(text: str, option: str = "--size") -> tuple[int, int]:
     if not match:
         raise InvalidValueError(f'{option} takes WIDTHxHEIGHT, as in 1920x1080, not "{text}".')
     return as_size((int(match[1]), int(match[2] or match[1])))
+
+
+def parse_layers(text: str | None) -> list[str]:
+    from wgtoon.output.layers.drawing import as_layer_names
+
+    return as_layer_names((text or "").lower().replace(",", " ").split())
 
 
 def parse_pairs(texts: list[str], usage: str) -> list[tuple[str, str]]:

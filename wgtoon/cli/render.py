@@ -6,7 +6,14 @@ from typing import Literal
 import wgtoon as wt
 from wgtoon.cli.acting import ActingOptions, FrameOptions
 from wgtoon.cli.jobs import BatchOptions, Output, run_job
-from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
+from wgtoon.cli.options import (
+    CameraOptions,
+    ImageOptions,
+    LookOptions,
+    SceneOptions,
+    parse_layers,
+    parse_size,
+)
 
 
 def render(
@@ -31,17 +38,16 @@ def render(
 
     Args:
         models: glTF, VRM, FBX, OBJ, STL or other model files. Without any, the demo scene.
-        output: A PNG, WebP, JPEG, TIFF, TGA or SVG file; for several models, a folder.
+        output: A PNG, WebP, JPEG, TIFF, TGA, SVG or EXR file; for several models, a folder.
         size: WIDTHxHEIGHT in pixels.
         clip: The animation to pose the model with: its own, or a VRMA, FBX, BVH or glTF file's.
         time: Seconds into that animation.
         layer: What is drawn.
-        layers: Any of depth,normals,ids,lines: extra files beside the picture.
+        layers: Any of depth,normals,ids,lines,flat,shade,shadow,mattes, or all: extra files beside
+            the picture, or layers in an EXR.
         hidden_lines: In an SVG, adds dashes for the edges that are hidden.
         dpi: Pixels to an inch on paper, to be written into the file.
     """
-    from wgtoon.output.layers import as_layer_names
-
     run_job(
         wt.still,
         models,
@@ -57,7 +63,7 @@ def render(
         layer=layer,
         hidden_lines=hidden_lines,
         dpi=dpi,
-        layers=as_layer_names((layers or "").lower().replace(",", " ").split()),
+        layers=parse_layers(layers),
         **(camera or CameraOptions()).build(),
         **(acting or ActingOptions()).build(),
         **(framing or FrameOptions()).build(),

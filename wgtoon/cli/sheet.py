@@ -69,6 +69,8 @@ def sheet(
 
     angles = (camera or CameraOptions()).build()
     angles.pop("orthographic")  # A sheet always is.
+    if angles.keys() & {"zoom", "target"}:
+        raise InvalidValueError("A sheet takes --pixels-per-unit, and not --zoom or --target.")
     run_job(
         wt.sheet,
         models,

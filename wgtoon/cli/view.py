@@ -44,6 +44,9 @@ def view(
         state.acting.note_clip(clip, given)
     state.look = choice.for_scene(state.scene) or state.look
     state.other_inputs = choice.inputs
+    state.model_files = [each.absolute() for each in look.models]
+    if scene.sun or scene.light or scene.ambient:
+        state.loaded_lights = None
     launch(
         state,
         size=parse_size(size) if size else None,

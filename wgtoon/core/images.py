@@ -48,7 +48,7 @@ def as_image_path(path: PathLike, *more_suffixes: str) -> Path:
 
 
 def as_dpi(dpi: object, path: Path) -> float | None:
-    if dpi is not None and path.suffix.lower() == ".tga":
+    if dpi is not None and path.suffix.lower() in (".tga", ".exr"):
         raise InvalidValueError(f"{path} cannot hold a dpi. Save a PNG or a TIFF instead.")
     return None if dpi is None else as_number(dpi, "dpi", 1, _MOST_DPI)
 

@@ -83,7 +83,7 @@ class _Editor:
         if not statement.is_header:
             self._assigned.add(keys)
             if not _same(tomllib.loads(f"old ={value}")["old"], new):
-                start, value = _comments(value) + start, f" {_inline(new)}"
+                start, value = _comments(value) + start, f" {inline(new)}"
         for depth in range(len(keys) + statement.is_header):
             self._opened.add(keys[:depth])
             if depth >= len(self._header):
@@ -104,7 +104,7 @@ class _Editor:
         block, header = self._ends.get(keys, (0, ()))
         for path, value in values.items():
             if path not in self._assigned:
-                self.blocks[block] += f"{_dotted(path[len(header) :])} = {_inline(value)}\n"
+                self.blocks[block] += f"{_dotted(path[len(header) :])} = {inline(value)}\n"
         for path, value in tables.items():
             if path not in self._assigned:
                 self.add_missing(path, value)
@@ -145,15 +145,15 @@ def _same(old: object, new: object) -> bool:
     return old == new and isinstance(old, bool) == isinstance(new, bool)
 
 
-def _inline(value: object) -> str:
+def inline(value: object) -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{_dotted((key,))} = {_inline(each)}" for key, each in value.items())
+        pairs = ", ".join(f"{_dotted((key,))} = {inline(each)}" for key, each in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
+        return f"[{', '.join(map(inline, value))}]"
     # TOML spells numbers, switches and strings as JSON does, but also escapes DEL.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _dotted(keys: Keys) -> str:
-    return ".".join(key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _inline(key) for key in keys)
+    return ".".join(key if re.fullmatch(r"[\w-]+", key, re.ASCII) else inline(key) for key in keys)

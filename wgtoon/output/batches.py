@@ -21,7 +21,8 @@ from wgsl.support.errors import (
 )
 from wgsl.support.files import PathLike, as_path
 from wgsl.support.notices import NoticeFilters, collecting_notices, notice_filters
-from wgsl.support.outputs import NO_INPUTS, Inputs, check_output_paths, protecting, roles_of
+from wgsl.support.outputs import Inputs, check_output_paths, protecting, roles_of
+from wgtoon.core.backdrops import as_background, background_inputs
 from wgtoon.core.references import as_root
 from wgtoon.loaders import load
 from wgtoon.loaders.named_files import named_files
@@ -91,12 +92,7 @@ def batch(
         as_path(folder).absolute() / f"{name}{ending}" for name in _names(paths, bool(ending))
     ]
     root = as_root(root)
-    tasks = _tasks(
-        paths,
-        outputs,
-        root,
-        {**_look_inputs(options.get("look")), **palette_inputs(options.get("palette"))},
-    )
+    tasks = _tasks(paths, outputs, root, _shared_inputs(options))
     outcomes: dict[Path, Outcome] = {}
 
     def record(outcome: Outcome) -> None:
@@ -126,11 +122,13 @@ def is_finished(output: Path, inputs: Inputs) -> bool:
     return bool(files) and not roles_of(files, inputs)
 
 
-def _look_inputs(look: Any) -> Inputs:
-    """A look that cannot be read is reported by each job, as are its notices."""
+def _shared_inputs(options: dict[str, Any]) -> Inputs:
+    """A file that cannot be read is reported by each job, as are its notices."""
+    inputs = palette_inputs(options.get("palette"))
     with suppress(WgtoonError), collecting_notices():
-        return as_look(look).inputs
-    return NO_INPUTS
+        inputs |= as_look(options.get("look")).inputs
+        inputs |= background_inputs(as_background(options.get("background")))
+    return inputs
 
 
 def _tasks(

@@ -2,8 +2,23 @@
 
 import numpy as np
 
+from wgsl.params.color import Color
 from wgtoon.core.arrays import Image
+from wgtoon.core.backdrops import Backdrop, color_bytes
 from wgtoon.core.oklab import decoded, encoded
+from wgtoon.renderer.renderer import render
+from wgtoon.scene.camera import Camera
+from wgtoon.scene.scene import Scene
+
+
+def background_image(
+    background: Color | Backdrop, size: tuple[int, int], backend: str | None
+) -> Image:
+    """A colour gives a single pixel."""
+    if isinstance(background, Color):
+        return color_bytes(background)[None, None]
+    camera = Camera.perspective((0, 0, 1), (0, 0, 0))
+    return render(Scene(), None, camera, size=size, background=background, backend=backend)
 
 
 def over(front: Image, back: Image) -> Image:

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.params.color import Color
+from wgsl.params.values import VectorLike
 from wgsl.support.errors import InvalidValueError
 from wgtoon.core.arrays import Image
+from wgtoon.core.backdrops import BackgroundLike, as_background, color_bytes
 from wgtoon.core.images import as_size
 from wgtoon.core.progress import Progress, reporting
 from wgtoon.looks.file import preset_names
@@ -20,7 +22,7 @@ from wgtoon.scene.rigs.expressions import ExpressionLike
 from wgtoon.scene.rigs.gaze import GazeLike
 from wgtoon.scene.scene import Scene, as_scene
 
-_PAPER = "#f4f1ea"
+_PAPER = Color("#f4f1ea")
 
 
 def gallery(
@@ -38,8 +40,10 @@ def gallery(
     yaw: float | None = None,
     pitch: float | None = None,
     orthographic: bool = False,
+    zoom: float = 1.0,
+    target: VectorLike | None = None,
     antialias: bool = True,
-    background: ColorLike | None = None,
+    background: BackgroundLike = None,
     backend: str | None = None,
     progress: Progress | None = None,
 ) -> Image:
@@ -54,13 +58,14 @@ def gallery(
     across = columns or math.ceil(math.sqrt(len(labelled)))
     strip = max(height // 11, 14)
     whole = as_size((across * width, math.ceil(len(labelled) / across) * (height + strip)))
-    paper = as_color(_PAPER if background is None else background, "background")
-    page = PIL.Image.new("RGBA", whole, _bytes_of(paper))
+    behind = as_background(background) or _PAPER
+    paper = behind if isinstance(behind, Color) else _PAPER
+    page = PIL.Image.new("RGBA", whole, tuple(color_bytes(paper).tolist()))
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(0.55 * strip)
     ink = "#2a2438" if max(paper.rgba[:3]) > 0.2 or not paper.rgba[3] else "#f4f1ea"
 
-    framing = Framing(camera, yaw, pitch, orthographic, frame)
-    with Renderer(size, antialias=antialias, background=paper, backend=backend) as renderer:
+    framing = Framing(camera, yaw, pitch, orthographic, frame, zoom, target)
+    with Renderer(size, antialias=antialias, background=behind, backend=backend) as renderer:
         for index, (label, given) in enumerate(
             reporting(labelled.items(), len(labelled), progress)
         ):
@@ -75,7 +80,3 @@ def gallery(
                 (left + width / 2, top + height + 0.3 * strip), str(label), ink, font, anchor="mm"
             )
     return np.array(page)
-
-
-def _bytes_of(color: Color) -> tuple[int, ...]:
-    return tuple(round(255 * each) for each in color.srgb)

@@ -7,6 +7,7 @@ import wgpu
 
 from wgsl.params.color import Rgba
 from wgsl.params.effects import Effect, EffectInputs, Lines, Target
+from wgtoon.core.backdrops import Backdrop
 from wgtoon.looks.look import Look, as_look
 from wgtoon.renderer.draw import scene_pass as scene_passes
 from wgtoon.renderer.gpu import formats
@@ -14,6 +15,7 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.ink.passes import CompositePass, InkBuffers, InkMode, TracePass
 from wgtoon.renderer.ink.segments import is_traced
+from wgtoon.renderer.passes.backdrop import BackdropPass
 from wgtoon.renderer.passes.base import Frame, Pass, needed
 from wgtoon.renderer.passes.effects import EffectPass
 from wgtoon.renderer.passes.finish import FinishPass
@@ -75,7 +77,9 @@ class FramePipeline:
         antialias: bool,
         background: Rgba,
         ink: InkMode = "drawn",
+        backdrop: Backdrop | None = None,
     ) -> None:
+        self._backdrop = backdrop
         self._gpu, self._layer, self._ink = gpu, layer, ink
         self.stroke_lists: list[tuple[wgpu.GPUBuffer, float]] = []
         """Those of the latest frame."""
@@ -175,7 +179,8 @@ class FramePipeline:
             passes.append(FringePass(target))
             blends = True
         sees_through = self._layer != "lines" and (content.ordered or content.unordered)
-        is_last = not (blends or sees_through or content.translucent_edges or effects or scale > 1)
+        has_more = bool(effects or self._backdrop)
+        is_last = not (blends or sees_through or content.translucent_edges or has_more or scale > 1)
         buffers = InkBuffers(target, self._ink)
         if content.edges:
             trace = TracePass(target, buffers, translucent=False, is_first=True)
@@ -191,17 +196,21 @@ class FramePipeline:
             color = last.target
 
         # The background need not be drawn, unless that would round it differently.
-        plain = None if has_ground or effects or 0 < background[3] < 1 else background
+        plain = None if has_ground or has_more or 0 < background[3] < 1 else background
         if scale > 1:
-            passes.append(finish := FinishPass(targets, color, scale, not effects, plain))
+            passes.append(finish := FinishPass(targets, color, scale, not has_more, plain))
             color = finish.target
+        if self._backdrop:
+            passes.append(backdrop := BackdropPass(targets, color, self._backdrop))
+            color = backdrop.target
         for effect in effects:
             if steps := effect.effect_steps(EffectInputs(color, geometry.target, emission.target)):
                 antialias = scene_pass.antialias
                 passes.append(EffectPass(targets, effect, steps, geometry.target, antialias))
                 color = steps[-1].target
-        is_straight = is_last or (scale > 1 and not effects)
-        if not is_straight and background[3] < 1:
+        is_straight = is_last or (scale > 1 and not has_more)
+        alpha = self._backdrop.picture.alpha_range[0] if self._backdrop else background[3]
+        if not is_straight and alpha < 1:
             passes.append(finish := FinishPass(targets, color, 1, True, plain))
             color = finish.target
         return needed(passes), color

@@ -8,9 +8,10 @@ from typing import Self
 
 import wgpu
 
-from wgsl.params.color import Color, ColorLike, as_color
+from wgsl.params.color import Color
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, list_choices
 from wgtoon.core.arrays import Image
+from wgtoon.core.backdrops import Backdrop, BackgroundLike, as_background
 from wgtoon.core.images import DEFAULT_SIZE, as_size
 from wgtoon.looks.look import Look, LookLike, as_optional_look
 from wgtoon.renderer.draw.scene_pass import LAYERS
@@ -44,7 +45,7 @@ class Renderer:
         size: tuple[int, int] = DEFAULT_SIZE,
         *,
         antialias: bool = True,
-        background: ColorLike | None = None,
+        background: BackgroundLike = None,
         backend: str | Gpu | None = None,
         layer: str = "color",
     ) -> None:
@@ -54,7 +55,9 @@ class Renderer:
                 f"There is no layer called {layer!r}. {list_choices(list(LAYERS)[:3])}"
             )
         self._size = as_size(size)
-        color = _as_background(background)
+        behind = as_background(background)
+        color = behind.rgba if isinstance(behind, Color) else (0, 0, 0, 0)
+        backdrop = behind if isinstance(behind, Backdrop) else None
         self._gpu = gpu = shared_gpu(backend)
         self._tiles = tiles_of(self._size, gpu.device.limits["max-texture-dimension-2d"])
         pixels = self._size[0] * self._size[1]
@@ -64,7 +67,7 @@ class Renderer:
         self._idle: list[Readback] = []
         with gpu.exclusive():
             self._pipeline: FramePipeline | None = FramePipeline(
-                gpu, self._tiles[0], layer, bool(antialias), color.rgba
+                gpu, self._tiles[0], layer, bool(antialias), color, backdrop=backdrop
             )
 
     @property
@@ -189,7 +192,7 @@ def render(
     expression: ExpressionLike = None,
     gaze: GazeLike = None,
     antialias: bool = True,
-    background: ColorLike | None = None,
+    background: BackgroundLike = None,
     backend: str | None = None,
 ) -> Image:
     """One image: `(height, width, 4)` bytes, sRGB with straight alpha. `size` is (width, height).
@@ -203,21 +206,21 @@ def render(
 def recent_renderer(
     size: tuple[int, int],
     antialias: bool,
-    background: ColorLike | None,
+    background: BackgroundLike,
     backend: str | None,
     layer: str = "color",
 ) -> Renderer:
     """The one that the last call with these settings was given, if it is still kept."""
-    color = _as_background(background)
-    return _kept_renderer(as_size(size), bool(antialias), color, shared_gpu(backend), layer)
+    behind = as_background(background)
+    return _kept_renderer(as_size(size), bool(antialias), behind, shared_gpu(backend), layer)
 
 
 @lru_cache(maxsize=2)
 def _kept_renderer(
-    size: tuple[int, int], antialias: bool, background: Color, gpu: Gpu, layer: str
+    size: tuple[int, int],
+    antialias: bool,
+    background: Color | Backdrop | None,
+    gpu: Gpu,
+    layer: str,
 ) -> Renderer:
     return Renderer(size, antialias=antialias, background=background, backend=gpu, layer=layer)
-
-
-def _as_background(background: object) -> Color:
-    return Color.linear(0, 0, 0, 0) if background is None else as_color(background, "background")

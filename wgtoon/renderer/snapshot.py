@@ -52,7 +52,7 @@ def camera_of(scene: Scene, look: Look | None, shot: Shot) -> Camera:
     return shot.camera
 
 
-def _gaze_of(shot: Shot, camera: Camera) -> Gaze | None:
+def gaze_of(shot: Shot, camera: Camera) -> Gaze | None:
     if not (isinstance(shot.gaze, str) and shot.gaze == "camera"):
         return as_gaze(shot.gaze)
     # An orthographic camera looks from far away, wherever it stands.
@@ -65,7 +65,7 @@ def snapshot_of(
     if not isinstance(shot, Shot):
         shot = Shot(shot)
     camera = camera_of(scene, look, shot)
-    pose = scene.pose(shot.clip, shot.time, shot.expression, _gaze_of(shot, camera))
+    pose = scene.pose(shot.clip, shot.time, shot.expression, gaze_of(shot, camera))
     lights = key_light_first(scene.lights)
     model_size = scene.rest_pose().model_size if scene.layout().measures_occlusion(look) else 0.0
     shadow = shadow_of(scene, look)

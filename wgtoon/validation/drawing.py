@@ -15,7 +15,7 @@ from wgsl.params.material import Material
 from wgsl.support.errors import WgtoonError
 from wgtoon.core.arrays import Image
 from wgtoon.looks.look import Look
-from wgtoon.output.layers import render_layers
+from wgtoon.output.layers.layers import render_layers
 from wgtoon.renderer.gpu.adapters import Adapter
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.renderer import Renderer

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wgsl.params.color import ColorLike, as_color
-from wgsl.params.values import as_number
-from wgsl.support.errors import MissingToolError
+from wgsl.params.values import VectorLike, as_number, as_vector
+from wgsl.support.errors import InvalidValueError, MissingToolError
 from wgsl.support.files import PathLike
+from wgtoon.core.backdrops import BackgroundLike, as_background
 from wgtoon.core.images import as_size
 from wgtoon.looks.look import LookLike
 from wgtoon.scene.camera import DEFAULT_YAW
@@ -41,8 +42,10 @@ def view(
     yaw: float = DEFAULT_YAW,
     pitch: float | None = None,
     orthographic: bool = False,
+    zoom: float = 1.0,
+    target: VectorLike | None = None,
     antialias: bool = True,
-    background: ColorLike | None = None,
+    background: BackgroundLike = None,
     backend: str | None = None,
 ) -> "Viewer":
     """Tunes a look by eye. Returns when the window closes, or at once in a notebook.
@@ -64,6 +67,8 @@ def view(
         yaw=yaw,
         pitch=pitch,
         orthographic=orthographic,
+        zoom=zoom,
+        target=target,
         antialias=antialias,
         background=background,
         backend=backend,
@@ -83,8 +88,10 @@ def launch(
     yaw: float = DEFAULT_YAW,
     pitch: float | None = None,
     orthographic: bool,
+    zoom: float = 1.0,
+    target: VectorLike | None = None,
     antialias: bool,
-    background: ColorLike | None,
+    background: BackgroundLike,
     backend: str | None,
 ) -> "Viewer":
     try:
@@ -105,9 +112,13 @@ def launch(
     state.clip, state.time = clip, float(time)
     state.acting.expression, state.acting.frame = dict(weights_in(expression)), frame
     state.acting.gaze = "camera" if isinstance(gaze, str) and gaze == "camera" else as_gaze(gaze)
+    if camera is not None and (zoom != 1 or target is not None):
+        raise InvalidValueError("The viewer shows a camera of the file without a zoom or a target.")
+    aim = None if target is None else as_vector(target, "target")
+    state.orbit = replace(state.orbit, zoom=zoom, target=aim)
     state.own_camera = camera
     state.shot()
-    state.background = None if background is None else as_color(background, "background")
+    state.background = as_background(background)
     state.antialias, state.backend = bool(antialias), backend
     if _in_notebook():
         return _run_in_cell(state, window_size(as_size(size or _NOTEBOOK_PICTURE)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
+from wgtoon.output.cameras import moved
 from wgtoon.scene.camera import DEFAULT_YAW, Camera, orbit_axes
 from wgtoon.scene.framing import DEFAULT_PITCH
 from wgtoon.scene.scene import Scene
@@ -19,17 +20,13 @@ _MOST_ZOOM = 200.0
 
 @dataclass(frozen=True)
 class Orbit:
-    """Until it is zoomed or panned this equals `Camera.fit`, so a command can reproduce it."""
+    """Its fields are the camera options of `wgtoon render`, so a command can reproduce it."""
 
     yaw: float = DEFAULT_YAW
     pitch: float = DEFAULT_PITCH
     orthographic: bool = False
     zoom: float = 1.0
-    shift: Vector = (0.0, 0.0, 0.0)
-
-    @property
-    def is_framed(self) -> bool:
-        return self == self.framed()
+    target: Vector | None = None
 
     def framed(self) -> "Orbit":
         return Orbit(self.yaw, self.pitch, self.orthographic)
@@ -49,25 +46,14 @@ class Orbit:
         depth = 1.0 if camera.height else math.dist(camera.position, camera.target)
         per_point = 2 * camera.half_height(size[0] / size[1]) * depth / size[1]
         axes = np.array(camera.axes())
-        return replace(self, shift=_vector(self.shift + per_point * ((-right, down, 0) @ axes)))
+        return replace(self, target=_vector(camera.target + per_point * ((-right, down, 0) @ axes)))
 
     def camera(
         self, scene: Scene, clip: str | None, look: Look | None = None, **subject: Any
     ) -> Camera:
         """`subject` holds more keywords for `Camera.fit`."""
         fitted = Camera.fit(scene, self.yaw, self.pitch, self.orthographic, clip, look, **subject)
-        if self.is_framed:
-            return fitted
-        target, back = (
-            np.add(fitted.target, self.shift),
-            np.subtract(fitted.position, fitted.target),
-        )
-        return replace(
-            fitted,
-            target=_vector(target),
-            position=_vector(target + (back if self.orthographic else back / self.zoom)),
-            height=fitted.height and fitted.height / self.zoom,
-        )
+        return moved(fitted, self.zoom, self.target)
 
 
 def angles_of(direction: Vector) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgsl.support.files import PathLike, as_path
 from wgsl.support.notices import collecting_notices
 from wgsl.support.outputs import NO_INPUTS, Inputs
+from wgtoon.core.backdrops import Backdrop, background_inputs
 from wgtoon.core.references import as_root
 from wgtoon.loaders import ONLY_MOTION, load, load_for_motion
 from wgtoon.loaders.motion import is_clip_file, split_choice
@@ -81,7 +82,9 @@ class ViewerState:
         self.shaders = LiveShaders()
         self.orbit = Orbit()
         self._natural_pitch = self.orbit.pitch
-        self.background: Color | None = None
+        self.background: Color | Backdrop | None = None
+        self.model_files: list[Path] = []
+        """The Python files that define the look's own models and effects."""
         self.antialias = True
         self.backend: str | None = None
         self.message = ""
@@ -96,8 +99,10 @@ class ViewerState:
     def _show(self, model: Model) -> None:
         self.model, self.scene = model, model.scene
         self.own_look = own_look(model.scene)
-        self.first_lights = tuple(as_lights(model.scene.lights))
-        self.history.rewrite(lambda step: step._replace(lights=self.first_lights))
+        lights = tuple(as_lights(model.scene.lights))
+        self.loaded_lights: tuple[Light, ...] | None = lights
+        """Those that the model has without any option. None if they are not known."""
+        self.history.rewrite(lambda step: step._replace(lights=lights))
         is_untilted = self.orbit.pitch == self._natural_pitch
         self._natural_pitch = natural_pitch(model.scene)
         pitch = self._natural_pitch if is_untilted else self.orbit.pitch
@@ -190,7 +195,8 @@ class ViewerState:
     def inputs(self) -> dict[Path, str]:
         """The files that nothing saved from the viewer may replace."""
         own_file = {self.file.path: LOOK_FILE} if self.file else {}
-        return {**self.other_inputs, **own_file, **inputs_of(self.scene, self.look, self.saved)}
+        drawn = inputs_of(self.scene, self.look, self.saved) | background_inputs(self.background)
+        return {**self.other_inputs, **own_file, **drawn}
 
     def edit(self, section: str, value: Parameters | None) -> None:
         own_materials = self.own_look.overrides

@@ -11,7 +11,7 @@ from wgtoon.viewer.edits import materials_of, with_materials
 
 PICTURE = "shaded"
 _LAYERS = {"normal map": "normals", "ink alone": "lines"}
-_UVS = "UV grid"
+UV_GRID = "UV grid"
 
 
 @contextmanager
@@ -35,12 +35,12 @@ with unlisted():
 
 def view_names(look: Look) -> list[str]:
     terms = (term for material in materials_of(look) for term in _terms(material))
-    return list(dict.fromkeys([PICTURE, *terms, *_LAYERS, _UVS]))
+    return list(dict.fromkeys([PICTURE, *terms, *_LAYERS, UV_GRID]))
 
 
 def as_seen(look: Look, view: str) -> tuple[Look, str]:
     """The look and the renderer's layer that draw a view."""
-    if view == _UVS:
+    if view == UV_GRID:
         return Look(UvGrid()), "color"
     if view == PICTURE or view in _LAYERS:
         return look, _LAYERS.get(view, "color")

@@ -1,4 +1,4 @@
-"""MP4 and WebM, through PyAV."""
+"""MP4, WebM and ProRes, through PyAV."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -21,6 +21,11 @@ _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 def write_mp4(frames: Iterable[Image], path: Path, fps: float) -> None:
     options = {"crf": "16", "preset": "faster", "tune": "animation"}
     _write(frames, path, fps, "mp4", "libx264", "yuv420p", options)
+
+
+def write_mov(frames: Iterable[Image], path: Path, fps: float) -> None:
+    options = {"profile": "4444", "vendor": "apl0", "alpha_bits": "16"}
+    _write(frames, path, fps, "mov", "prores_ks", "yuva444p10le", options)
 
 
 def write_webm(frames: Iterable[Image], path: Path, fps: float) -> None:

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from wgsl.params.color import ColorLike, as_color
 from wgsl.params.effects import Ground
 from wgsl.params.values import as_count, as_number, as_positive
 from wgsl.support.errors import InvalidValueError
@@ -15,9 +14,11 @@ from wgsl.support.files import PathLike
 from wgsl.support.outputs import Inputs
 from wgtoon.core import limits
 from wgtoon.core.arrays import Image
+from wgtoon.core.backdrops import BackgroundLike, as_background, background_inputs
 from wgtoon.core.images import as_size
 from wgtoon.core.progress import Progress
 from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.output.compositing import background_image
 from wgtoon.output.inputs import inputs_of
 from wgtoon.output.restyling import changed, explicit
 from wgtoon.output.sheets import aseprite, files, packing, palettes
@@ -89,7 +90,7 @@ def sheet(
     shadow_sheet: bool = False,
     engine: str | Iterable[str] | None = None,
     antialias: bool = True,
-    background: ColorLike | None = None,
+    background: BackgroundLike = None,
     backend: str | None = None,
     progress: Progress | None = None,
 ) -> Sheet:
@@ -115,7 +116,9 @@ def sheet(
     """
     scene, colors, engines = as_scene(scene), as_palette(palette), files.as_engines(engine)
     chosen = _look_for(scene, look, pixel_art)
-    inputs, chosen = inputs_of(scene, chosen) | palette_inputs(palette), fitted_to(scene, chosen)
+    behind = as_background(background)
+    inputs = inputs_of(scene, chosen) | palette_inputs(palette) | background_inputs(behind)
+    chosen = fitted_to(scene, chosen)
     if output is not None:
         files.check(output, bool(normals), bool(shadow_sheet), engines, inputs)
     timings = timings_of(scene, clip, frames, fps, once)
@@ -125,7 +128,6 @@ def sheet(
     size = as_size((cell, cell) if np.ndim(cell) == 0 else cell)
     gap = as_count(padding, "padding", 0, 256) if pack else None
     total = _checked_count(rows, size, gap)
-    behind = None if background is None else _bytes_of(background)
     if not scene.layout().placed:
         raise InvalidValueError("The scene has nothing visible to draw.")
 
@@ -171,7 +173,8 @@ def sheet(
     elif ground and shadow:
         short, inside = fit_shadow_inside(artist.extent, fit, shadow)
         under = stacked(artist.shadows(ground, short, inside), inside)
-    used = finish(layers[0], rows, under, behind, colors, marks)
+    backing = None if behind is None else background_image(behind, size, backend)
+    used = finish(layers[0], rows, under, backing, colors, marks)
 
     shadows = None
     if apart is not None:
@@ -204,12 +207,6 @@ def _checked_count(rows: Sequence[Row], cell: tuple[int, int], padding: int | No
         sum(lengths) * cell[0] * cell[1], limits.IMAGE_PIXELS, "pixels in a sheet's cells"
     )
     return sum(lengths)
-
-
-def _bytes_of(background: ColorLike) -> Image:
-    return np.array(
-        [round(255 * each) for each in as_color(background, "background").srgb], np.uint8
-    )
 
 
 def _shadow_palette(cells: Image, asked: int | Colors | None) -> Colors:

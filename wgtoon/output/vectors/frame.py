@@ -4,10 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from wgsl.params.color import ColorLike, as_color
+from wgsl.params.color import Color
 from wgtoon.core.arrays import Image
+from wgtoon.core.backdrops import Backdrop
 from wgtoon.looks.look import Look
-from wgtoon.output.layers import Layers
+from wgtoon.output.compositing import background_image
+from wgtoon.output.layers.layers import Layers
 from wgtoon.output.vectors.svg import Drawing
 from wgtoon.renderer.gpu.device import shared_gpu
 from wgtoon.renderer.ink.listing import list_strokes
@@ -27,14 +29,16 @@ def svg_of(
     hidden_lines: bool,
     dpi: float | None,
     antialias: bool,
-    background: ColorLike | None,
+    background: Color | Backdrop | None,
     backend: str | None,
 ) -> bytes:
     """`layers` are of the same frame."""
     height, width = layers.ids.shape
     drawing = Drawing((width, height), dpi)
-    if background is not None:
-        drawing.add_background(as_color(background, "background"))
+    if isinstance(background, Color):
+        drawing.add_background(background)
+    elif background:
+        drawing.add_picture(background_image(background, (width, height), backend), "background")
     traced = partial(list_strokes, shared_gpu(backend), scene, look, shot, (width, height))
     picture, strokes = traced(layer, antialias, "visible")
     if picture[..., 3].any():

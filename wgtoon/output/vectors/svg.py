@@ -43,9 +43,9 @@ class Drawing:
         levels = np.rint(255 * np.clip(color.srgb, 0, 1)).astype(np.uint8)
         SubElement(self._root, "rect", {"id": "background"} | self._size | _paint("fill", levels))
 
-    def add_picture(self, image: Image) -> None:
+    def add_picture(self, image: Image, name: str = "colours") -> None:
         link = "data:image/png;base64," + base64.b64encode(encode_image(image, ".png")).decode()
-        SubElement(self._root, "image", {"id": "colours", **self._size, "xlink:href": link})
+        SubElement(self._root, "image", {"id": name, **self._size, "xlink:href": link})
 
     def add_hidden_lines(self, strokes: NDArray[Any]) -> None:
         group = SubElement(self._root, "g", {"id": "hidden-lines"} | _ROUND)

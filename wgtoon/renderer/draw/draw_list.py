@@ -186,7 +186,8 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         "HAS_HOLES": paint.alpha is not None,
         "UNLIT": batch.unlit,
         "IGNORES_VERTEX_COLORS": batch.ignores_vertex_colors,
-        "LIGHTS_INK": scene_pass.shades and bool(structure.outline and structure.outline.is_lit),
+        "LIGHTS_INK": scene_pass.lights_ink
+        or (scene_pass.shades and bool(structure.outline and structure.outline.is_lit)),
         "OCCLUDED": structure.measures_occlusion and scene_pass.lit,
     }
     is_depth_only = not scene_pass.formats and batch.alpha_mode == "opaque"

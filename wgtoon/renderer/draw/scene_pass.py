@@ -23,6 +23,8 @@ class ScenePass(NamedTuple):
     lit: bool = False
     """Whether that material sees shadows and occlusion."""
     normal_maps: bool = False
+    lights_ink: bool = False
+    """Whether the ink is tinted by the colour that it draws, and not by the albedo."""
     blends: bool = False
     cull: str | None = None
     """The faces that it drops. None follows each material's sidedness."""
@@ -88,10 +90,15 @@ FADED_SHADOW = SHADOW._replace(
 )
 
 _IMAGE = ScenePass("", "solid", (formats.COLOR,), coverage.solid)
+_LIT = _IMAGE._replace(shades=True, lit=True, normal_maps=True)
 LAYERS = {
-    "color": _IMAGE._replace(shader="color forward", shades=True, lit=True, normal_maps=True),
+    "color": _LIT._replace(shader="color forward"),
     "lines": _IMAGE._replace(shader="color holdout"),
     "normals": _IMAGE._replace(shader="color normals", normal_maps=True),
+    "flat": _IMAGE._replace(shader="color flat", shades=True),
+    "shade": _LIT._replace(shader="color lighting own_shade", lights_ink=True),
+    "shadow": _LIT._replace(shader="color lighting cast_shadow", lights_ink=True),
+    "mattes": _IMAGE._replace(shader="color matte", shades=True),
     "ground": _IMAGE._replace(shader="color holdout", cutoff=lambda _: None, lit=True),
     "raw_geometry": FRONT_FACES._replace(normal_maps=True),
 }

@@ -5,7 +5,6 @@ from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
 from wgsl.params.color import Color
 from wgsl.params.ramps import CELLS, ColorRamp
-from wgtoon.viewer.command import hexadecimal
 from wgtoon.viewer.panel import theme, widgets
 
 _STRIP_HEIGHT, _HANDLE = 22, 6
@@ -58,7 +57,7 @@ def _point_at(
         chosen = min(range(len(stops)), key=lambda index: abs(stops[index][0] - at))
         if abs(stops[chosen][0] - at) * width > _HANDLE + 2 and len(stops) < _MOST_HANDLES:
             chosen = sum(position <= at for position, _ in stops)
-            stops.insert(chosen, (at, Color(hexadecimal(_color_at(ramp, at)))))
+            stops.insert(chosen, (at, widgets.in_whole_levels(_color_at(ramp, at))))
     elif imgui.is_item_active() and imgui.is_mouse_dragging(0, 2):
         stops[chosen] = _between_neighbours(stops, chosen, at), stops[chosen][1]
     return chosen

@@ -7,6 +7,7 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from wgsl.params.color import Color
 from wgsl.support.errors import printable
+from wgtoon.core.backdrops import Backdrop, as_background
 from wgtoon.scene.lights import Ambient, Light, PointLight, SpotLight, Sun
 from wgtoon.scene.subjects import FRAMES, FULL
 from wgtoon.viewer.command import render_command
@@ -68,10 +69,15 @@ def camera_tab(state: ViewerState, size: tuple[int, int], fonts: theme.Fonts) ->
         rest = imgui.calc_item_width() - imgui.get_frame_height() - 6
         if (filled := widgets.switch(state.background is not None)) is not None:
             state.background = Color("white") if filled else None
-        if state.background:
+        if isinstance(state.background, Color):
             imgui.same_line()
             imgui.set_next_item_width(rest)
             state.background = widgets.color(state.background) or state.background
+    with widgets.row("Gradient or image", "Colours from the top down, or an image's path."):
+        shown = state.background.text if isinstance(state.background, Backdrop) else ""
+        if (typed := widgets.path(shown, "navy..orange")) is not None:
+            with state.reporting():
+                state.background = as_background(typed or None)
 
     imgui.separator_text("To draw this picture again")
     command = render_command(state, size)

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 from wgsl.params.color import Color
 from wgsl.params.values import Vector
 from wgsl.support.errors import printable
-from wgtoon.viewer.command import hexadecimal
+from wgtoon.core.backdrops import color_bytes
 from wgtoon.viewer.panel import theme
 
 _LABEL_WIDTH = 146
@@ -147,7 +147,7 @@ def color(value: Color) -> Color | None:
     flags = imgui.ColorEditFlags_
     options = flags.display_hex | flags.alpha_bar | flags.no_options
     changed, new = imgui.color_edit4("##color", list(value.srgb), options)
-    return Color(hexadecimal(Color([min(max(each, 0), 1) for each in new]))) if changed else None
+    return in_whole_levels(Color([min(max(each, 0), 1) for each in new])) if changed else None
 
 
 def choice(shown: str, choices: Iterable[str], titled: bool = True) -> str | None:
@@ -179,6 +179,11 @@ def menu_items(titles: dict[str, str], current: str | None) -> str | None:
             imgui.same_line(left)
             imgui.text(printable(title))
     return picked
+
+
+def in_whole_levels(exact: Color) -> Color:
+    """A look file can then spell it as #rrggbb."""
+    return Color(f"#{color_bytes(exact).tobytes().hex()}")
 
 
 def path(shown: str, hint: str) -> str | None:

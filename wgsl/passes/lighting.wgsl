@@ -1,0 +1,25 @@
+// Splits the light on a surface into two colours that multiply its flat one.
+
+const BRIGHTEST = 1.0;
+/// A channel that is black would tell nothing of the light on it.
+const DARKEST_ALBEDO = 0.01;
+
+struct Multipliers {
+    /// The surface's own shade, as if nothing cast shadows.
+    shade: vec3f,
+    shadow: vec3f,
+}
+
+fn multipliers(painted: Painted, given: Surface, side: f32) -> Multipliers {
+    var surface = given;
+    surface.albedo = max(given.albedo, vec3f(DARKEST_ALBEDO));
+    surface.plain_albedo = max(given.plain_albedo, vec3f(DARKEST_ALBEDO));
+    var without_emission = painted;
+    without_emission.emission = vec3f(0.0);
+    let shadowed = min(material_color(without_emission, surface, side), surface.albedo);
+    for (var index = 0u; index < LAMP_COUNT; index++) {
+        visibilities[index] = 1.0;
+    }
+    let shaded = select(min(shade(surface), surface.albedo), shadowed, UNLIT);
+    return Multipliers(shaded / surface.albedo, (shadowed + 1e-6) / (shaded + 1e-6));
+}

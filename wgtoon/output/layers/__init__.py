@@ -1,0 +1,1 @@
+"""Extra outputs for compositing, for a still or for each frame of a film."""

@@ -1,0 +1,3 @@
+fn shade(surface: Surface) -> vec3f {
+    return material.id_color.rgb;
+}
