@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import wgtoon as wt
+from wgtoon.loaders.named_files import named_files
 from wgtoon.scene.points import posed_points
 
 SECOND = 46186158000
@@ -173,6 +174,32 @@ def test_a_batch_never_replaces_an_fbx_texture(tmp_path):
     other.write_text(COLLADA)
     outcomes = wt.batch(wt.still, [other, model], tmp_path / "tex", size=(8, 8))
     assert [each.status for each in outcomes] == ["failed", "done"]
+
+
+@pytest.mark.parametrize("ending", ["fbx", "dae"])
+def test_no_output_replaces_an_image_that_is_named_but_not_drawn(tmp_path, ending):
+    Image.new("RGB", (1, 1)).save(image := tmp_path / "R&D shine.png")
+    fbx = FBX.replace('3, "DiffuseColor"', '3, "SpecularColor"').replace("CONTENT", "")
+    unused = '<image id="i"><init_from>\n R&amp;D%20shine.png\n</init_from></image>'
+    texts = {
+        "fbx": fbx.replace("IMAGE", "C:\\art\\R&D shine.PNG"),
+        "dae": COLLADA.replace("</asset>", f"</asset><library_images>{unused}</library_images>"),
+    }
+    (model := tmp_path / f"a.{ending}").write_text(texts[ending])
+    with pytest.raises(wt.InvalidValueError, match="part of the model"):
+        wt.still(wt.load(model), image, size=(8, 8))
+
+
+@pytest.mark.parametrize(("ending", "encoding"), [("fbx", "utf-8"), ("pmx", "utf-16-le")])
+@pytest.mark.parametrize("offset", [0, 1])
+def test_names_that_follow_their_lengths_are_found(tmp_path, ending, encoding, offset):
+    images = [tmp_path / "髪 1.tiff", tmp_path / "toon.png"]
+    data = b"\xff" * offset
+    for image in images:
+        image.touch()
+        data += len(name := image.name.encode(encoding)).to_bytes(4, "little") + name
+    (model := tmp_path / f"a.{ending}").write_bytes(data)
+    assert set(named_files([model], None)) == {model, *images}
 
 
 def test_collada_stands_upright_in_metres(tmp_path):

@@ -1,18 +1,15 @@
 """Lists a model's files without loading it, so that a batch can protect every model's at once."""
 
-import io
 import json
 import struct
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from wgsl.support.errors import MissingToolError
 from wgtoon.core.references import Listings, References
-from wgtoon.loaders.converted import convert
+from wgtoon.loaders.converted.image_names import note_images
 from wgtoon.loaders.gltf.document import note_uris
 from wgtoon.loaders.mtl import note_libraries, own_library
 from wgtoon.loaders.obj_text import statements
@@ -31,7 +28,7 @@ def named_files(models: Iterable[Path], root: Path | None) -> dict[Path, str]:
     listings: Listings = {}
     for model in models:
         references = References(model, root, listings)
-        with suppress(MissingToolError, OSError, RecursionError, ValueError, struct.error):
+        with suppress(OSError, RecursionError, ValueError, struct.error):
             if (scan := _SCANNERS.get(model.suffix.lower())) and model.is_file():
                 with model.open("rb") as file:
                     scan(file, references)
@@ -47,8 +44,8 @@ def _scan_gltf(file: BinaryIO, references: References) -> None:
         note_uris(document, references)
 
 
-def _scan_converted(ending: str, file: BinaryIO, references: References) -> None:
-    _scan_gltf(io.BytesIO(convert(file.read(), ending)), references)
+def _scan_converted(file: BinaryIO, references: References) -> None:
+    note_images(file.read(), references)
 
 
 def _scan_obj(file: BinaryIO, references: References) -> None:
@@ -67,7 +64,7 @@ def _scan_ply(file: BinaryIO, references: References) -> None:
 
 _SCANNERS: dict[str, Callable[[BinaryIO, References], None]] = {
     **dict.fromkeys((".gltf", ".glb", ".vrm"), _scan_gltf),
-    **{ending: partial(_scan_converted, ending) for ending in (".fbx", ".dae", ".pmx")},
+    **dict.fromkeys((".fbx", ".dae", ".pmx"), _scan_converted),
     ".obj": _scan_obj,
     ".ply": _scan_ply,
 }

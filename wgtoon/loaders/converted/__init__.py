@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wgsl.support.errors import InvalidValueError, MissingToolError, WgtoonError
 from wgtoon.loaders.converted import worker
+from wgtoon.loaders.converted.image_names import note_images
 from wgtoon.loaders.gltf import scene_from
 from wgtoon.loaders.gltf.document import Document
 from wgtoon.loaders.pictures import reserve_picture
@@ -28,7 +29,8 @@ _SECONDS, _SECONDS_PER_MEGABYTE = 120, 20
 
 def load_converted(source: Source, options: Options) -> Scene:
     ending = source.path.suffix.lower()
-    data = convert(source.take(), ending)
+    note_images(data := source.take(), source.references)
+    data = _convert(data, ending)
     with reporting_damage(KINDS[ending]):
         document = Document(source, data)
         if not options.only_motion:
@@ -36,7 +38,7 @@ def load_converted(source: Source, options: Options) -> Scene:
         return scene_from(document, options)
 
 
-def convert(data: bytes, ending: str) -> bytes:
+def _convert(data: bytes, ending: str) -> bytes:
     kind, seconds = KINDS[ending], _SECONDS + _SECONDS_PER_MEGABYTE * len(data) // 2**20
     # The other process imports from where this one does, and from nowhere else.
     start = f"import sys; sys.path[:] = sys.argv[2:]; import {worker.__name__} as w; w.main()"

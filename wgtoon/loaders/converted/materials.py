@@ -19,11 +19,7 @@ _FLOATS, _STRING = 1, 3
 def add_materials(glb: Glb, scene: Any, ending: str) -> None:
     images = _Images(glb, scene)
     for material in listed(assimp.Material, scene.materials, scene.material_count):
-        values = _properties(material)
-        glb.add("materials", _material(values, images, ending))
-        # Images that are not drawn are named too, so that no output replaces them.
-        paths = [path for (key, _), path in values.items() if key == "$tex.file"]
-        glb.json.setdefault("extras", []).extend({"uri": _uri(path)} for path in paths)
+        glb.add("materials", _material(_properties(material), images, ending))
 
 
 def _properties(material: Any) -> dict[tuple[str, int], Any]:
@@ -101,15 +97,11 @@ class _Images:
             if own := self._embedded.get(path) or self._embedded.get(_file_name(path)):
                 image["bufferView"] = self._glb.view(array(own.data, np.uint8, own.width).tobytes())
             else:
-                image["uri"] = _uri(path)
+                image["uri"] = path.replace("%", "%25")
             self._textures[path] = self._glb.add(
                 "textures", {"source": self._glb.add("images", image)}
             )
         return self._textures[path]
-
-
-def _uri(path: str) -> str:
-    return path.replace("%", "%25")
 
 
 def _file_name(path: str) -> str:
