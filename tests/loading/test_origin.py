@@ -62,6 +62,13 @@ def test_a_far_ball_keeps_its_shape_and_its_coordinates(tmp_path, kind):
     assert np.abs(distances - 2).max() < 1e-5
 
 
+def test_a_far_skinned_model_is_framed_as_at_the_origin(corpus):
+    knight, far = wt.load(corpus / "characters/Knight.glb"), wt.Scene()
+    far.add(knight, transform=shapes.translation(*FAR))
+    here, there = (wt.Camera.fit(each, clip="Idle", time=0.3) for each in (knight, far))
+    assert np.subtract(there.position, FAR) == pytest.approx(here.position, abs=1e-4)
+
+
 def test_a_stray_vertex_at_zero_costs_no_precision():
     points = np.vstack([BALL.vertices + FAR, np.zeros(3)])
     mesh = wt.Mesh(points, [*BALL.faces, [len(points) - 1] * 3])
