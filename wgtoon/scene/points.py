@@ -50,8 +50,9 @@ def vertices_of(pose: Pose, row: int, chosen: Flags | slice = slice(None)) -> Fl
     joints = pose.joints[row][:, :3].reshape(-1, 12)
     joints = joints.take(geometry.joints[chosen].astype(np.intp), axis=0)
     # Single-precision weights do not quite sum to 1, which is half a metre at survey coordinates.
-    shares = geometry.weights[chosen].astype(np.float64)
-    blended = (shares[:, None] @ joints).reshape(-1, 3, 4) / shares.sum(axis=1)[:, None, None]
+    shares: Floats = geometry.weights[chosen].astype(np.float64)
+    shares /= shares.sum(axis=1, keepdims=True)
+    blended = (shares[:, None] @ joints).reshape(-1, 3, 4)
     return dot(blended[..., :3], points[:, None]) + blended[..., 3]
 
 
