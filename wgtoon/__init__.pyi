@@ -9,6 +9,7 @@ from .output.batches import Outcome as Outcome
 from .output.batches import batch as batch
 from .output.films.film import animate as animate
 from .output.films.film import save_film as save_film
+from .output.flattened_models import flatten_model as flatten_model
 from .output.galleries import gallery as gallery
 from .output.layers.layers import Layers as Layers
 from .output.layers.layers import render_layers as render_layers
@@ -32,6 +33,7 @@ from .shading import ColorLike as ColorLike
 from .shading import ColorRamp as ColorRamp
 from .shading import DualTone as DualTone
 from .shading import Effect as Effect
+from .shading import Flatten as Flatten
 from .shading import GpuError as GpuError
 from .shading import Ground as Ground
 from .shading import Hatch as Hatch
@@ -45,6 +47,7 @@ from .shading import MultiTone as MultiTone
 from .shading import Outline as Outline
 from .shading import Ramp as Ramp
 from .shading import RampLike as RampLike
+from .shading import Recolor as Recolor
 from .shading import ShaderError as ShaderError
 from .shading import TextureLike as TextureLike
 from .shading import Toon as Toon

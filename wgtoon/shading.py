@@ -7,6 +7,7 @@ from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import param
 from wgsl.params.ramps import ColorRamp, RampLike
+from wgsl.params.repainting import Flatten, Recolor
 from wgsl.params.textures import TextureLike
 from wgsl.params.values import VectorLike
 from wgsl.support.errors import (

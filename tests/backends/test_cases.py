@@ -19,7 +19,7 @@ def with_look(case, **changes):
 def switched_off(case):
     """The case once for each thing that it is there to check, without that thing."""
     kind, material = case.name.split("-")[0], case.look.material
-    for section in ("outline", "lines", "bloom", "ground"):
+    for section in ("outline", "lines", "bloom", "ground", "recolor"):
         if getattr(case.look, section) and kind not in ("layer", "preset"):
             yield section, with_look(case, **{section: None})
     if kind == "layer":
@@ -34,6 +34,8 @@ def switched_off(case):
     if kind == "ambient":
         yield "ambient", replace(case, scene=lamplit)
         yield "bands", with_look(case, material=material.replace(falloff_bands=0))
+    if kind == "backdrop":
+        yield "backdrop", replace(case, background=None)
     if kind == "fade":
         yield "alpha", with_look(case, material=material.replace(base_color="white"))
 

@@ -16,7 +16,16 @@ SIZE = (320, 240)
 ODD_NAME = '顔 "x" \\ __CLASS__ {x}\n\u202e[1].0'
 MODELS = {each.model: each for each in built_in_materials()}
 INK = wt.Outline(3, "#1c1226", crease_width=0.6)
-SCENES = ["every construct", "mirrored", "unpainted", "deforming", "overrides", "painted", "scaled"]
+SCENES = [
+    "every construct",
+    "mirrored",
+    "unpainted",
+    "deforming",
+    "overrides",
+    "painted",
+    "scaled",
+    "recoloured",
+]
 CHARACTERS = ["knight", "fox"]
 
 pytestmark = pytest.mark.parametrize("renderer", RENDERERS)
@@ -57,6 +66,8 @@ def frames(godot, every_construct, tmp_path_factory):
     ball, wall = Gltf(), Gltf()
     ball.node(mesh=ball.mesh(**stages.BALL, material=ball.material((0.8, 0.5, 0.3, 1))))
     wall.node(mesh=wall.mesh(**shapes.quad(1), material=wall.material()))
+    post = rigs.post_with_arm()
+    post.json["materials"][1]["extensions"] = {"KHR_materials_unlit": {}}
     inked = wt.Look(wt.TwoBand(), INK)
     varied = wt.Outline(
         0.02, "orange", "screen", multiply=1, width_map=MODELS["two_band"].threshold_map
@@ -92,6 +103,11 @@ def frames(godot, every_construct, tmp_path_factory):
             size=SIZE,
         ),
         "painted": Case([actor("painted", painted(False))], wt.TwoBand(), size=SIZE),
+        "recoloured": Case(
+            [actor("post", post)],
+            wt.Look(wt.TwoBand(), recolor={"red": "teal", "blue": "gold"}),
+            size=SIZE,
+        ),
         "blended": Case([actor("blended", painted(True))], wt.TwoBand(), size=SIZE),
         "coloured": Case([actor("life", stages.still_life())], wt.TwoBand(), size=SIZE),
     }

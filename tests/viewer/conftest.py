@@ -92,7 +92,7 @@ def user_of(monkeypatch, caplog):
 
         return noted
 
-    for name in ("text", "text_wrapped", "button", "invisible_button", "checkbox"):
+    for name in ("text", "text_wrapped", "button", "invisible_button", "color_button", "checkbox"):
         monkeypatch.setattr(imgui, name, noting(getattr(imgui, name)))
 
     def make(state, size=(200, 520), **options):

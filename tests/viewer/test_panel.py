@@ -11,6 +11,7 @@ from PIL import Image
 import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, centre
+from support.sheets import painted
 from wgsl.params.material import MODELS
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import SECTIONS
@@ -370,3 +371,18 @@ def test_on_macos_the_command_key_is_named_and_works(user_of, monkeypatch):
     user.wait()
     assert "Cmd-click" in user.words
     assert "Ctrl" not in user.words
+
+
+def test_a_colour_is_picked_from_the_model_and_recoloured(user_of):
+    scene = wt.Scene()
+    scene.add(painted(shapes.sphere(rings=8), "red"))
+    user = user_of(ViewerState(Model(scene), wt.TwoBand()), (200, 700))
+    user.click("Effects")
+    user.click("Recolor")
+    user.click("Swatch 0")
+    assert user.viewer.look.recolor == wt.Recolor({"red": "red"})
+    user.drag(user.control("To", 0.3))
+    user.press("Control", "a")
+    user.enter("#0000FFFF")
+    assert user.viewer.look.recolor == wt.Recolor({"red": "blue"})
+    assert np.abs(user.picture[335, 90, :3] - np.int16([0, 0, 255])).max() <= 1

@@ -13,9 +13,23 @@ from wgsl.compose.uniforms import wgsl_struct
 from wgsl.params.color import UNPAINTED_COLOR
 from wgsl.params.effects import Effect
 from wgsl.params.material import Material
+from wgsl.params.repainting import recolor_count
 from wgsl.support.errors import ShaderError
 
 _TOP_LEVEL_NAME = re.compile(r"(?m)^(?:@.*?\) )?(?:fn|struct|const|alias|var(?:<.*?>)?)\s+(\w+)")
+_NO_RECOLORING = "fn repainted(color: vec3f) -> vec3f { return color; }\n"
+_RECOLORING = """\
+fn repainted(color: vec3f) -> vec3f {{
+    var found = vec4f(color, 1.1);
+{steps}    return found.rgb;
+}}
+fn shade(given: Surface) -> vec3f {{
+    var surface = given;
+    surface.albedo = repainted(given.albedo);
+    surface.plain_albedo = repainted(given.plain_albedo);
+    return own_shade(surface);
+}}
+"""
 
 
 @dataclass(frozen=True)
@@ -96,8 +110,19 @@ def material_shader(
     bands = "material.falloff_bands" if "falloff_bands" in model.parameters else "0"
     declarations += f"fn falloff_bands() -> u32 {{ return u32({bands}); }}\n"
     declarations += f"const UNPAINTED = vec3f{UNPAINTED_COLOR.rgba[:3]};\n"
+    declarations += _repainting(recolor_count(model))
     ours = (*host, Source("generated parameters", declarations), *library())
     return Shader((*ours, apart_from(ours, source)))
+
+
+def _repainting(count: int) -> str:
+    """`repainted`, and a `shade` that takes the model's name, so that every host recolours."""
+    steps = "".join(
+        f"    found = recolored(found, color, material.recolor_from{at}.rgb, "
+        f"material.recolor_to{at}.rgb, material.recolor_tolerance);\n"
+        for at in range(1, count + 1)
+    )
+    return _RECOLORING.format(steps=steps) if count else _NO_RECOLORING
 
 
 def apart_from(others: Iterable[Source], own: Source) -> Source:

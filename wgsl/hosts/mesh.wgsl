@@ -151,7 +151,7 @@ fn material_color(painted: Painted, surface: Surface, side: f32) -> vec3f {
     let facet = across * sign(dot(across, surface.to_eye));
     look_up_shadows(painted.position, mat2x3f(painted.smooth_normal * side, facet), painted.shape, stored.style.opacity < 1.0);
     if UNLIT {
-        return surface.albedo;
+        return repainted(surface.albedo);
     }
     return shade(surface) + emit(painted.emission);
 }

@@ -27,7 +27,11 @@ fn mtoon_lit_share(surface: Surface, light: Light, shift: f32) -> f32 {
 fn shade(surface: Surface) -> vec3f {
     let base = select(surface.plain_albedo, surface.albedo, material.vertex_colors != 0u);
     let tinted = select(vec3f(1.0), base, material.shade_multiplies_base != 0u);
-    let shaded = material.shade_color.rgb * shade_map_at(surface.uv).rgb * tinted;
+    // A look's recolouring reaches whichever of the three holds the shade's paint.
+    let is_paint = material.shade_multiplies_base == 0u;
+    let mapped = shade_map_at(surface.uv).rgb;
+    let shaded = select(material.shade_color.rgb, repainted(material.shade_color.rgb), is_paint && !HAS_SHADE_MAP)
+        * select(mapped, repainted(mapped), is_paint && HAS_SHADE_MAP) * tinted;
     let shift = material.shading_shift + material.shading_shift_scale * shading_shift_map_at(surface.uv).r;
 
     let key = light_at(surface, 0u);

@@ -13,7 +13,17 @@ from wgsl.support.errors import InvalidValueError
 EFFECTS: dict[str, type["Effect"]] = {}
 """Every effect of a user's own that is defined so far, by the name that look files use."""
 
-_OTHER_SECTIONS = ("version", "material", "outline", "lines", "bloom", "ground", "overrides")
+_OTHER_SECTIONS = (
+    "version",
+    "material",
+    "outline",
+    "lines",
+    "bloom",
+    "ground",
+    "recolor",
+    "flatten",
+    "overrides",
+)
 
 
 class Target(NamedTuple):

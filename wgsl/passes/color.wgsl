@@ -31,7 +31,7 @@ fn coverage_of(painted: Painted) -> f32 {
 
 /// MToon tints its ink with the `shaded` colour, which then takes the albedo's place.
 fn marks_of(in: Varyings, painted: Painted, front: bool, flags: u32, shaded: vec3f) -> vec2u {
-    let albedo = select(tint_of(painted).rgb * painted.texel.rgb, shaded, LIGHTS_INK);
+    let albedo = select(repainted(tint_of(painted).rgb * painted.texel.rgb), shaded, LIGHTS_INK);
     let mark = interpolated(in).shell | flags | select(MARK_BACK, 0u, front);
     return vec2u(mark, pack_albedo(albedo, select(2.0, inside_cut_out(painted), CUT_OUT)));
 }

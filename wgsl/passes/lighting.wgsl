@@ -14,12 +14,13 @@ fn multipliers(painted: Painted, given: Surface, side: f32) -> Multipliers {
     var surface = given;
     surface.albedo = max(given.albedo, vec3f(DARKEST_ALBEDO));
     surface.plain_albedo = max(given.plain_albedo, vec3f(DARKEST_ALBEDO));
+    let flat_color = max(repainted(surface.albedo), vec3f(1e-4));
     var without_emission = painted;
     without_emission.emission = vec3f(0.0);
-    let shadowed = min(material_color(without_emission, surface, side), surface.albedo);
+    let shadowed = min(material_color(without_emission, surface, side), flat_color);
     for (var index = 0u; index < LAMP_COUNT; index++) {
         visibilities[index] = 1.0;
     }
-    let shaded = select(min(shade(surface), surface.albedo), shadowed, UNLIT);
-    return Multipliers(shaded / surface.albedo, (shadowed + 1e-6) / (shaded + 1e-6));
+    let shaded = select(min(shade(surface), flat_color), shadowed, UNLIT);
+    return Multipliers(shaded / flat_color, (shadowed + 1e-6) / (shaded + 1e-6));
 }

@@ -14,6 +14,7 @@ from wgsl.support.errors import WgtoonError, WgtoonWarning, printable
 from wgtoon.cli.animate import animate
 from wgtoon.cli.doctor import doctor
 from wgtoon.cli.export import export
+from wgtoon.cli.flatten import flatten
 from wgtoon.cli.info import info
 from wgtoon.cli.looks import looks
 from wgtoon.cli.render import render
@@ -33,7 +34,7 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     app.command(export)
-    for command in (render, animate, sheet, view, looks, validate, info, doctor):
+    for command in (render, animate, sheet, view, looks, flatten, validate, info, doctor):
         app.command(command)
     return app
 

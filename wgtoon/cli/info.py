@@ -22,6 +22,7 @@ def info(model: Path | None = None, /, *, root: Root = None) -> None:
     import numpy as np
 
     from wgtoon.loaders import ONLY_MOTION, load_for_motion
+    from wgtoon.scene.main_colors import main_colors
     from wgtoon.scene.points import posed_points
 
     if model and model.suffix.lower() in ONLY_MOTION:
@@ -46,6 +47,8 @@ def info(model: Path | None = None, /, *, root: Root = None) -> None:
     print_table(("Node", "Triangles", "Materials"), dict.fromkeys(nodes))
     paints = dict.fromkeys(part.paint for _, mesh in drawn for part in mesh.parts)
     print_table(("Material", "Colour", "Has"), dict.fromkeys(map(_describe, paints)))
+    shares = [(str(color.to_plain()), f"{share:.0%}") for color, share in main_colors(scene)]
+    print_table(("Main colour", "Of the surface"), shares)
     print_table(("Clip", "Seconds"), [(name, f"{end:.2f}") for name, end in scene.clips.items()])
     print_table(("Bone", "Node"), [(bone, node.name) for bone, node in scene.bones.items()])
     print_table(("Expression",), [(name,) for name in scene.expressions])

@@ -14,7 +14,7 @@ from wgsl.support.errors import InvalidValueError, MissingFileError
 from wgsl.support.notices import notify
 
 if TYPE_CHECKING:
-    from wgtoon import Look, Scene
+    from wgtoon import Look, Recolor, Scene
     from wgtoon.scene.lights import Light
 
 Root: TypeAlias = Annotated[
@@ -55,6 +55,8 @@ class LookOptions:
         default_factory=list
     )
     """Changes one value, as in material.threshold=0.2. Repeatable."""
+    recolor: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
+    """Moves one of the model's colours to another, as in "#d02020=blue". Repeatable."""
     models: Annotated[list[Path], Parameter(show_default=False)] = field(default_factory=list)
     """A Python file to run first, which defines your own models or effects. Repeatable."""
 
@@ -76,9 +78,13 @@ class LookOptions:
         paths = (Path(each).absolute() for each in files if isinstance(each, (str, Path)))
         inputs = dict.fromkeys(paths, "part of a material model")
         inputs |= dict.fromkeys(files_named_by(self.settings), "part of the look")
+        pairs = parse_recolor(self.recolor, "--recolor FROM=TO").pairs
+        settings = self.settings + [
+            f"recolor.{old.to_plain()}={new.to_plain()}" for old, new in pairs
+        ]
         if not self.look:
-            return LookChoice(None, self.settings, default, inputs)
-        look = with_settings(as_look(self.look), self.settings)
+            return LookChoice(None, settings, default, inputs)
+        look = with_settings(as_look(self.look), settings)
         return LookChoice(look, [], None, inputs | look.inputs)
 
 
@@ -252,6 +258,13 @@ def parse_pairs(texts: list[str], usage: str) -> list[tuple[str, str]]:
         if not all(pair):
             raise InvalidValueError(f'Write {usage}, not "{text}".')
     return pairs
+
+
+def parse_recolor(texts: list[str], usage: str) -> "Recolor":
+    pairs = parse_pairs(texts, usage)
+    return wt.Recolor(
+        [(wt.Color(parse_color(old, usage)), parse_color(new, usage)) for old, new in pairs]
+    )
 
 
 def parse_color(text: str, usage: str) -> str | list[float]:

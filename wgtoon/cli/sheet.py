@@ -11,7 +11,14 @@ from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import as_path
 from wgtoon.cli.acting import ActingOptions
 from wgtoon.cli.jobs import BatchOptions, Output, run_job
-from wgtoon.cli.options import CameraOptions, ImageOptions, LookOptions, SceneOptions, parse_size
+from wgtoon.cli.options import (
+    CameraOptions,
+    ImageOptions,
+    LookOptions,
+    SceneOptions,
+    parse_recolor,
+    parse_size,
+)
 
 _COUNT = re.compile(r"\s*[-+]?\d{1,12}\s*")
 
@@ -30,6 +37,7 @@ def sheet(
     play_once: list[str] | None = None,
     pixel_art: bool = False,
     palette: str | None = None,
+    team: list[str] | None = None,
     pack: bool = False,
     padding: int = 1,
     normals: bool = False,
@@ -58,6 +66,7 @@ def sheet(
         play_once: The same for one clip. Repeatable.
         pixel_art: Few colours, clean lines of whole pixels, and motion snapped to pixels.
         palette: A count of colours, or a .gpl, .hex or image file. It holds for a whole batch.
+        team: Draws the rows for a team: NAME as it is, or NAME:FROM=TO recoloured. Repeatable.
         pack: Trims the frames, merges equal ones, and packs them tightly.
         padding: Clear pixels between packed frames.
         normals: Also writes a matching normal map, NAME.normals.png.
@@ -89,6 +98,7 @@ def sheet(
         once=once or play_once or False,
         pixel_art=pixel_art,
         palette=_parse_palette(palette),
+        teams=_parse_teams(team or []),
         pack=pack,
         padding=padding,
         normals=normals,
@@ -108,6 +118,15 @@ def _parse_frames(texts: list[str]) -> dict[str | None, int]:
             raise InvalidValueError(f'--frames takes a count, or CLIP=COUNT, not "{text}".')
         counts[clip.strip() or None] = int(count)
     return counts
+
+
+def _parse_teams(texts: list[str]) -> "dict[str, wt.Recolor]":
+    pairs: dict[str, list[str]] = {}
+    for name, colon, pair in (each.partition(":") for each in texts):
+        if "=" in name:
+            raise InvalidValueError(f'Write --team NAME:FROM=TO, not "{name}".')
+        pairs.setdefault(name.strip(), []).extend([pair] * bool(colon))
+    return {name: parse_recolor(each, "--team NAME:FROM=TO") for name, each in pairs.items()}
 
 
 def _parse_palette(text: str | None) -> int | Path | None:

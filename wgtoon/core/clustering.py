@@ -6,7 +6,9 @@ from wgtoon.core.arrays import Floats, Integers, sum_by
 
 _MOST_CELLS = 400
 _ROUNDS = 6
-_CHUNK = 1 << 14
+_CROWDING_CELL, _AREA_POWER = 0.08, 0.6
+# BLAS shares a larger product between threads, which takes longer than one this thin.
+_CHUNK = 1 << 12
 
 
 def cluster(points: Floats, weights: Floats, most: int, finest: float = 0.0) -> Integers:
@@ -19,6 +21,13 @@ def cluster(points: Floats, weights: Floats, most: int, finest: float = 0.0) -> 
     for _ in range(_ROUNDS):
         labels = _renumbered(nearest(points, means_of(labels, points, weights)[0]))
     return labels
+
+
+def balanced(points: Floats, weights: Floats) -> Floats:
+    """Makes a large area count for less than its size, so that a gem or an eye keeps its colour."""
+    keys = np.floor(points / _CROWDING_CELL).astype(np.int64) @ 1024 ** np.arange(points.shape[1])
+    cells = np.unique(keys, return_inverse=True)[1]
+    return weights * np.bincount(cells, weights)[cells] ** (_AREA_POWER - 1)
 
 
 def means_of(labels: Integers, points: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from wgsl.params.color import srgb_to_linear
 from wgtoon.core.arrays import Floats
 
+# BLAS would share a larger product between threads, which is slower.
+_CHUNK = 1 << 14
 _LINEAR = np.array([srgb_to_linear(level / 255) for level in range(256)], np.float32)
 _BETWEEN_LEVELS = np.array([srgb_to_linear((level + 0.5) / 255) for level in range(255)])
 _CONES = np.array(
@@ -39,9 +41,10 @@ def encoded(linear: NDArray[Any]) -> NDArray[np.uint8]:
 
 def to_oklab(srgb: NDArray[np.uint8]) -> Floats:
     """The first three bytes along the last axis, as lightness and two axes of colour."""
-    flat = np.cbrt(decoded(srgb[..., :3]).reshape(-1, 3) @ _CONES) @ _OPPONENTS
-    lab: Floats = flat.reshape(*srgb.shape[:-1], 3)
-    return lab
+    lab = decoded(srgb[..., :3]).reshape(-1, 3)
+    for at in range(0, len(lab), _CHUNK):
+        lab[at : at + _CHUNK] = np.cbrt(lab[at : at + _CHUNK] @ _CONES) @ _OPPONENTS
+    return lab.reshape(*srgb.shape[:-1], 3)
 
 
 def from_oklab(lab: Floats) -> NDArray[np.uint8]:

@@ -80,6 +80,7 @@ def export(
     force: bool = False,
 ) -> Export:
     """After any error the folder is as it was."""
+    look = look.recolored()
     images = exporter.images(look)
     _check_images(images, root)
     files, shaders = exporter.files(look), exporter.shaders(look)

@@ -39,6 +39,9 @@ def _changes(before: Look, after: Look, prefix: str) -> Iterator[str]:
         elif earlier is None:
             yield f"{prefix}{name}=true"
         plain = earlier.to_plain() if earlier and is_same_kind else {}
+        if plain.keys() - values.to_plain().keys():  # A colour is no longer recoloured.
+            yield f"{name}=false"
+            plain = {}
         for key, value in values.to_plain().items():
             if key not in plain or not _is_same(plain[key], value):
                 yield f"{prefix}{name}.{key}={_text(value)}"

@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from wgsl.params.color import ColorLike
 from wgsl.params.effects import Bloom, Effect, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
+from wgsl.params.repainting import Flatten, Recolor
 from wgsl.params.textures import ImageFile, Texture
 from wgsl.support.errors import InvalidArgumentError, InvalidValueError, suggest
 from wgsl.support.files import PathLike, as_path
@@ -40,6 +42,8 @@ class Look:
     lines: Lines | None
     bloom: Bloom | None
     ground: Ground | None
+    recolor: Recolor | None
+    flatten: Flatten | None
     effects: tuple[Effect, ...]
     """A user's own, which are applied in this order after the lines and the bloom."""
     _overrides: tuple[tuple[str, "Look"], ...]
@@ -55,13 +59,22 @@ class Look:
         lines: Lines | None = None,
         bloom: Bloom | None = None,
         ground: Ground | None = None,
+        recolor: Recolor | Mapping[Any, ColorLike] | None = None,
+        flatten: Flatten | None = None,
         effects: Iterable[Effect] = (),
     ) -> None:
         if not isinstance(material, Material):
             raise InvalidArgumentError(
                 f"A look needs a material, such as wt.TwoBand(), not {material!r}."
             )
-        sections = {"outline": outline, "lines": lines, "bloom": bloom, "ground": ground}
+        sections = {
+            "outline": outline,
+            "lines": lines,
+            "bloom": bloom,
+            "ground": ground,
+            "recolor": Recolor(recolor) if isinstance(recolor, Mapping) else recolor,
+            "flatten": flatten,
+        }
         for name, value in sections.items():
             if value is not None and not isinstance(value, SECTIONS[name]):
                 kind = SECTIONS[name].__name__
@@ -106,6 +119,17 @@ class Look:
     def screen_effects(self) -> list[Effect]:
         """In the order that they are applied."""
         return [each for each in (self.lines, self.bloom, *self.effects) if each]
+
+    def recolored(self) -> "Look":
+        """For drawing and exporting: a copy whose `recolor` has become part of each material."""
+        if (recolor := self.recolor) is None:
+            return self
+        overrides = {
+            glob: each.replace(material=recolor.applied_to(each.material))
+            for glob, each in self._overrides
+        }
+        material = recolor.applied_to(self.material)
+        return self.replace(material=material, overrides=overrides, recolor=None)
 
     def with_section(self, name: str, values: Parameters | None) -> "Look":
         """A copy with the material or one section set, or with None switched off."""

@@ -8,6 +8,7 @@ from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
 from wgsl.params.ramps import ColorRamp
+from wgsl.params.repainting import Flatten, Recolor
 from wgsl.params.textures import ImageFile, Texture
 
 SECTIONS: dict[str, type[Parameters]] = {
@@ -15,6 +16,8 @@ SECTIONS: dict[str, type[Parameters]] = {
     "lines": Lines,
     "bloom": Bloom,
     "ground": Ground,
+    "recolor": Recolor,
+    "flatten": Flatten,
 }
 """The optional parts of a look, by the name of their attribute and of their table in a file."""
 

@@ -20,9 +20,10 @@ def look_schema() -> dict[str, Any]:
     """The schema covers the built-in models only."""
     models = [getattr(wgsl.models, name) for name in wgsl.models.__all__]
     materials = [_table(model, {"model": {"const": model.model}}) for model in models]
-    sections = {
+    sections: dict[str, Any] = {
         name: {"anyOf": [{"type": "boolean"}, _table(owner)]} for name, owner in SECTIONS.items()
     }
+    sections["recolor"]["anyOf"][1]["additionalProperties"] = {"$ref": "#/$defs/color"}
     stops = {"type": "array", "minItems": 1}
     ramp = _object(
         {

@@ -121,7 +121,9 @@ def _parse(setting: str) -> tuple[list[str], object]:
         keys = ["overrides", override[1].strip("\"'"), *filter(None, override.groups()[1:])]
     else:
         keys = name.split(".")
-    return keys, _value(text, is_color=bool(re.search("color|tint", keys[-1])))
+    return keys, _value(
+        text, is_color=bool(re.search("color|tint", keys[-1])) or keys[0] == "recolor"
+    )
 
 
 def _value(text: str, is_color: bool) -> object:

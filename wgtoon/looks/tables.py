@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import wgsl.models
 from wgsl.params.material import MODELS, Material
 from wgsl.params.parameters import Parameters
+from wgsl.params.repainting import Recolor
 from wgsl.support.errors import InvalidValueError, WgtoonError, suggest
 from wgsl.support.files import PathLike
 from wgtoon.looks.parts import OVERRIDABLE, SECTIONS, LookParts, known_sections
@@ -80,6 +81,8 @@ def _derive(base: LookParts, table: Table, locate: Locate) -> LookParts:
 
 
 def _checked(owner: type[Parameters], values: Table, locate: Locate) -> Table:
+    if owner is Recolor:  # Its keys are colours.
+        return values
     owner.check_names(values)
 
     def anchored(value: object) -> object:

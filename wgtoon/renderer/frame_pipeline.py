@@ -1,6 +1,7 @@
 """A frame, as one ordered list of passes."""
 
 import itertools
+from functools import lru_cache
 from typing import NamedTuple
 
 import wgpu
@@ -92,6 +93,7 @@ class FramePipeline:
         )
         self.texel_bytes = 4 if self._is_image else 16
         self._shadows = ShadowPass(gpu, tile.image_size)
+        self._recolored = lru_cache(maxsize=1)(Look.recolored)
         self._serials = itertools.count()
         self._plans: dict[object, Plan] = {}
         self._latest: tuple[object, Plan] | None = None
@@ -106,6 +108,8 @@ class FramePipeline:
         live: bool,
     ) -> wgpu.GPUTexture:
         """Records one tile of a frame, and gives the texture that will hold it."""
+        if look and look.recolor:
+            look = self._recolored(look)
         gpu_scene = gpu_scene_for(self._gpu, scene, snapshot.pose, look, live)
         gpu_scene.update(recorder, look, snapshot.pose)
         frame = Frame(

@@ -1,7 +1,7 @@
 """What is drawn on every adapter. A new model, preset or layer joins by itself."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import wgsl.models
@@ -9,6 +9,7 @@ from wgsl.compose.bindings import Binding, bindings_of
 from wgsl.params.effects import Bloom, Ground, Lines
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
+from wgsl.params.repainting import Recolor
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look
 from wgtoon.renderer.draw.scene_pass import LAYERS
@@ -29,6 +30,7 @@ class Case:
     layer: str = "color"
     has_reference: bool = True
     size: tuple[int, int] = SIZE
+    background: str | None = None
 
 
 def built_in_materials() -> list[Material]:
@@ -44,7 +46,13 @@ def built_in_cases() -> list[Case]:
     """Compiling is what takes the time, so only one model meets every kind of paint."""
     cases = [*_paint_cases(), *_effect_cases()]
     for layer in list(LAYERS)[1:]:
-        cases.append(Case(f"layer-{layer}", still_life, cases[0].look, False, layer))
+        case = Case(f"layer-{layer}", still_life, cases[0].look, False, layer)
+        if layer == "ground":
+            case = replace(case, look=case.look.replace(ground=Ground(height=-0.6)))
+        elif layer == "mattes":  # It has no lights, and leaves out a surface's glow.
+            unlit = wgsl.models.MToon(unlit=True)
+            case = replace(case, scene=every_paint, look=case.look.replace(material=unlit))
+        cases.append(case)
     for material in built_in_materials():
         name = f"model-{material.model}"
         cases.append(Case(name, still_life, Look(type(material)())))
@@ -85,6 +93,8 @@ def _effect_cases() -> list[Case]:
         Case("ground", still_life, plain.replace(ground=Ground(height=-0.6))),
         Case("fade", still_life, Look(wgsl.models.TwoBand(base_color="#ffffffa0"), Outline())),
         Case("bloom", still_life, Look(glowing, bloom=Bloom())),
+        Case("recolor", still_life, plain.replace(recolor=Recolor({"#e08050": "teal"}, 3))),
+        Case("backdrop", still_life, plain, background="navy..#ffc080"),
     ]
 
 

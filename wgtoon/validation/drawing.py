@@ -129,7 +129,7 @@ def _picture(gpu: Gpu, case: Case) -> Image | str:
         if case.layer.startswith("raw_"):
             return _geometry(gpu, case)
         # Where a glow is nearly transparent, its straight colour is mostly rounding.
-        background = "#404048" if case.look.bloom else None
+        background = "#404048" if case.look.bloom else case.background
         with Renderer(
             case.size,
             antialias=case.antialias,

@@ -66,6 +66,10 @@ class Case:
     background: ColorLike = "#eee9df"
     """Its alpha is ignored."""
 
+    def __post_init__(self) -> None:
+        if (look := as_look(self.look)).recolor:
+            object.__setattr__(self, "look", look.recolored())
+
     @cached_property
     def scene(self) -> Scene:
         scene = Scene([Sun(sun.direction, sun.color, sun.intensity, False) for sun in self.lights])

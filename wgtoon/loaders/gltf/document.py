@@ -17,10 +17,10 @@ Json: TypeAlias = dict[str, Any]
 Bytes: TypeAlias = NDArray[np.uint8]
 """An array is used because it slices without a copy and, unlike a memoryview, can be pickled."""
 
-_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 # A file that requires one of these is drawn with the right shapes and base colours.
 _READABLE_EXTENSIONS = (
-    *_MESHOPT,
+    *MESHOPT,
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
@@ -108,7 +108,7 @@ class Document:
 
     def view(self, index: int) -> Bytes:
         view = self.entry("bufferViews", index)
-        if not (packed := extension(view, *_MESHOPT)):
+        if not (packed := extension(view, *MESHOPT)):
             return self._slice(view, index)
         if index not in self._unpacked:
             self._unpacked[index] = self._unpack(packed, index)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wgtoon.core.arrays import Flags, Floats, Image, Integers, lengths
-from wgtoon.core.clustering import cluster, means_of
+from wgtoon.core.clustering import balanced, cluster, means_of
 from wgtoon.core.oklab import from_oklab, to_oklab
 
 Colors: TypeAlias = NDArray[np.uint8]
@@ -17,9 +17,6 @@ Colors: TypeAlias = NDArray[np.uint8]
 # A wrong hue is worse than a wrong lightness, since it breaks a ramp.
 _CHROMA_WEIGHT, _HUE_WEIGHT = 1.8, 5.0
 _FAINTEST_HUE = 0.04
-# An area counts for less than its size, so that a gem or an eye keeps its colour.
-_AREA_POWER = 0.6
-_CROWDING_CELL = 0.08
 _DOMINANT_SHARE = 0.4
 _CHUNK = 1 << 12
 
@@ -47,8 +44,7 @@ def choose(tally: Tally, count: int, finest: float = 0.0) -> Colors:
     lab = to_oklab(colors)
     if len(colors) > (1 if finest else count):
         points = _places(lab)
-        cells = np.unique(np.floor(points / _CROWDING_CELL), axis=0, return_inverse=True)[1].ravel()
-        weights = counts * np.bincount(cells, counts)[cells] ** (_AREA_POWER - 1)
+        weights = balanced(points, counts)
         labels = cluster(points, weights, count, finest)
         chosen = from_oklab(means_of(labels, lab, weights)[0])
         is_flat = np.flatnonzero(counts > _DOMINANT_SHARE * np.bincount(labels, counts)[labels])

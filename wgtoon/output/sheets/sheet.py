@@ -1,15 +1,17 @@
 """Draws a character from several sides into one image."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from wgsl.params.color import ColorLike
 from wgsl.params.effects import Ground
+from wgsl.params.repainting import Recolor
 from wgsl.params.values import as_count, as_number, as_positive
-from wgsl.support.errors import InvalidValueError
+from wgsl.support.errors import InvalidArgumentError, InvalidValueError
 from wgsl.support.files import PathLike
 from wgsl.support.outputs import Inputs
 from wgtoon.core import limits
@@ -38,6 +40,8 @@ from wgtoon.scene.scene import Scene, as_scene
 DEFAULT_PRESET = "sprite"
 # A square on the ground is then twice as wide as high, like the tiles of isometric games.
 ISOMETRIC_PITCH = 30.0
+
+Teams: TypeAlias = Mapping[str, Recolor | Mapping[Any, ColorLike] | None]
 
 _Cell = TypeVar("_Cell")
 
@@ -84,6 +88,7 @@ def sheet(
     once: bool | Iterable[str] = False,
     pixel_art: bool = False,
     palette: PaletteLike = None,
+    teams: Teams | None = None,
     pack: bool = False,
     padding: int = 1,
     normals: bool = False,
@@ -109,6 +114,7 @@ def sheet(
         once: The clips that do not loop, or True for all. They end on their last pose.
         pixel_art: Few colours, clean lines of whole pixels, and motion snapped to pixels.
         palette: A count of colours, a list of them, or a .gpl, .hex or image file.
+        teams: Draws every row again for each name, with its `recolor`. They share one palette.
         pack: Trims the frames, merges equal ones, and packs them `padding` pixels apart.
         normals: Also draws a matching normal map: x right, y up, z towards the viewer.
         shadow_sheet: Draws the whole of the ground's shadow as a sheet of its own.
@@ -124,7 +130,8 @@ def sheet(
     timings = timings_of(scene, clip, frames, fps, once)
     turns = as_count(directions, "directions", 1, 360)
     headings = [as_number(yaw, "yaw") + 360 * index / turns for index in range(turns)]
-    rows = [Row(timing, heading) for timing in timings for heading in headings]
+    recolors = _as_teams(teams)
+    rows = [Row(timing, way, team) for team in recolors for timing in timings for way in headings]
     size = as_size((cell, cell) if np.ndim(cell) == 0 else cell)
     gap = as_count(padding, "padding", 0, 256) if pack else None
     total = _checked_count(rows, size, gap)
@@ -145,7 +152,9 @@ def sheet(
     scale = None if pixels_per_unit is None else as_positive(pixels_per_unit, "pixels_per_unit")
     fit = artist.fit(chosen, size, scale)
 
-    done, steps = count(1), total * (1 + bool(normals and not pixel_art) + bool(shadow))
+    looks = [_for_team(scene, chosen, each) for each in recolors.values()]
+    done = count(1)
+    steps = total * (1 + bool(normals and not pixel_art)) + total // len(looks) * bool(shadow)
 
     def reported(cells: Iterable[_Cell]) -> Iterator[_Cell]:
         for each in cells:
@@ -158,18 +167,22 @@ def sheet(
 
     marks = None
     if pixel_art:
-        drawn = map(np.stack, zip(*reported(artist.pixel_art(chosen, fit)), strict=True))
+        cells = (cell for each in looks for cell in artist.pixel_art(each, fit))
+        drawn = map(np.stack, zip(*reported(cells), strict=True))
         sprites, facing, is_ink, lightness = drawn
         marks, layers = Marks(is_ink, lightness), [sprites, facing][: 1 + bool(normals)]
     else:
         names = ("color", "normals")[: 1 + bool(normals)]
-        layers = [stacked(artist.cells(chosen, fit, each), fit) for each in names]
+        layers = [
+            stacked((cell for each in looks for cell in artist.cells(each, fit, name)), fit)
+            for name in names
+        ]
 
     under = apart = None
     if ground and shadow and shadow_sheet:
         wide = fit_whole_shadow(artist.extent, fit)
         _checked_count(rows, wide.cell, gap)
-        apart = stacked(artist.shadows(ground, shadow, wide), wide)
+        apart = np.concatenate([stacked(artist.shadows(ground, shadow, wide), wide)] * len(looks))
     elif ground and shadow:
         short, inside = fit_shadow_inside(artist.extent, fit, shadow)
         under = stacked(artist.shadows(ground, short, inside), inside)
@@ -196,6 +209,26 @@ def _look_for(scene: Scene, look: LookLike, pixel_art: bool) -> Look | None:
     if pixel_art:
         return changed(explicit(scene, None), lambda each: each.replace(outline=usual.outline))
     return None
+
+
+def _as_teams(teams: Teams | None) -> dict[str, Recolor]:
+    if not isinstance(teams or {}, Mapping):
+        raise InvalidArgumentError(
+            'teams maps names to recolourings, as in {"blue": {"red": "blue"}}.'
+        )
+    given = (teams or {"": None}).items()
+    return {
+        str(name): each if isinstance(each, Recolor) else Recolor(each or ())
+        for name, each in given
+    }
+
+
+def _for_team(scene: Scene, look: Look | None, team: Recolor) -> Look | None:
+    if not team.pairs:
+        return look
+    look = explicit(scene, look)
+    own = look.recolor
+    return look.replace(recolor=own.replace(pairs=own.pairs + team.pairs) if own else team)
 
 
 def _checked_count(rows: Sequence[Row], cell: tuple[int, int], padding: int | None) -> int:

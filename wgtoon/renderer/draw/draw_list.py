@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import wgpu
 
 from wgsl.compose.bindings import Placements, texture_switches
+from wgsl.params.repainting import recolor_count
 from wgtoon.renderer.draw.pipelines import Pipeline
 from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting
@@ -144,6 +145,7 @@ def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
     )
     # Where none of its values matter, every look shares one style and so one pipeline.
     matters = shades or item.style.structure.measures_occlusion or item.style.structure.opacity < 1
+    matters = matters or (needs_albedo and recolor_count(item.style.structure.model) > 0)
     return _Batch(
         item.style if matters else gpu.cached(plain_style),
         binding,

@@ -104,7 +104,7 @@ def gpu_scene_for(gpu: Gpu, scene: Scene, pose: Pose, look: Look | None, live: b
         return cache.latest[1]
     looks = [(None, look), *look.overrides.items()] if look else []
     structure = tuple((pattern, structure_of(each, live)) for pattern, each in looks)
-    key = (pose.layout, pose.mirrored_key, structure, live)
+    key = (pose.layout, pose.mirrored_key, structure, look and look.flatten, live)
     # The new one is built before the old are dropped, so that it takes over their meshes.
     built = cache.built.pop(key, None) or GpuScene(gpu, pose, look, live)
     cache.built = {k: each for k, each in cache.built.items() if each.layout is pose.layout}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from wgsl.models import MToon
@@ -10,6 +11,7 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.resources.bound_paints import BoundPaint
 from wgtoon.renderer.resources.materials import Style
 from wgtoon.renderer.resources.meshes import Slot, place
+from wgtoon.scene.flattening import flattened_paint
 from wgtoon.scene.hulls import could_be_hull, is_inside_out
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.paint import Paint
@@ -65,12 +67,15 @@ class Items:
         """With no look, each material's own is used if it has one, and else the default preset."""
         layout = pose.layout
         mirrored, names, default = pose.mirrored.tolist(), _NodeNames(layout), as_look(None)
+        recolored, flattened = cache(Look.recolored), cache(flattened_paint)
         slots = place(self._gpu, layout.placed)
         for row, ((node, mesh, node_look, casts), slot) in enumerate(
             zip(layout.placed, slots, strict=True)
         ):
+            node_look = recolored(node_look) if node_look and node_look.recolor else node_look
             for part, (first_face, face_count, paint) in enumerate(mesh.parts):
                 base = node_look or look or paint.look or default
+                paint = flattened(paint, base.flatten) if base.flatten else paint
                 overrides = base.overrides
                 matching = (
                     pattern

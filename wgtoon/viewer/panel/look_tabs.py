@@ -7,6 +7,7 @@ from imgui_bundle import imgui, imgui_ctx
 from wgsl.params.material import MODELS
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
+from wgsl.params.repainting import Recolor
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.parts import OVERRIDABLE, known_sections
 from wgtoon.scene.scene import Scene
@@ -14,6 +15,7 @@ from wgtoon.viewer import edits
 from wgtoon.viewer.outline_units import in_units, width_span
 from wgtoon.viewer.panel import theme, widgets
 from wgtoon.viewer.panel.parameters import parameter_rows
+from wgtoon.viewer.panel.recolor import pair_rows
 from wgtoon.viewer.state import ViewerState, preset_equal_to
 
 
@@ -86,6 +88,8 @@ def _rows(state: ViewerState, section: str, values: Parameters) -> None:
         changes = parameter_rows(
             values, {"material": origin.material, **origin.sections}.get(section), {}
         )
+    if isinstance(values, Recolor):
+        changes |= pair_rows(values, state.scene)
     if changes:
         with state.reporting():
             state.edit(section, values.replace(**changes))

@@ -147,7 +147,7 @@ void fragment() {
 #endif
 
 #ifdef UNLIT
-	ALBEDO = for_output(SEEN_ALBEDO);
+	ALBEDO = for_output(godot_repainted(SEEN_ALBEDO));
 #elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// A faint reflection starts SPECULAR_LIGHT above zero, which tells light() that this is the base pass.
 	ALBEDO = vec3(0.0);

@@ -74,6 +74,10 @@ fn godot_base_color() -> vec4f {
     return material.base_color;
 }
 
+fn godot_repainted(color: vec3f) -> vec3f {
+    return repainted(color);
+}
+
 fn godot_moved_uv(uv: Uv, seconds: f32) -> Uv {
     return moved_uv(uv, seconds);
 }
