@@ -42,11 +42,12 @@ def _table(name: str) -> str:
         ]
         return _markdown(("Preset", "Model", "Style"), rows)
     owner: type[Parameters] = getattr(wt, name)
+    inherited = wt.TwoBand.parameters if owner is wt.Anime else ("base_color",)
     defaults = owner().to_plain()
     rows = [
         (f"`{key}`", _default(each, defaults[key]), _meaning(each))
         for key, each in owner.parameters.items()
-        if key != "base_color"
+        if key not in inherited
     ]
     return _markdown(("Parameter", "Default", "Meaning"), rows)
 
@@ -72,7 +73,7 @@ def _markdown(heading: tuple[str, str, str], rows: list[tuple[str, str, str]]) -
 
 def draw_pictures(characters: Path | None) -> None:
     demo, line = wt.demo_scene(), wt.Outline(1.5, "#1c1226")
-    for name in wgsl.models.__all__:
+    for name in sorted({*wgsl.models.__all__} - {"Anime"}):
         material = getattr(wt, name)(**({"shade_multiplies_base": True} if name == "MToon" else {}))
         _save(
             wt.render(demo, wt.Look(material, line), size=(280, 340), background=_PAPER),
@@ -80,6 +81,7 @@ def draw_pictures(characters: Path | None) -> None:
         )
     if characters is None:
         return
+    _draw_avatar(wt.load(characters.parent / "avatars/suzuha-1.0.vrm"))
     knight = wt.load(characters / "Knight.glb")
     knight.hide("*Offhand", "2H_*", "Badge_*", "Rectangle_*", "Spike_*")
     fox, robot = wt.load(characters / "Fox.glb"), wt.load(characters / "RobotExpressive.glb")
@@ -92,6 +94,23 @@ def draw_pictures(characters: Path | None) -> None:
     demo.lights = [wt.Sun((0.1, 0.7, 0.7))]
     _save(wt.gallery(demo, size=(420, 420)), "gallery")
     _save(wt.sheet(fox, clip="Run", directions=4, yaw=45, background=_PAPER).image, "sheet")
+
+
+def _draw_avatar(avatar: wt.Scene) -> None:
+    avatar.set_pose("relaxed")
+
+    def portrait(frame: str, side: int, expression: str | None = None) -> Image:
+        camera, size = wt.Camera.fit(avatar, frame=frame), (side, side)
+        return wt.render(
+            avatar, "anime", camera, size=size, expression=expression, background=_PAPER
+        )
+
+    _save(portrait("bust", 840, "happy"), "key")
+    faces = []
+    for sun in ((-1, 0.6, -0.3), (-0.4, 0.8, 0.45), (1, 0.6, 0.45), (0.6, 0.6, -1)):
+        avatar.lights = [wt.Sun(sun)]
+        faces.append(portrait("face", 420))
+    _save(np.hstack(faces), "anime")
 
 
 def _save(image: Image, name: str) -> None:

@@ -27,6 +27,7 @@ from .scene.lights import Sun as Sun
 from .scene.mesh import Mesh as Mesh
 from .scene.node import Node as Node
 from .scene.scene import Scene as Scene
+from .shading import Anime as Anime
 from .shading import Bloom as Bloom
 from .shading import Color as Color
 from .shading import ColorLike as ColorLike

@@ -1,6 +1,6 @@
 """The public names that are defined in the `wgsl` package."""
 
-from wgsl.models import DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
+from wgsl.models import Anime, DualTone, Hatch, Layered, MToon, MultiTone, Ramp, Toon, TwoBand
 from wgsl.params.color import Color, ColorLike
 from wgsl.params.effects import Bloom, Effect, Ground, Lines
 from wgsl.params.material import Material

@@ -25,7 +25,7 @@ def switched_off(case):
     if kind == "layer":
         yield "layer", replace(case, layer="color")
     if kind in ("model", "preset"):
-        other = wt.Toon() if material == wt.TwoBand() else wt.TwoBand()
+        other = wt.Toon() if material in (wt.TwoBand(), wt.Anime()) else wt.TwoBand()
         yield "material", with_look(case, material=other)
     if case.name.endswith("textured"):
         yield "textures", replace(with_look(case, material=type(material)()), scene=still_life)
@@ -36,6 +36,9 @@ def switched_off(case):
         yield "bands", with_look(case, material=material.replace(falloff_bands=0))
     if kind == "backdrop":
         yield "backdrop", replace(case, background=None)
+    if kind == "face":
+        for name in ("face_smoothing", "hair_shadow", "eyes_through_hair"):
+            yield name, with_look(case, material=material.replace(**{name: 0}))
     if kind == "fade":
         yield "alpha", with_look(case, material=material.replace(base_color="white"))
 

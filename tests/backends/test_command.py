@@ -29,7 +29,7 @@ def test_a_look_is_checked_and_its_translations_kept(cli, monkeypatch, tmp_path)
     assert {
         ("draw", "look"),
         ("match the reference", "preset-sprite"),
-        ("no NaN", "two_band"),
+        ("no NaN", "anime"),
     } <= passed
     # No machine has all four back ends.
     assert any(each["name"] == "draw" and each["status"] == "not run" for each in report["checks"])

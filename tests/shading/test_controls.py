@@ -6,6 +6,7 @@ import pytest
 import wgsl.models
 import wgtoon as wt
 from support import probe, shapes
+from support.dolls import CHARACTER_CONTROLS
 from support.gltf import NEAREST, Gltf
 from support.pixels import centre, colors_in, to_levels
 from wgsl.params.color import UNPAINTED_COLOR
@@ -15,6 +16,12 @@ linear = wt.Color.linear
 CHECKS = np.random.default_rng(0).integers(0, 256, (4, 4, 4), np.uint8)
 # Settings under which every term is at work.
 BUSY = {
+    wt.Anime: {
+        "threshold_map": CHECKS,
+        "terminator_tint": "red",
+        "rim_color": "gold",
+        "deep_tint": "teal",
+    },
     wt.DualTone: {},
     wt.Hatch: {"ink_color": "navy"},
     wt.Layered: {
@@ -100,6 +107,8 @@ def test_every_control_changes_the_picture(name):
     exempt = {("threshold_channel", "none"), ("emission_mask", "alpha")}
     before = drawn(busy)
     for key, parameter in model.parameters.items():
+        if model is wt.Anime and key in CHARACTER_CONTROLS:
+            continue
         for value in another(parameter, getattr(busy, key)):
             if (key, str(value)) not in exempt:
                 assert drawn(busy.replace(**{key: value})) != before, (key, value)

@@ -62,6 +62,14 @@ MODELS = [
     (wt.Toon, random_toon, oracle.toon),
     (wt.TwoBand, random_two_band, oracle.two_band),
     (
+        wt.Anime,
+        lambda random: randomizer(
+            "rim", threshold=(-0.2, 0.5), softness=(0.005, 0.2), deep_threshold=(-0.8, -0.3),
+            terminator_width=(0.05, 0.5), rim_width=(0.2, 0.8),
+        )(random) | {f"{name}_tint": random.random(3) for name in ("shadow", "deep", "terminator")},
+        oracle.anime,
+    ),
+    (
         wt.DualTone,
         randomizer(
             diffuse_threshold=UNIT, diffuse_min=(0, 0.5), diffuse_max=(0.5, 1), shininess=(2, 80),

@@ -51,6 +51,38 @@ def two_band(p, normal, eye, position, lights):
     return p["base_color"] * (total + sum(lit * color for lit, color in others))
 
 
+def anime(p, normal, eye, position, lights):
+    """On something that is no character, with its accents at full strength."""
+    low, high = p["threshold"] - p["softness"], p["threshold"] + p["softness"]
+    (way, key), *others = lights
+    cosine, albedo = dot(normal, way), p["base_color"]
+    edge = np.clip(1 - (p["threshold"] - cosine) / p["terminator_width"], 0, 1)
+    tint = p["shadow_tint"] * (1 - edge) + p["terminator_tint"] * edge
+    deep = 1 - smoothstep(-p["softness"], p["softness"], cosine - p["deep_threshold"])
+    tint = tint * (1 - deep + deep * p["deep_tint"])
+    lit = smoothstep(low, high, cosine)
+    added = sum(smoothstep(low, high, dot(normal, each)) * color for each, color in others)
+    color = albedo * (key * (tint * (1 - lit) + lit) + added)
+
+    aside = way - eye * dot(way, eye)
+    reach = p["rim_width"] * np.clip(1.5 * dot(normal, aside) + np.maximum(-dot(way, eye), 0), 0, 1)
+    rim = (dot(normal, eye) < reach) * np.clip(20 * reach, 0, 1)
+    pale = (0.94 * np.sqrt(albedo) + 0.06) * p["rim_color"] * key
+    return color + rim * np.maximum(pale - color, 0)
+
+
+def face_light(place, bearing):
+    """What stands for N·L on a face, under a sun that is `bearing` degrees to the head's left."""
+    x, y, z = np.moveaxis(place, -1, 0)
+    below = np.minimum(y + 0.1, 0) ** 2
+    across = x / np.sqrt(np.maximum(1 - 0.75 * below, 0.1))
+    front = smoothstep(-0.1, 0.5, z + 0.3 * below)
+    angle = np.arctan2(across, z * (1 - front) + front * (1 - 0.6 * across**2))
+    cheek = smoothstep(0, 1, 1 - np.abs(y + 0.4) / 0.45)
+    turn = np.radians(bearing)
+    return np.cos(angle - turn) + abs(np.sin(turn)) * (0.1 * y + 0.12 * cheek)
+
+
 def stepped(stops, x):
     """A ramp of (position, colour) in which each colour holds until the next."""
     positions, colors = zip(*stops, strict=True)

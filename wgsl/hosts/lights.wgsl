@@ -48,19 +48,46 @@ fn towards_lamp(index: u32, position: vec3f) -> vec3f {
     return direction_of(lights.lamps[index].position - position);
 }
 
-/// `normals` are the smooth one and the facet's. `shape` is the mesh's typical facet length and
-/// radius of curvature. A surface that `fades` takes its own shadows whole, and fades with them.
-fn look_up_shadows(position: vec3f, normals: mat2x3f, shape: vec2f, fades: bool) {
-    visibilities[0] = visibility_of(0u, position, normals, shape, fades);
+/// A fragment that asks whether it is in shadow.
+struct Receiver {
+    position: vec3f,
+    /// The smooth one and the facet's.
+    normals: mat2x3f,
+    /// The mesh's typical facet length and radius of curvature.
+    shape: vec2f,
+    /// A surface that fades takes its own shadows whole, and fades with them.
+    fades: bool,
+    /// The centre and radius of a sphere in which nothing casts a shadow on it.
+    unshadowing: vec4f,
+}
+
+fn look_up_shadows(receiver: Receiver) {
+    visibilities[0] = visibility_of(0u, receiver);
     for (var index = 1u; index < LAMP_COUNT; index++) {
-        visibilities[index] = visibility_of(index, position, normals, shape, fades);
+        visibilities[index] = visibility_of(index, receiver);
     }
 }
 
-fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f, fades: bool) -> f32 {
+/// Where the way from a point to a lamp leaves a sphere, or nearly reaches the lamp.
+fn outside_sphere(index: u32, position: vec3f, sphere: vec4f) -> vec3f {
+    let to_light = towards_lamp(index, position);
+    let offset = sphere.xyz - position;
+    let along = dot(offset, to_light);
+    let gap = sphere.w * sphere.w - dot(offset, offset);
+    let exit = select(0.0, along + sqrt(max(along * along + gap, 0.0)), gap > 0.0);
+    let most = select(0.9 * distance(position, lights.lamps[index].position), exit, LAMP_KINDS[index] == SUN);
+    return position + to_light * min(exit, most);
+}
+
+fn visibility_of(index: u32, receiver: Receiver) -> f32 {
     if LAMP_CASTS[index] == 0u {
         return 1.0;
     }
+    var position = receiver.position;
+    if receiver.unshadowing.w > 0.0 {
+        position = outside_sphere(index, position, receiver.unshadowing);
+    }
+    let normals = receiver.normals;
     let to_light = towards_lamp(index, position);
     var layer = select(lights.lamps[index].first_view, 0u, index == 0u);
     var texel = lights.lamps[index].shadow_texels.x;
@@ -74,7 +101,7 @@ fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f, fa
         texel = select(texel, lights.lamps[index].shadow_texels.y, is_outside);
     }
     let to_eye = towards_eye(view_lens(), position);
-    let lifted = position + shadow_offset(normals, to_light, to_eye, texel) + to_light * shadow_lift(to_light * normals, shape.x, shape.y);
+    let lifted = position + shadow_offset(normals, to_light, to_eye, texel) + to_light * shadow_lift(to_light * normals, receiver.shape.x, receiver.shape.y);
 
     let clip = lights.shadow_views[layer] * vec4f(lifted, 1.0);
     let at = select(clip.xyz, clip.xyz / max(clip.w, 1e-30), LAMP_KINDS[index] != SUN);
@@ -82,7 +109,7 @@ fn visibility_of(index: u32, position: vec3f, normals: mat2x3f, shape: vec2f, fa
     var visibility = crisp(select(1.0, filtered_shadow(layer, at), seen));
     if HAS_FADED_CASTERS {
         let opacities = textureGather(0, caster_opacity, opacity_sampler, vec2f(0.5, -0.5) * at.xy + 0.5, layer);
-        let opacity = select(max(max(opacities.x, opacities.y), max(opacities.z, opacities.w)), 1.0, fades);
+        let opacity = select(max(max(opacities.x, opacities.y), max(opacities.z, opacities.w)), 1.0, receiver.fades);
         visibility *= mix(1.0, crisp(select(1.0, filtered_shadow(lights.first_faded_layer + layer, at), seen)), opacity);
     }
     return visibility;

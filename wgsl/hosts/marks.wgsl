@@ -25,6 +25,10 @@ fn marked_girth(mark: u32) -> f32 {
     return exp2(0.5 * f32((mark >> 17u) & 127u) - 32.0);
 }
 
+fn without_girth(mark: u32) -> u32 {
+    return mark & ~(127u << 17u);
+}
+
 fn marked_style(mark: u32) -> u32 {
     return mark >> 24u;
 }

@@ -28,6 +28,7 @@ struct Painted {
     minified: f32,
     /// The alpha of those levels, which is the share of the cut-out that is solid.
     solid_share: f32,
+    role: vec4f,
 }
 
 @vertex
@@ -64,7 +65,7 @@ fn painted_at(in: Varyings) -> Painted {
     let normal = direction_of(in.normal.xyz);
     let shape = vec2f(in.position.w, in.normal.w);
     let emission = select(vec3f(0.0), paint.emission, EMISSIVE);
-    var painted = Painted(in.clip.xy, in.position.xyz, normal, normal, in.tint, vec4f(1.0), vertex.color, emission, Uv(), shape, 0.0, 0.0);
+    var painted = Painted(in.clip.xy, in.position.xyz, normal, normal, in.tint, vec4f(1.0), vertex.color, emission, Uv(), shape, 0.0, 0.0, vertex.role);
     if !HAS_UVS {
         return painted;
     }
@@ -93,7 +94,7 @@ fn painted_at(in: Varyings) -> Painted {
     }
     if NORMAL_MAPPED {
         let texel = textureSample(normal_texture, normal_sampler, normal_map_uv(uv, second_uv).at);
-        painted.normal = mapped_normal(normal, vertex.tangent, texel.xyz, paint.normal_scale);
+        painted.normal = mapped_normal(normal, vertex.tangent, texel.xyz, paint.normal_scale * (1.0 - vertex.role.z * f32(SMOOTHS_HAIR)));
     }
     if EMISSION_MAPPED {
         let own = Uv(select(uv.at, second_uv.at, paint.emission_reads_second_uvs != 0.0), uv.dx, uv.dy);
@@ -130,6 +131,7 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
     surface.uv = painted.uv;
     surface.pixel = (painted.pixel + view.tile_corner) / view.scale;
     surface.image_height = view.image_size.y / view.scale;
+    surface.character = character_at(painted.position, painted.role, surface.albedo);
     if OCCLUDED {
         let at = (painted.pixel + view.tile_corner) / view.image_size * vec2f(textureDimensions(occlusion_map));
         let measured = textureLoad(occlusion_map, min(vec2u(at), textureDimensions(occlusion_map) - 1u), 0);
@@ -149,7 +151,9 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
 fn material_color(painted: Painted, surface: Surface, side: f32) -> vec3f {
     let across = direction_of(cross(direction_of(surface.position_dy), direction_of(surface.position_dx)));
     let facet = across * sign(dot(across, surface.to_eye));
-    look_up_shadows(painted.position, mat2x3f(painted.smooth_normal * side, facet), painted.shape, stored.style.opacity < 1.0);
+    let normals = mat2x3f(painted.smooth_normal * side, facet);
+    let sphere = unshadowing_sphere(surface.character);
+    look_up_shadows(Receiver(painted.position, normals, painted.shape, stored.style.opacity < 1.0, sphere));
     if UNLIT {
         return repainted(surface.albedo);
     }

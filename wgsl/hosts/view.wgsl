@@ -10,6 +10,8 @@
 /// For each shadow map, the opacity of the fading casters, whose depths are in layers of their own.
 @group(0) @binding(5) var caster_opacity: texture_2d_array<f32>;
 @group(0) @binding(6) var opacity_sampler: sampler;
+/// For each face, where its hair shades it. See hosts/character.wgsl.
+@group(0) @binding(7) var hair_map: texture_2d<f32>;
 
 fn view_lens() -> Lens {
     return Lens(view.clip_from_world, view.eye, view.viewport, view.pixel_size);

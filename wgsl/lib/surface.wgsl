@@ -37,6 +37,27 @@ struct Surface {
     thickness: f32,
     /// The scene's ambient light, with an alpha of 1 if it has any. Read it through `shade_light`.
     ambient: vec4f,
+    /// Filled only for `Anime` and its subclasses. A host that finds no characters leaves it zero.
+    character: Character,
+}
+
+/// What a surface is on a character. Each role is a share, from 0 to 1.
+struct Character {
+    /// True anywhere on a character that has a face.
+    is_present: bool,
+    /// With its eyes, brows and mouth. It fades out where a face runs on into a neck.
+    face: f32,
+    eye: f32,
+    hair: f32,
+    /// Of the face or the body.
+    skin: f32,
+    /// 1 where the hair or a hat keeps the key light off the face.
+    hair_shadow: f32,
+    /// On a face or hair: the position, with x to the head's left, y up and z ahead, in units that
+    /// make the head the unit sphere.
+    place: vec3f,
+    /// Turns a step in the world into a step of `place`.
+    place_from_world: mat3x3f,
 }
 
 /// A place in a texture, and how it moves from one pixel to the next.

@@ -32,7 +32,12 @@ fn coverage_of(painted: Painted) -> f32 {
 /// MToon tints its ink with the `shaded` colour, which then takes the albedo's place.
 fn marks_of(in: Varyings, painted: Painted, front: bool, flags: u32, shaded: vec3f) -> vec2u {
     let albedo = select(repainted(tint_of(painted).rgb * painted.texel.rgb), shaded, LIGHTS_INK);
-    let mark = interpolated(in).shell | flags | select(MARK_BACK, 0u, front);
+    var mark = interpolated(in).shell | flags | select(MARK_BACK, 0u, front);
+    // Strands that cut each other and painted lashes count as tiny parts, whose borders thin away.
+    let is_feature = CUT_OUT && painted.role.x - painted.role.w > 0.5;
+    if THINS_HEAD_INK && (painted.role.z > 0.5 || is_feature) {
+        mark = without_girth(mark);
+    }
     return vec2u(mark, pack_albedo(albedo, select(2.0, inside_cut_out(painted), CUT_OUT)));
 }
 

@@ -18,7 +18,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
 @fragment
 fn ground_shadow(in: Varyings) -> @location(0) vec4f {
-    let visibility = visibility_of(0u, in.position, mat2x3f(), vec2f(0.0), false);
+    let visibility = visibility_of(0u, Receiver(in.position, mat2x3f(), vec2f(0.0), false, vec4f(0.0)));
     let fade = 1.0 - smoothstep(0.6, 1.0, distance(in.position, view.ground.xyz) / view.ground.w);
     let alpha = stored.color.a * (1.0 - visibility) * in_cone(0u, towards_lamp(0u, in.position)) * fade;
     if alpha == 0.0 {

@@ -21,6 +21,7 @@ fn multipliers(painted: Painted, given: Surface, side: f32) -> Multipliers {
     for (var index = 0u; index < LAMP_COUNT; index++) {
         visibilities[index] = 1.0;
     }
+    surface.character.hair_shadow = 0.0;
     let shaded = select(min(shade(surface), flat_color), shadowed, UNLIT);
     return Multipliers(shaded / flat_color, (shadowed + 1e-6) / (shaded + 1e-6));
 }

@@ -12,6 +12,7 @@ from wgsl.compose.hooks import check_hooks
 from wgsl.compose.naga import NAGA_MAJOR, find_naga, install_command, run_naga
 from wgsl.compose.prune import pruned, without_comments
 from wgsl.compose.shader import Shader
+from wgsl.models import Anime, MToon
 from wgsl.params.outline import Outline
 from wgsl.params.textures import ImageFile
 from wgsl.support.errors import GpuError, InvalidValueError, MissingFileError, WgtoonWarning
@@ -107,6 +108,23 @@ def encoded(files: Files) -> dict[str, bytes]:
 def sections_except(look: Look, *supported: str) -> tuple[str, ...]:
     """A target names what it supports, so that a new kind of effect is reported as left out."""
     return tuple(name for name in look.sections if name not in supported)
+
+
+def character_shading(look: Look) -> dict[str, str]:
+    """For a target that finds no characters: how it draws what a look says of them."""
+    differing = {}
+    looks = (look, *look.overrides.values())
+    if any(isinstance(each.material, Anime) and each.material.role != "none" for each in looks):
+        differing["characters"] = (
+            "Faces and hair are not found, so they are shaded like any other surface. "
+            "Skin and eyes need an override with a `role`."
+        )
+    if any(
+        isinstance(each.material, MToon) and each.outline and each.outline.multiply
+        for each in looks
+    ):
+        differing["MToon's ink"] = "The surface's colour tints it before shading, and not after."
+    return differing
 
 
 def unread_outline_parameters(look: Look, shader: Shader) -> tuple[str, ...]:

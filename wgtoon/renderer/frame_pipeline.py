@@ -25,6 +25,7 @@ from wgtoon.renderer.passes.occlusion import OcclusionPass
 from wgtoon.renderer.passes.prepass import Prepass
 from wgtoon.renderer.passes.shadows import ShadowPass
 from wgtoon.renderer.passes.skinning import SkinningPass
+from wgtoon.renderer.passes.through_hair import ThroughHairPass, shows_through_hair
 from wgtoon.renderer.passes.transparency import OrderedPass, TranslucentMarksPass, TransparencyPass
 from wgtoon.renderer.projection import origin_for
 from wgtoon.renderer.resources import coverage
@@ -48,6 +49,7 @@ class Content(NamedTuple):
     ordered: bool
     unordered: bool
     translucent_edges: bool
+    through_hair: bool
 
 
 def _content_of(scene: GpuScene, antialias: bool) -> Content:
@@ -59,7 +61,8 @@ def _content_of(scene: GpuScene, antialias: bool) -> Content:
         any(is_traced(item, translucent, antialias) for item in scene.items)
         for translucent in (False, True)
     )
-    return Content(scene.reads_occlusion, cut_outs, edges, ordered, unordered, translucent_edges)
+    blended = (ordered, unordered, translucent_edges, shows_through_hair(scene))
+    return Content(scene.reads_occlusion, cut_outs, edges, *blended)
 
 
 class Plan(NamedTuple):
@@ -122,6 +125,7 @@ class FramePipeline:
             origin_for(snapshot.camera),
             live,
         )
+        gpu_scene.characters.update(recorder, snapshot.pose, snapshot.lights[0], frame.origin)
         scale = texels_per_pixel(gpu_scene, snapshot, tile) if self._scene_pass.antialias else 1
         passes, image = self._plan(gpu_scene, frame.look, scale)
         for each in passes:
@@ -198,6 +202,8 @@ class FramePipeline:
             last = CompositePass(target, buffers, trace, color, False)
             passes += [TranslucentMarksPass(target), trace, last]
             color = last.target
+        if content.through_hair and scene_pass.shades:
+            passes.append(ThroughHairPass(target, color))
 
         # The background need not be drawn, unless that would round it differently.
         plain = None if has_ground or has_more or 0 < background[3] < 1 else background

@@ -29,6 +29,8 @@ ATTRIBUTES = (
     Attribute("tangent", "tangents", "float32x4", varying="perspective"),
     # The SHELL_ fields. The vertex shader turns it into the texel's mark.
     Attribute("shell", "", "uint32", varying="flat"),
+    # The VERTEX_ROLES of scene/anatomy, in a buffer that goes with the character.
+    Attribute("role", "", "unorm8x4", varying="perspective"),
 )
 SHELL_FIELDS = {"NUMBER": 0xFFFF, "CARD": 1 << 16, "FACETED": 1 << 17, "GIRTH_SHIFT": 19}
 INSTANCE_FLAGS = {"HAS_HOLES": 1, "TEXTURED": 2}
@@ -95,8 +97,23 @@ STYLE = Struct(
     "Style",
     opacity=Member("f32", "The alpha of `base_color`."),
     occlusion_distance=Member("f32"),
-    unused=Member("vec2f", "The parameters that follow start on a multiple of 16 bytes."),
+    through_hair=Member("vec2f", "The opacity of eyes and of brows over the fringe."),
 )
+HEAD = Struct(
+    "Head",
+    x=Member("vec4f", "The rows of the matrix from the world to the head's unit sphere."),
+    y=Member("vec4f"),
+    z=Member("vec4f"),
+    center=Member("vec3f"),
+    reach=Member("f32", "The radius that holds its hair and headwear."),
+    skin_tone=Member("vec4f", "See `tone_of`."),
+    cell=Member("vec3f", "Its middle and its half width in the hair map's clip space."),
+    hair_reach=Member("f32", "The radius that holds its hair alone."),
+    to_light=Member("vec3f", "Towards the key light, in the head's axes."),
+    hair_shadow=Member("f32", "How far that falls. 0 if it has none."),
+)
+HEAD_STRIDE = 256
+"""Every adapter can bind a uniform at a multiple of this."""
 SKINNING_RUN = Struct(
     "Run",
     first_vertex=Member("u32"),

@@ -15,7 +15,7 @@ from wgtoon.looks.look import Look
 from wgtoon.renderer.draw.scene_pass import LAYERS
 from wgtoon.scene.lights import Ambient
 from wgtoon.scene.scene import Scene
-from wgtoon.validation.scenes import TILES, every_paint, lamplit, still_life
+from wgtoon.validation.scenes import TILES, every_paint, lamplit, portrait, still_life
 
 # Rasterisers differ along edges, whose share of a picture falls as it grows.
 SIZE = (1024, 768)
@@ -85,6 +85,11 @@ def _paint_cases() -> list[Case]:
 def _effect_cases() -> list[Case]:
     plain = Look(wgsl.models.TwoBand())
     banded = wgsl.models.TwoBand(falloff_bands=3)
+    anime = wgsl.models.Anime(
+        face_shift=-0.3, hair_shadow=0.15, eyes_through_hair=0.7, highlight_color="#ffffff80"
+    )
+    scrolling = wgsl.models.MToon(uv_scroll_x_speed=1)
+    inked = Outline(width=16, color="gray", multiply=1, width_map=TILES)
     glowing = wgsl.models.Ramp(emission_color="#ff8040", emission_strength=3)
     return [
         Case("lamps", lamplit, plain),
@@ -92,6 +97,8 @@ def _effect_cases() -> list[Case]:
         Case("lines", still_life, plain.replace(lines=Lines(width=8, silhouette=True))),
         Case("ground", still_life, plain.replace(ground=Ground(height=-0.6))),
         Case("fade", still_life, Look(wgsl.models.TwoBand(base_color="#ffffffa0"), Outline())),
+        Case("face", portrait, Look(anime)),
+        Case("scrolling", partial(still_life, True), Look(scrolling, inked), False),
         Case("bloom", still_life, Look(glowing, bloom=Bloom())),
         Case("recolor", still_life, plain.replace(recolor=Recolor({"#e08050": "teal"}, 3))),
         Case("backdrop", still_life, plain, background="navy..#ffc080"),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wgsl.models.layered import Layered
+from wgsl.models import Anime, Layered
 from wgsl.params.color import Color, ColorLike
 from wgsl.support.files import PathLike, as_path
 from wgtoon.core.arrays import Image
@@ -84,10 +84,12 @@ class Case:
         return replace(self.camera or Camera.fit(self.scene), padding=0)
 
 
-def draw_in_python(case: Case) -> Image:
+def draw_in_python(case: Case, finds_characters: bool = False) -> Image:
+    """`finds_characters` says whether the engine that it is compared with does."""
+    look = without_effects(as_look(case.look))
     return render(
         case.scene,
-        without_effects(as_look(case.look)),
+        look if finds_characters else without_characters(look),
         case.view,
         size=case.size,
         antialias=case.antialias,
@@ -105,6 +107,16 @@ def without_effects(look: Look) -> Look:
     overrides = {glob: without_effects(each) for glob, each in look.overrides.items()}
     effects = dict.fromkeys(SECTIONS.keys() - {"outline"})
     return look.replace(material=material, overrides=overrides, effects=(), **effects)
+
+
+def without_characters(look: Look) -> Look:
+    """As a host that leaves `Surface.character` empty draws it."""
+    material = look.material
+    if isinstance(material, Anime):
+        role = {"face": "skin", "skin": "skin", "eye": "eye"}.get(material.role, "none")
+        material = material.replace(role=role, file_shade_map=False)
+    overrides = {glob: without_characters(each) for glob, each in look.overrides.items()}
+    return look.replace(material=material, overrides=overrides)
 
 
 def _background(case: Case) -> Color:

@@ -92,6 +92,20 @@ def every_paint() -> Scene:
     return scene
 
 
+def portrait() -> Scene:
+    """A head of balls, known by their names. Locks of its fringe hang before the eyes."""
+    scene = _lit_scene()
+    parts = [("Face", "#ffe0c8", ball(0, (1.4, 1.45, 1.2), sides=32))]
+    for side in (-1, 1):
+        parts.append(("Eye", "#208060", ball((0.55 * side, 0, 1.05), (0.3, 0.35, 0.12), sides=24)))
+    for x in (-1.05, -0.55, 0.05, 0.6, 1.05):
+        lock = ball((x, 0.65, 1.3 - 0.45 * x * x), (0.3, 0.8, 0.15), sides=24)
+        parts.append(("Hair", "#9060c0", lock))
+    for name, color, shape in parts:
+        scene.add(_mesh(shape, Paint(name, Color(color).rgba)))
+    return scene
+
+
 def _lit_scene() -> Scene:
     return Scene([Sun((-0.5, 0.7, 0.55)), Sun((0.9, 0.1, 0.2), "#6080ff", 0.3, shadows=False)])
 

@@ -16,7 +16,15 @@ from wgsl.support.files import PathLike, as_path
 from wgsl.support.outputs import protecting
 from wgtoon.exporters.bevy.ink import ink
 from wgtoon.exporters.bevy.looks import Looks, named_looks
-from wgtoon.exporters.exporter import Export, Exporter, Files, Unsupported, export, sections_except
+from wgtoon.exporters.exporter import (
+    Export,
+    Exporter,
+    Files,
+    Unsupported,
+    character_shading,
+    export,
+    sections_except,
+)
 from wgtoon.looks.look import Look
 
 _DRAWN = ("outline", "lines", "bloom", "ground")
@@ -45,6 +53,8 @@ class BevyExporter(Exporter):
         is_occluded = any(each.measures_occlusion for each in looks)
         used = {"shadows", *["occlusion"] * is_occluded, *(x for y in looks for x in y.sections)}
         differing = {effect: how for effect, how in _DIFFERENCES.items() if effect in used}
+        for each in looks:
+            differing |= character_shading(each)
         effects = (name for each in looks for name in sections_except(each, *_DRAWN))
         thickness = ("measured thickness",) if is_occluded else ()
         return Unsupported(differing, (*dict.fromkeys(effects), *thickness))

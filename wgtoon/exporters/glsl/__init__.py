@@ -20,6 +20,7 @@ from wgtoon.exporters.exporter import (
     Exporter,
     Files,
     Unsupported,
+    character_shading,
     encoded,
     export,
     sections_except,
@@ -53,6 +54,7 @@ class GlslExporter(Exporter):
         differing = {"lights": f"Up to {MOST_SUNS} suns, which cast no shadows."}
         if "occlusion_distance" in look.material.parameters:
             differing["occlusion"] = "There is none, and thickness is one value for a whole mesh."
+        differing |= character_shading(Look(look.material))
         overrides = ("overrides",) if look.overrides else ()
         return Unsupported(differing, sections_except(look) + overrides)
 

@@ -12,6 +12,7 @@ from wgtoon.exporters.exporter import (
     Exporter,
     Files,
     Unsupported,
+    character_shading,
     export,
     sections_except,
     unread_outline_parameters,
@@ -36,7 +37,7 @@ class GodotExporter(Exporter):
         return Addon(look, self.node, self._translations).files
 
     def unsupported(self, look: Look) -> Unsupported:
-        differing = dict(_DIFFERENCES)
+        differing = _DIFFERENCES | character_shading(look)
         if any(map(_mixes_wraps, (*_materials(look), *look.outlines))):
             differing["textures"] = "Each repeats or is clamped both ways, and none is mirrored."
         left_out = sections_except(look, "outline")

@@ -10,6 +10,12 @@ import wgpu
 
 from wgsl.compose.bindings import Placements, texture_switches
 from wgsl.params.repainting import recolor_count
+from wgtoon.renderer.draw.characters import (
+    CharacterBinding,
+    file_shade_map,
+    head_resources,
+    pieces_of,
+)
 from wgtoon.renderer.draw.pipelines import Pipeline
 from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting
@@ -17,11 +23,15 @@ from wgtoon.renderer.draw.surfaces import SurfaceVariant, surface_pipeline
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.bindings import Group, bind
 from wgtoon.renderer.gpu.device import Gpu
-from wgtoon.renderer.resources.items import Item
-from wgtoon.renderer.resources.materials import PaintBinding, Style, paint_resources, plain_style
+from wgtoon.renderer.resources.items import HeadBinding, Item, Triangles
+from wgtoon.renderer.resources.materials import (
+    PaintBinding,
+    Style,
+    alpha_use,
+    paint_resources,
+    plain_style,
+)
 from wgtoon.renderer.resources.meshes import Page
-from wgtoon.renderer.resources.textures import AlphaUse
-from wgtoon.scene.paint import Paint
 
 
 class Draw(NamedTuple):
@@ -29,8 +39,8 @@ class Draw(NamedTuple):
     bind_group: wgpu.GPUBindGroup
     page: Page
     attributes: tuple[str, ...]
-    first_face: int
-    face_count: int
+    roles: wgpu.GPUBuffer | None
+    triangles: Triangles
     first_instance: int
     instance_count: int
 
@@ -49,8 +59,8 @@ class _Batch(NamedTuple):
     writes_depth: bool
     reads_shells: bool
     page: Page
-    first_face: int
-    face_count: int
+    triangles: Triangles
+    character: CharacterBinding
 
 
 class DrawList:
@@ -70,18 +80,21 @@ class DrawList:
         )
 
         @cache
-        def bound(group: Group, style: Style, paint: PaintBinding) -> wgpu.GPUBindGroup:
-            return bind(gpu, group, style.material.resources | paint_resources(gpu, paint))
+        def bound(
+            group: Group, style: Style, paint: PaintBinding, head: HeadBinding | None
+        ) -> wgpu.GPUBindGroup:
+            resources = style.material.resources | paint_resources(gpu, paint)
+            return bind(gpu, group, resources | head_resources(gpu, head))
 
         self.draws: list[Draw] = []
         first = 0
-        for batch, members in groupby(items, lambda item: _batch_of(gpu, item, scene_pass)):
+        for batches, members in groupby(items, lambda item: _batches_of(gpu, item, scene_pass)):
             count = len(list(members))
-            if batch:
+            for batch in batches:
                 variant = _variant(batch, scene_pass, lighting)
                 pipeline = gpu.recent(surface_pipeline, variant)
-                group = bound(pipeline.groups[1], batch.style, batch.paint)
-                geometry = (batch.page, variant.attributes, batch.first_face, batch.face_count)
+                group = bound(pipeline.groups[1], batch.style, batch.paint, batch.character.head)
+                geometry = (batch.page, variant.attributes, batch.character.roles, batch.triangles)
                 self.draws.append(Draw(pipeline, group, *geometry, first, count))
             first += count
 
@@ -111,44 +124,46 @@ class DrawList:
         """Sets only the state that changes from one draw to the next."""
         encoder.set_bind_group(0, view)
         encoder.set_vertex_buffer(0, self._instances)
-        pipeline = bind_group = vertices = None
+        pipeline = bind_group = vertices = indices = None
         for draw in draws:
             if draw.pipeline is not pipeline:
                 pipeline = draw.pipeline
                 encoder.set_pipeline(pipeline.handle)
             if draw.bind_group is not bind_group:
                 encoder.set_bind_group(1, bind_group := draw.bind_group)
-            if (draw.page, draw.attributes) != vertices:
-                vertices = draw.page, draw.attributes
-                encoder.set_index_buffer(draw.page.indices, "uint32")
+            if (draw.page, draw.attributes, draw.roles) != vertices:
+                vertices = draw.page, draw.attributes, draw.roles
                 for slot, name in enumerate(draw.attributes, start=1):
-                    encoder.set_vertex_buffer(slot, draw.page.buffer(name))
-            faces = (3 * draw.face_count, draw.instance_count, 3 * draw.first_face)
+                    buffer = draw.roles if name == "role" else draw.page.buffer(name)
+                    encoder.set_vertex_buffer(slot, buffer)
+            if draw.triangles.indices is not indices:
+                encoder.set_index_buffer(indices := draw.triangles.indices, "uint32")
+            _, first_face, face_count = draw.triangles
+            faces = (3 * face_count, draw.instance_count, 3 * first_face)
             encoder.draw_indexed(*faces, 0, draw.first_instance)
 
 
-def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
+def _batches_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> list[_Batch]:
     if (cutoff := scene_pass.cutoff(item)) is None:
-        return None
+        return []
     paint, shades = item.paint, scene_pass.shades
     needs_albedo = shades or formats.MARKS in scene_pass.formats
     binding = PaintBinding(
         texture=paint.texture if needs_albedo or paint.alpha_mode != "opaque" else None,
         normal_map=paint.normal_map if scene_pass.normal_maps else None,
         emission_map=paint.emission_map if shades and (item.bound or any(paint.emission)) else None,
-        alpha=_alpha_use(paint),
+        alpha=alpha_use(paint),
         cutoff=cutoff,
         normal_scale=paint.normal_scale,
         emission=paint.emission if shades else (0, 0, 0),
         emission_reads_second_uvs=paint.emission_reads_second_uvs,
+        shade_map=file_shade_map(item) if shades else None,
         uniforms=item.bound.uniforms if item.bound else None,
     )
     # Where none of its values matter, every look shares one style and so one pipeline.
     matters = shades or item.style.structure.measures_occlusion or item.style.structure.opacity < 1
     matters = matters or (needs_albedo and recolor_count(item.style.structure.model) > 0)
-    return _Batch(
-        item.style if matters else gpu.cached(plain_style),
-        binding,
+    shared = (
         paint.alpha_mode,
         paint.unlit and shades,
         paint.ignores_vertex_colors and "color" in item.slot.page.attributes,
@@ -158,21 +173,15 @@ def _batch_of(gpu: Gpu, item: Item, scene_pass: ScenePass) -> _Batch | None:
         scene_pass.writes_depth or (scene_pass.entry_point == "blended" and paint.writes_depth),
         scene_pass.reads_shells or (scene_pass.shader == "shadow" and item.slot.upload.has_cards),
         item.slot.page,
-        item.first_face,
-        item.face_count,
     )
-
-
-def _alpha_use(paint: Paint) -> AlphaUse | None:
-    if (
-        paint.alpha_mode == "opaque"
-        or not paint.texture
-        or paint.texture.picture.alpha_range[0] == 1
-    ):
-        return None
-    if paint.alpha_mode == "blend":
-        return AlphaUse()
-    return AlphaUse(paint.alpha_cutoff / max(paint.color[3], 1e-6)) if paint.alpha_cutoff else None
+    style = item.style if matters else gpu.cached(plain_style)
+    smoothed = (
+        binding._replace(normal_map=None) if style.structure.character.smooths_head else binding
+    )
+    return [
+        _Batch(style, smoothed if character.is_all_head else binding, *shared, triangles, character)
+        for triangles, character in pieces_of(item, scene_pass)
+    ]
 
 
 def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> SurfaceVariant:
@@ -191,9 +200,18 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         "LIGHTS_INK": scene_pass.lights_ink
         or (scene_pass.shades and bool(structure.outline and structure.outline.is_lit)),
         "OCCLUDED": structure.measures_occlusion and scene_pass.lit,
+        **batch.character.switches,
+        "SMOOTHS_HAIR": batch.character.on_hair and structure.character.smooths_hair,
+        "THINS_HEAD_INK": structure.character.role is not None,
+        **dict(texture_switches(batch.style.look.material)),
+        **({"HAS_SHADE_MAP": True} if paint.shade_map else {}),
     }
-    is_depth_only = not scene_pass.formats and batch.alpha_mode == "opaque"
-    wanted = {"tangent": paint.normal_map is not None, "shell": batch.reads_shells}
+    is_depth_only = scene_pass.entry_point == "cut_out" and batch.alpha_mode == "opaque"
+    wanted = {
+        "tangent": paint.normal_map is not None,
+        "shell": batch.reads_shells,
+        "role": batch.character.roles is not None,
+    }
     attributes = [name for name in batch.page.attributes if wanted.get(name, True)]
     return SurfaceVariant(
         structure.model,
@@ -202,7 +220,7 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         batch.mirrored,
         batch.writes_depth,
         tuple(name for name in attributes if not is_depth_only or name in ("position", "shell")),
-        (*switches.items(), *texture_switches(batch.style.look.material)),
+        tuple(switches.items()),
         structure.fixed,
         batch.placements,
         lighting,

@@ -34,6 +34,8 @@ class ScenePass(NamedTuple):
     antialias: bool = False
     encodes_srgb: bool = False
     """Whether its shaders encode sRGB, for a plain view of the texture. See hosts/srgb.wgsl."""
+    subset: str | None = None
+    """If it draws only some triangles of characters, their name in `CharacterPart.subsets`."""
 
     @property
     def view_formats(self) -> list[str]:

@@ -7,7 +7,15 @@ from wgsl.compose.bindings import Placements, placed_uv, wgsl_accessors
 from wgsl.compose.shader import Shader, Source, constants, library, packaged
 from wgsl.compose.uniforms import wgsl_struct
 from wgsl.params.parameters import Parameters
-from wgtoon.renderer.layouts import INSTANCE, LIGHTS, PAINT, SHELL_FIELDS, STYLE, VIEW
+from wgtoon.renderer.layouts import (
+    HEAD,
+    INSTANCE,
+    LIGHTS,
+    PAINT,
+    SHELL_FIELDS,
+    STYLE,
+    VIEW,
+)
 from wgtoon.scene.lights import Sun
 
 DEFAULT_SUN = Sun().direction
@@ -53,6 +61,10 @@ def view_sources() -> Sources:
 
 def paint_sources() -> Sources:
     return (*files("hosts", "paint"), PAINT.source, STYLE.source)
+
+
+def character_sources() -> Sources:
+    return (*files("hosts", "character"), HEAD.source)
 
 
 def placement_source(placements: Placements, *names: str) -> Source:

@@ -37,6 +37,7 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         *shaders.light_sources(variant.lighting),
         *shaders.paint_sources(),
         *shaders.mark_sources(),
+        *shaders.character_sources(),
         *shaders.files("hosts", "mesh"),
         *shaders.files("passes", scene_pass.shader),
         vertex_source(variant.attributes),

@@ -20,7 +20,7 @@ def _width(attribute: Attribute) -> int:
 def encoded(attribute: Attribute, values: NDArray[Any]) -> NDArray[Any]:
     if attribute.format.startswith("unorm16"):
         return np.asarray(np.rint(values.clip(0, 1) * 65535), np.uint16)
-    return values
+    return np.asarray(values, np.uint8) if attribute.format.startswith("unorm8") else values
 
 
 def buffer_layouts(names: Collection[str]) -> list[dict[str, object]]:

@@ -52,6 +52,7 @@ class _Key(NamedTuple):
     width_channel: int
     inner_edges: int
     width_uvs: WidthUvs | None
+    shells: wgpu.GPUBuffer | None
 
 
 class _Group(NamedTuple):
@@ -86,7 +87,7 @@ class Segments:
         self._candidates = gpu.buffer(size, "STORAGE|COPY_DST")
         finding, projecting, first = [], [], 0
         for number, (group, capacity) in enumerate(zip(groups, capacities, strict=True)):
-            page, width_map, width_channel, inner_edges, width_uvs = group.key
+            page, width_map, width_channel, inner_edges, width_uvs, shells = group.key
             uvs = page.buffer("uvs" if width_map else "position")
             if width_uvs:
                 uvs, kernel, inputs, workgroups = width_uvs.worked_out(gpu, uvs)
@@ -107,7 +108,7 @@ class Segments:
                 "positions": page.buffer("position"),
                 "spans": gpu.upload(group.spans.tobytes(), "STORAGE"),
                 "segments": self.buffer,
-                "shells": page.buffer("shell"),
+                "shells": shells or page.buffer("shell"),
                 "uvs": uvs,
                 "colors": page.buffer("color" if width_channel else "position"),
                 **sampled(gpu, "width_map", width_map, srgb=False),
@@ -163,6 +164,7 @@ def _key_of(item: Item, antialias: bool) -> _Key:
         outline.width_channel if outline and "color" in page.attributes else 0,
         EDGE_FLAGS["SEAM"] if antialias else creases,
         WidthUvs.of(item),
+        item.character.shells if item.character and item.style.structure.character.role else None,
     )
 
 

@@ -45,22 +45,23 @@ class RenderTarget:
         self.marks = Target("marks", view.size, formats.MARKS)
         self.needs = (POSE, *[LIGHTS] * scene_pass.lit, *([occlusion.name] if occlusion else []))
         """What a pass that shades must read."""
-        self._bound: dict[int, tuple[object, wgpu.GPUBindGroup]] = {}
+        self._bound: dict[object, tuple[object, wgpu.GPUBindGroup]] = {}
 
     def lit_view(self, frame: Frame) -> wgpu.GPUBindGroup:
         frame.through(self.view)
-        maps = self.lights.shadow_maps
-        if id(maps) not in self._bound:
+        maps, hair_map = self.lights.shadow_maps, self.lights.hair_map
+        if (key := (id(maps), hair_map)) not in self._bound:
             group = view_group(
                 self.targets.gpu,
                 view=self.view.buffer,
                 lights=self.lights.buffer,
                 occlusion_map=self._occlusion and self.targets[self._occlusion],
+                hair_map=hair_map,
                 **maps,
             )
             # A moving character uses two sets of maps in turn, so the last one is kept too.
-            self._bound = dict([*list(self._bound.items())[-1:], (id(maps), (maps, group))])
-        return self._bound[id(maps)][1]
+            self._bound = dict([*list(self._bound.items())[-1:], (key, (maps, group))])
+        return self._bound[key][1]
 
     def over(self, label: str, target: Target) -> Attachments:
         """For drawing over what `target` and the depth already hold."""

@@ -12,6 +12,7 @@ from wgtoon.renderer.gpu.recorder import Recorded
 from wgtoon.renderer.layouts import VIEW
 from wgtoon.renderer.passes.base import Frame, Pass
 from wgtoon.renderer.passes.focus import focus_of
+from wgtoon.renderer.passes.hair_shadows import draw_hair_map
 from wgtoon.renderer.passes.shadow_views import Casters, largest_side, shadow_views, texel_wanted
 from wgtoon.renderer.passes.skinning import POSE
 from wgtoon.renderer.resources import coverage
@@ -73,6 +74,7 @@ class ShadowPass(Pass):
         recorder, scene, pose = frame.recorder, frame.scene, frame.snapshot.pose
         plan = self._plan(frame)
         self.lights.update(recorder, frame.snapshot.lights, plan, frame.origin, frame.live)
+        self.lights.hair_map = draw_hair_map(frame)
         if not plan.side:
             return
         key = (pose.serial, scene.serial, plan, plan.has_faded and scene.opacities)

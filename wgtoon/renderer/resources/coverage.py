@@ -32,6 +32,11 @@ def casting_faded(item: Item) -> float | None:
     return _from_alpha(item, HALF) if item.casts_shadows and _fades(item) else None
 
 
+def through_hair(item: Item) -> float | None:
+    shows = item.style.structure.character.through_hair and not _fades(item)
+    return item.paint.alpha_cutoff if shows else None
+
+
 def fringe(item: Item) -> float | None:
     return (
         item.paint.alpha_cutoff

@@ -12,6 +12,7 @@ from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
+from wgtoon.renderer.resources.characters import Characters
 from wgtoon.renderer.resources.instances import Instances
 from wgtoon.renderer.resources.items import Items
 from wgtoon.renderer.resources.materials import Style, plain_style, structure_of
@@ -30,7 +31,8 @@ class GpuScene:
         self.gpu, self.serial = gpu, next(_serials)
         self.layout = pose.layout
         self._items = Items(gpu, pose, look, live)
-        self.items = self._items.all
+        self.characters = Characters(gpu, pose, self._items.all)
+        self.items = self.characters.items
         self._ink_styles, numbers = _numbered(self._items)
         self.ink_styles = gpu.buffer(
             len(gpu.cached(plain_style).ink_row()) * max(len(self._ink_styles), 1),

@@ -1,11 +1,14 @@
 """Pairs each visible part of a scene with the look that draws it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+import wgpu
 
 from wgsl.models import MToon
+from wgtoon.core.arrays import Integers
 from wgtoon.looks.look import Look, as_look, matches
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.resources.bound_paints import BoundPaint
@@ -16,6 +19,32 @@ from wgtoon.scene.hulls import could_be_hull, is_inside_out
 from wgtoon.scene.layout import Layout
 from wgtoon.scene.paint import Paint
 from wgtoon.scene.pose import Pose
+
+HeadBinding: TypeAlias = tuple[wgpu.GPUBuffer, int]
+"""A buffer, and where in it one `Head` lies."""
+
+
+class Triangles(NamedTuple):
+    indices: wgpu.GPUBuffer
+    first_face: int
+    face_count: int
+
+
+class CharacterPart(NamedTuple):
+    """What an item is of a character."""
+
+    head: HeadBinding
+    body: HeadBinding
+    """A head with the same skin, which like characters share."""
+    roles: wgpu.GPUBuffer | None
+    """The attribute, for the whole of the item's page."""
+    shells: wgpu.GPUBuffer | None
+    """The page's shells, in which lashes and irises have no girth, so that their ink thins away."""
+    subsets: Mapping[str, Triangles]
+    """Those of `MeshRoles`; and "head" and "body", if the item is best drawn in those two."""
+    on_face: bool = False
+    on_hair: bool = False
+    is_all_head: bool = False
 
 
 class Item(NamedTuple):
@@ -34,6 +63,19 @@ class Item(NamedTuple):
     own_look: Look | None
     """The look of its node or its file. None if it follows the look that the frame is given."""
     bound: BoundPaint | None = None
+    character: CharacterPart | None = None
+
+    def own_faces(self, among: Integers | None = None) -> Integers:
+        """Its triangles' vertices. `among` picks some by their numbers in the mesh."""
+        faces, first = self.slot.upload.geometry.faces, self.first_face - self.slot.first_face
+        if among is None:
+            return faces[first : first + self.face_count]
+        chosen: Integers = faces[among[(among >= first) & (among < first + self.face_count)]]
+        return chosen
+
+    @property
+    def is_own_mtoon(self) -> bool:
+        return bool(self.paint.look) and isinstance(self.style.look.material, MToon)
 
 
 class Items:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+import wgpu
 
 from wgsl.params.values import Vector
 from wgtoon.renderer.draw.shaders import DEFAULT_SUN, Lighting
@@ -52,6 +53,7 @@ class Lights:
         self.buffer = gpu.buffer(LIGHTS.size, "UNIFORM|COPY_DST")
         self.shadow_maps: dict[str, object] = {}
         """Their bindings. It is another object whenever they are other textures."""
+        self.hair_map: wgpu.GPUTexture | None = None
         self.lighting = Lighting()
         """What shaders that read the buffer must be compiled for."""
         self._data, self._written = LIGHTS.zeros(1), Recorded()

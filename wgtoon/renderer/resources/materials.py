@@ -7,7 +7,7 @@ import wgpu
 from wgsl.compose.bindings import bindings_of
 from wgsl.compose.specialise import Fixed, trivial_values
 from wgsl.compose.uniforms import pack
-from wgsl.models import MToon, TwoBand
+from wgsl.models import Anime, MToon, TwoBand
 from wgsl.params.material import Material
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
@@ -19,6 +19,7 @@ from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.recorder import Recorded, Recorder
 from wgtoon.renderer.layouts import PAINT, STYLE
 from wgtoon.renderer.resources.textures import AlphaUse, sampled
+from wgtoon.scene.paint import Paint
 from wgtoon.scene.rigs.expressions import PaintValues
 
 HALF, NEARLY_OPAQUE = 0.5, 0.998
@@ -68,6 +69,17 @@ class InkStructure(NamedTuple):
     width_map_moves: bool
 
 
+class CharacterStructure(NamedTuple):
+    role: str | None = None
+    """None if the model has no use for roles."""
+    hair_shadow: bool = False
+    through_hair: bool = False
+    smooths_hair: bool = False
+    smooths_head: bool = False
+    """Whether neither the face nor the hair has any use for a normal map."""
+    file_shade_map: bool = False
+
+
 class Structure(NamedTuple):
     """The part of a material and its outline that pipelines, bind groups and draws depend on."""
 
@@ -78,6 +90,7 @@ class Structure(NamedTuple):
     """Rounded down to one of the few at which a surface is drawn differently."""
     measures_occlusion: bool
     outline: InkStructure | None
+    character: CharacterStructure
 
 
 def structure_of(look: Look, live: bool) -> Structure:
@@ -101,6 +114,28 @@ def structure_of(look: Look, live: bool) -> Structure:
         max(each for each in (0, HALF, 1) if each <= material.base_rgba[3]),
         bool(getattr(material, "occlusion_distance", 0)),
         inked,
+        _character_structure(material, live),
+    )
+
+
+def _character_structure(material: Material, live: bool) -> CharacterStructure:
+    if not isinstance(material, Anime):
+        return CharacterStructure()
+    return CharacterStructure(
+        material.role,
+        live or bool(material.hair_shadow),
+        live or any(_through_hair(material)),
+        bool(material.hair_smoothing),
+        bool(material.hair_smoothing) and material.face_smoothing == 1,
+        material.file_shade_map and material.shade_map is None,
+    )
+
+
+def _through_hair(material: Material) -> tuple[float, float]:
+    return (
+        (material.eyes_through_hair, material.brows_through_hair)
+        if isinstance(material, Anime)
+        else (0, 0)
     )
 
 
@@ -137,8 +172,22 @@ class PaintBinding(NamedTuple):
     normal_scale: float = 1.0
     emission: Vector = (0, 0, 0)
     emission_reads_second_uvs: float = 0.0
+    shade_map: Texture | None = None
+    """The file's own, for a material that takes it in place of one that it was not given."""
     uniforms: "PaintUniforms | None" = None
     """Set if an expression can change the material."""
+
+
+def alpha_use(paint: Paint) -> AlphaUse | None:
+    if (
+        paint.alpha_mode == "opaque"
+        or not paint.texture
+        or paint.texture.picture.alpha_range[0] == 1
+    ):
+        return None
+    if paint.alpha_mode == "blend":
+        return AlphaUse()
+    return AlphaUse(paint.alpha_cutoff / max(paint.color[3], 1e-6)) if paint.alpha_cutoff else None
 
 
 class PaintUniforms:
@@ -176,12 +225,17 @@ def paint_resources(gpu: Gpu, paint: PaintBinding) -> dict[str, object]:
         **sampled(gpu, "base", paint.texture, srgb=True, alpha=paint.alpha),
         **sampled(gpu, "normal", paint.normal_map, srgb=False),
         **sampled(gpu, "emission", paint.emission_map, srgb=True),
+        **(sampled(gpu, "shade_map", paint.shade_map, srgb=True) if paint.shade_map else {}),
     }
 
 
 def _header(material: Material) -> bytes:
     distance = getattr(material, "occlusion_distance", 0.0)
-    return STYLE.pack(opacity=material.base_rgba[3], occlusion_distance=distance, unused=(0, 0))
+    return STYLE.pack(
+        opacity=material.base_rgba[3],
+        occlusion_distance=distance,
+        through_hair=_through_hair(material),
+    )
 
 
 def _uniform_bytes(header: bytes, values: Parameters) -> bytes:

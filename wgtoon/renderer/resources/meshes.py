@@ -104,7 +104,7 @@ class Page:
         if name not in self._buffers:
             [attribute] = (each for each in ATTRIBUTES if each.name == name)
             arrays = [
-                getattr(each.geometry, attribute.array) if attribute.array else _shell_words(each)
+                getattr(each.geometry, attribute.array) if attribute.array else shell_words(each)
                 for each in self.uploads
             ]
             joined = arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
@@ -132,7 +132,7 @@ class Page:
         return np.concatenate([table + np.uint32(first) for table, first in pairs])
 
 
-def _shell_words(upload: Upload) -> Integers:
+def shell_words(upload: Upload) -> Integers:
     shells = upload.edges.shells
     girths = np.rint(64 * (np.log2(np.maximum(shells.girths, 2.0**-64)) + 64)).clip(0, 2**13 - 1)
     words = (

@@ -87,6 +87,7 @@ def _blanks(gpu: Gpu) -> dict[str, object]:
         "caster_opacity": gpu.texture((1, 1), formats.OPACITY, "TEXTURE_BINDING", 2).create_view(
             dimension="2d-array"
         ),
-        "opacity_sampler": gpu.device.create_sampler(),
+        "opacity_sampler": gpu.device.create_sampler(mag_filter="linear", min_filter="linear"),
+        "hair_map": gpu.texture((1, 1), formats.OPACITY, "TEXTURE_BINDING"),
         "occlusion_map": gpu.texture((1, 1), formats.LIGHT, "TEXTURE_BINDING"),
     }

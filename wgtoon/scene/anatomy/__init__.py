@@ -1,0 +1,1 @@
+"""Finds a character's face, eyes, brows, hair and skin."""
