@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -15,13 +16,17 @@ from PIL import Image
 import wgtoon as wt
 from bevy_export.versions import DEFAULT_VERSION
 from support import rigs
-from support.sheets import frames_of, pivot_of, tags_of
+from support.pixels import assert_alike
+from support.sheets import frames_of, pivot_of, read, tags_of, walkthrough
 from wgsl.support.cache import cache_folder
 from wgtoon.validation.bevy_app import BevyApp
+from wgtoon.validation.bevy_parity import draw_in_bevy, parity_program
 from wgtoon.validation.godot_app import require_godot, run_script
+from wgtoon.validation.parity import Actor, Case, draw_in_python
 
 PROGRAMS = Path(__file__).with_name("engines")
 ODD_NAME = 'Hit "顔" \\ __CLIPS__ {x}'
+TEAM = wt.Look(wt.TwoBand(), wt.Outline(2), recolor={"red": "teal", "blue": "gold"})
 STEP, PIVOT = 80, (30, 50)
 heavy = pytest.mark.skipif(
     not os.environ.get("WGTOON_ALL_ROUTES"), reason="needs scripts/test --all"
@@ -78,36 +83,94 @@ def assert_same(seen, expected):
     assert np.abs(np.asarray(seen, int)[..., :3] - expected[..., :3]).max() <= 1
 
 
+def play_in_godot(project):
+    """The project holds a sheet and `job.json`. Gives the picture, and what each clip played."""
+    godot = require_godot()
+    shutil.copy(PROGRAMS / "play.gd", project)
+    (project / "project.godot").touch()
+    homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), project / ".home")
+    command = (godot.path, "--headless", "--path", project, "--import")
+    subprocess.run(command, env=os.environ | homes, check=True, capture_output=True, timeout=300)
+    run_script(godot, project, "res://play.gd", "gl_compatibility")
+    return Image.open(project / "seen.png"), json.loads(
+        (project / "played.json").read_text("utf-8")
+    )
+
+
 @heavy
 def test_godot_plays_it_from_any_folder(made, tmp_path):
-    (folder, expected), godot = made, require_godot()
+    folder, expected = made
     shutil.copytree(folder, tmp_path / "art", ignore=shutil.ignore_patterns("*.glb"))
     shutil.copy(folder / "job.json", tmp_path)
-    shutil.copy(PROGRAMS / "play.gd", tmp_path)
-    (tmp_path / "project.godot").touch()
-    homes = dict.fromkeys(
-        ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), tmp_path / ".home"
-    )
-    command = (godot.path, "--headless", "--path", tmp_path, "--import")
-    subprocess.run(command, env=os.environ | homes, check=True, capture_output=True, timeout=300)
-    run_script(godot, tmp_path, "res://play.gd", "gl_compatibility")
-    assert_same(Image.open(tmp_path / "seen.png"), expected)
-    assert_played(json.loads((tmp_path / "played.json").read_text("utf-8")))
+    seen, played = play_in_godot(tmp_path)
+    assert_same(seen, expected)
+    assert_played(played)
 
 
-def test_bevy_plays_it(made):
-    folder, expected = made
-    module = (folder / "hero.rs").read_text("utf-8")
+@heavy
+def test_the_manual_takes_mage_to_two_teams_in_godot(cli, corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(corpus / "characters/Mage.glb", tmp_path)
+    commands = walkthrough("bash").replace("\\\n", "").splitlines()
+    printed = [cli(*shlex.split(each)[1:]).out for each in commands]
+    assert "#46426d" in printed[0]
+    image, data = read(tmp_path / "game/mage.png")
+    assert len(Image.open("game/mage.png").getcolors()) == 16 + 1
+    used = {tuple(each["frame"].values()) for each in data["frames"]}
+    assert sum(w * h for _, _, w, h in used) > 0.75 * image[..., 0].size
+
+    clips = [
+        (team, clip)
+        for clip in ("Idle", "Running_A", "Spellcast_Shoot")
+        for team in ("red", "blue")
+    ]
+    names = [f"{team}_{clip}_SE" for team, clip in clips]
+    shown = [
+        {"name": name, "frame": at, "x": 30 + 56 * at, "y": 54 + 58 * row}
+        for row, name in enumerate(names)
+        for at in range(8)
+    ]
+    job = {
+        "scene": "res://mage.tscn",
+        "size": (460, 350),
+        "shown": shown,
+        "names": names,
+        "seconds": 1.3,
+    }
+    Path("game/job.json").write_text(json.dumps(job))
+    seen, played = play_in_godot(tmp_path / "game")
+    assert played["blue_Running_A_SE"]["frames"][:9] == [*range(8), 0]
+    assert played["red_Spellcast_Shoot_SE"]["frames"] == list(range(10))
+    red, _, blue = np.moveaxis(np.asarray(seen, int)[:116, :, :3].reshape(2, -1, 3), 2, 0)
+    reds, blues = (red > blue + 90).sum(axis=1), (blue > red + 90).sum(axis=1)
+    assert min(reds[0] - reds[1], blues[1] - blues[0]) > 2000
+
+
+@pytest.fixture(scope="module")
+def bevy_app(made):
+    """Bevy has the features of the other tests' build, and only adds its two crates for sprites."""
+    module = (made[0] / "hero.rs").read_text("utf-8")
     program = (PROGRAMS / "play.rs").read_text() + f"mod hero {{\n{module}}}\n"
     version = os.environ.get("WGTOON_TEST_BEVY", DEFAULT_VERSION)
-    # With a look's crate, Bevy has the features of the other tests' build, and only adds sprites.
-    app = BevyApp([wt.Look(wt.Toon())], {"play": program}, version)
+    app = BevyApp([TEAM.recolored()], parity_program(version) | {"play": program}, version)
     manifest = app.folder / "Cargo.toml"
     manifest.write_text(manifest.read_text().replace('"png",', '"png", "bevy_sprite_render",', 1))
     app.build(environment={"RUSTC_WORKSPACE_WRAPPER": "clippy-driver", "CLIPPY_ARGS": "-Dwarnings"})
-    played = json.loads(app.run("play", folder))
+    return app
+
+
+def test_bevy_plays_it(made, bevy_app):
+    folder, expected = made
+    played = json.loads(bevy_app.run("play", folder))
     assert_same(np.fromfile(folder / "seen.rgba", np.uint8).reshape(expected.shape), expected)
     assert_played(played)
+
+
+def test_bevy_draws_a_teams_colours(made, bevy_app):
+    case = Case([Actor(made[0] / "model.glb")], TEAM, size=(96, 96))
+    [image] = draw_in_bevy(bevy_app, [case])
+    assert_alike(image, draw_in_python(case), levels=2, share=0.995)
+    assert np.abs(image[60, 46, :3] - np.int16([0, 128, 128])).max() <= 1
 
 
 @heavy

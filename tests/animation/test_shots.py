@@ -1,5 +1,7 @@
 """Cameras, lights and backgrounds from the command line; and holding poses."""
 
+import json
+import shutil
 from itertools import pairwise
 
 import av
@@ -11,6 +13,7 @@ import wgtoon as wt
 from support import rigs, shapes
 from support.gltf import Gltf
 from support.pixels import assert_alike, to_levels, to_linear
+from support.sheets import walkthrough
 
 PLAIN = ("--look", "toon", "--set", "outline=false", "--size", "80x60")
 
@@ -176,3 +179,20 @@ def test_prores_4444_keeps_colours_and_alpha(tmp_path):
     assert len(frames) == 3
     assert np.abs(frames[2][..., 3].astype(int) - image[..., 3]).max() <= 1
     assert np.abs(frames[2][:, :32].astype(int) - image[:, :32]).max() <= 2
+
+
+def test_the_manual_takes_the_dungeon_kit_to_a_shot(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(corpus / "scenes/dungeon", "dungeon")
+    for name in ("Knight.glb", "Mage.glb"):
+        shutil.copy(corpus / "characters" / name, name)
+    exec(walkthrough("py").replace("(1280, 720)", "(96, 54)").replace("fps=24", "fps=4"), {})
+    with av.open("shot.mov") as container:
+        assert container.duration == 3_000_000
+        frames = [each.to_ndarray(format="rgba") for each in container.decode(video=0)]
+    assert all((first != second).any() for first, second in pairwise(frames))
+    assert min(each[..., 3].min() for each in frames) == 255
+    names = json.loads((tmp_path / "shot.layers/mattes.json").read_text())
+    colors = Image.open("shot.layers/mattes_0011.png").getcolors(2**24)
+    seen = {names.get(f"#{bytes(color[:3]).hex()}") for _, color in colors}
+    assert {"Knight_Helmet", "Mage_Hat"} <= seen

@@ -1,11 +1,20 @@
 """Reads a sprite sheet back from its image and its JSON, as an engine would."""
 
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import wgtoon as wt
+
+
+def walkthrough(language):
+    """The one block of the manual in this language. It needs public models."""
+    page = (Path(__file__).parents[2] / "docs/animation.md").read_text("utf-8")
+    [code] = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+    return code
 
 
 def painted(shape, color):

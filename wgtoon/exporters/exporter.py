@@ -81,6 +81,7 @@ def export(
     force: bool = False,
 ) -> Export:
     """After any error the folder is as it was."""
+    is_ink_stale = look.recolor and any(each.surface_mix or each.multiply for each in look.outlines)
     look = look.recolored()
     images = exporter.images(look)
     _check_images(images, root)
@@ -92,7 +93,10 @@ def export(
     write_folder(folder, encoded(files), force, look.inputs)
     paths = tuple(folder / name for name in files)
     embedded = tuple(dict.fromkeys(image.path for image in images))
-    return Export(folder, paths, embedded, checked_by, *exporter.unsupported(look))
+    differing, left_out = exporter.unsupported(look)
+    if is_ink_stale and "outline" not in left_out:
+        differing = {**differing, "recolor": "Ink takes its hue from the original colours."}
+    return Export(folder, paths, embedded, checked_by, differing, left_out)
 
 
 def encoded(files: Files) -> dict[str, bytes]:
