@@ -159,3 +159,11 @@ def test_exr_says_which_extra_it_needs(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "OpenEXR", None)
     with pytest.raises(wt.WgtoonError, match=r"wgtoon\[exr\]"):
         wt.animate(rigs.bar().load(tmp_path), tmp_path / "a.exr", **FILM)
+
+
+def test_a_channel_that_recolouring_empties_does_not_tint_the_shade():
+    scene = wt.Scene([wt.Sun((0, 0, 1))])
+    scene.add(painted(shapes.quad(), "#d02020"))
+    look = TINT.replace(recolor={"#d02020": "teal"})
+    layers = wt.render_layers(scene, look, shapes.front_camera(), size=(9, 9), layers="all")
+    assert layers.shade[4, 4].tolist() == layers.shadow[4, 4].tolist() == [255] * 4

@@ -23,5 +23,13 @@ fn multipliers(painted: Painted, given: Surface, side: f32) -> Multipliers {
     }
     surface.character.hair_shadow = 0.0;
     let shaded = select(min(shade(surface), flat_color), shadowed, UNLIT);
-    return Multipliers(shaded / flat_color, (shadowed + 1e-6) / (shaded + 1e-6));
+    let is_black = repainted(given.albedo) < vec3f(DARKEST_ALBEDO);
+    return Multipliers(share_of(shaded, flat_color, is_black), share_of(shadowed, shaded, is_black));
+}
+
+/// A shade map or a recolouring can leave a channel black even so. It then follows the others.
+fn share_of(part: vec3f, whole: vec3f, is_black: vec3<bool>) -> vec3f {
+    let is_known = select(vec3f(1.0), step(vec3f(0.1 * DARKEST_ALBEDO), part), is_black);
+    let overall = (dot(part, is_known) + 1e-6) / (dot(whole, is_known) + 1e-6);
+    return mix(vec3f(overall), (part + 1e-6) / (whole + 1e-6), is_known);
 }
