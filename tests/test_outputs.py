@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -233,3 +234,11 @@ def test_losing_the_terminal_cleans_up_unless_under_nohup(ignores_hang_up):
         process.send_signal(signal.SIGHUP)
     left = [each.name for each in Path("film").iterdir()]
     assert (process.returncode, left) == ((0, ["a.webp"]) if ignores_hang_up else (130, []))
+
+
+def test_an_image_that_a_setting_drops_from_the_look_is_still_kept(cli_error, tmp_path):
+    wt.save(np.full((1, 4, 4), 200, np.uint8), ramp := tmp_path / "ramp.png")
+    (look := tmp_path / "look.toml").write_text('[material]\nmodel = "ramp"\ntones = "ramp.png"\n')
+    assert "ramp.png" in cli_error(
+        "render", "--look", look, "--set", "material.model=toon", "-o", ramp
+    )

@@ -119,7 +119,7 @@ def test_low_poly_foliage_gets_no_wireframe():
     jitter = np.sin(np.round(ball["positions"], 6) @ [[7, 3, 5], [2, 9, 4], [6, 1, 8]])
     scene = wt.Scene()
     scene.add(wt.Mesh(ball["positions"] + 0.15 * jitter, ball["faces"], crease_angle=0))
-    assert ink(scene, thinning=0)[120:280, 120:280].sum() > 100
+    assert ink(scene, facet_angle=0)[120:280, 120:280].sum() > 100
     assert not ink(scene)[120:280, 120:280].any()
 
 
@@ -138,8 +138,10 @@ def test_a_silhouette_is_heavier_than_a_crease():
 
 def test_a_contour_tapers_as_its_fold_closes():
     # A flap that touches the wall at its left end, and stands well clear at its right.
-    flap = shapes.quad(), shapes.translation(z=0.196) @ shapes.rotation(-11.3, "y")
-    widths = ink(stage(WALL, flap), contact_width=0)[90:106, 105:295].sum(axis=0)
+    # It is a thin block, since a card that lies close on something gets no line.
+    placed = shapes.translation(z=0.196) @ shapes.rotation(-11.3, "y")
+    flap = shapes.cube(), placed @ shapes.scaling(1, 1, 1e-3)
+    widths = ink(stage(WALL, flap), contact_width=0, crease_width=0)[90:106, 105:295].sum(axis=0)
     assert (np.diff(widths[::20]) > -0.1).all()
     assert widths[0] < 0.3 < widths[40] < 0.7 * widths[-1]
 
@@ -188,3 +190,35 @@ def test_lines_do_not_pop_as_a_character_moves(corpus):
     assert popped.sum(axis=(1, 2)).max() < 0.004 * (frames[0] > 0.4).sum()
     totals = frames.sum(axis=(1, 2))
     assert np.abs(np.diff(totals)).max() < 0.005 * totals.mean()
+
+
+@pytest.mark.parametrize("antialias", [False, True])
+@pytest.mark.parametrize("glass_is_lined", [False, True])
+def test_glass_behind_a_model_leaves_its_outline_alone(antialias, glass_is_lined):
+    scene = stage((shapes.sphere(), np.eye(4)))
+    glass = wt.Mesh(**shapes.quad(5, -2), colors="#ffffffe0")
+    scene.add(glass, look=None if glass_is_lined else wt.TwoBand())
+    look = wt.Look(wt.TwoBand(), wt.Outline(6, "red"))
+    image = wt.render(scene, look, CAMERA, size=(400, 400), antialias=antialias)
+    outside = 100 * (np.hypot(*pixel_centres((400, 400), 4)) - 1)
+    assert (image[(outside > 1) & (outside < 5)] == (255, 0, 0, 255)).all()
+
+
+@pytest.mark.parametrize("yaw", [3, 40, 77])
+def test_a_bubbles_silhouette_has_no_gaps(yaw):
+    scene = wt.Scene()
+    scene.add(wt.Mesh(**shapes.sphere(1, 24), colors="#ffffff50"), shapes.rotation(yaw, "y"))
+    outside = 100 * (np.hypot(*pixel_centres((400, 400), 4)) - 1)
+    assert ink(scene)[(outside > 0.7) & (outside < 2.5)].min() > 0.8
+
+
+def test_a_line_keeps_its_weight_where_it_leaves_the_picture():
+    lines = ink(stage((shapes.cube(), shapes.scaling(30, 1, 1))))
+    assert lines[:200].sum(axis=0) == pytest.approx(4, abs=0.2)
+
+
+def test_a_thin_line_of_hard_pixels_is_unbroken():
+    scene = stage((shapes.cube(), shapes.rotation(12, "z") @ shapes.rotation(45, "y")))
+    look = wt.Look(wt.TwoBand(), wt.Outline(1.4, crease_width=0.5))
+    lines = wt.render_layers(scene, look, CAMERA, size=(200, 200), antialias=False).lines
+    assert lines[65:135, 85:115, 3].any(axis=1).all()

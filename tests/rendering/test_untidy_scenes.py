@@ -138,6 +138,14 @@ def test_a_warm_key_can_have_a_cool_shade(model):
     assert sides()[0] > shade + 10
 
 
+@pytest.mark.parametrize("look", ["anime", "poster", "technical", wt.TwoBand(), wt.MToon()])
+def test_under_a_dim_sun_the_lit_side_is_no_darker_than_the_shade(look):
+    scene = shapes.scene_of(shapes.sphere())
+    scene.lights = [wt.Sun((1, 0, 0), intensity=0.05), wt.Ambient()]
+    row = wt.render(scene, look, shapes.front_camera(), size=(100, 100))[50, :, :3].sum(axis=1)
+    assert row[75] >= row[25] > 100
+
+
 def test_ambient_light_takes_the_keys_place_in_the_shade():
     scene = shapes.scene_of(shapes.quad())
     scene.lights = [wt.Sun((0, 0, -1), "red"), wt.Ambient(wt.Color.linear(0.2, 0.4, 0.8), 0.5)]

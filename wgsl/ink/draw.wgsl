@@ -17,7 +17,9 @@ fn thinned_at(stroke: Stroke, point: vec2f, width: f32) -> f32 {
     // In a sprite, the coarse grid would let a moving arm change the line on a still leg.
     let coarse = smoothstep(128.0, 256.0, view.image_size.y / view.scale);
     let crowding = max(vec2f(crowding_at(point, 0u), coarse * crowding_at(point, 1u)) - own, vec2f(0.0));
-    return mix(width, thinned(width, crowding, stroke.silhouette, view.scale), stroke.thinning);
+    let kept = mix(width, thinned(width, crowding, stroke.silhouette, view.scale), stroke.thinning);
+    // With hard pixels, a line that is under one pixel wide would break into dots.
+    return select(max(kept, 1.0) * f32(kept > 0.4), kept, ANTIALIAS);
 }
 
 @compute @workgroup_size(64)
@@ -42,7 +44,8 @@ fn lies_over(stroke: Stroke, mark: u32, gap: f32, reach: f32) -> bool {
 /// A host that keeps the ink's depth or motion replaces this. `inked` is a point on what it outlines.
 fn note_ink(texel: vec2i, drawn: Ink, depth: f32, inked: vec2f) {}
 
-fn draw(stroke: Stroke, lane: u32) {
+/// With `is_redrawn`, it draws only where something see-through lies behind the stroke.
+fn draw(stroke: Stroke, lane: u32, is_redrawn: bool) {
     let span = distance(stroke.start, stroke.end);
     let along = (stroke.end - stroke.start) / max(span, 1e-12);
     let outwards = vec2f(-along.y, along.x);
@@ -83,7 +86,9 @@ fn draw(stroke: Stroke, lane: u32) {
         let steps = select(0.0, ceil((0.1 - across) / max(dot(axis, outwards), 0.5)), is_inner);
         let seen = seen_at(vec2i(texel + axis * steps));
         let depth = mix(stroke.depths.x, stroke.depths.y, share);
-        if coverage * opacity > 0.004 && lies_over(stroke, seen.mark, gap_between(depth, seen.depth), length(vec2f(across, past))) {
+        let gap = gap_between(depth, seen.depth);
+        let shows = select(lies_over(stroke, seen.mark, gap, length(vec2f(across, past))), (seen.mark & MARK_TRANSLUCENT) != 0u && gap > 1.0, is_redrawn);
+        if coverage * opacity > 0.004 && shows {
             let fills_outside = ANTIALIAS && opacity == 1.0 && stroke.inset < 0.4
                 && length(vec2f(max(across, 0.0), past)) + min(across, 0.0) + 0.5 <= width * (1.0 - stroke.inset);
             let words = pack_ink(Ink(color, coverage * opacity, fills_outside), depth);
@@ -98,10 +103,20 @@ fn draw(stroke: Stroke, lane: u32) {
 /// In a normal map, ink faces the viewer.
 const FLAT_NORMAL = 0xff8080u;
 
+fn draw_all(thread: u32, is_redrawn: bool) {
+    let count = stroke_count();
+    for (var index = thread / LANES; index < count; index += ink_pass.thread_count / LANES) {
+        draw(strokes.items[index], thread % LANES, is_redrawn);
+    }
+}
+
 @compute @workgroup_size(64)
 fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
-    let count = stroke_count();
-    for (var index = id.x / LANES; index < count; index += ink_pass.thread_count / LANES) {
-        draw(strokes.items[index], id.x % LANES);
-    }
+    draw_all(id.x, false);
+}
+
+/// For the strokes of solid surfaces, which were blended over by what lies behind them.
+@compute @workgroup_size(64)
+fn redraw_strokes(@builtin(global_invocation_id) id: vec3u) {
+    draw_all(id.x, true);
 }

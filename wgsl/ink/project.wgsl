@@ -99,7 +99,7 @@ fn project(candidate: vec2u) {
         | select(0u, SEGMENT_BORDER, (listed.x & EDGE_BORDER) != 0u)
         | select(0u, SEGMENT_CARD, (shell & SHELL_CARD) != 0u)
         | select(0u, SEGMENT_FACETED, (shell & SHELL_FACETED) != 0u)
-        | select(0u, SEGMENT_CUT_OUT, (u32(instance.flags) & INSTANCE_HAS_HOLES) != 0u)
+        | select(0u, SEGMENT_CUT_OUT, (~u32(instance.flags) & (INSTANCE_HAS_HOLES | INSTANCE_TEXTURED)) == 0u)
         | dot(loose_ends, vec2u(SEGMENT_LOOSE_START, SEGMENT_LOOSE_END));
     segment.bend = degrees(acos(clamp(dot(own, other), -1.0, 1.0)));
     segment.steepness = max(steepness(screen_normal(own, to_eye)), steepness(screen_normal(other, to_eye)));

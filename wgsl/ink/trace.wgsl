@@ -8,11 +8,12 @@ struct Segments {
 
 @group(1) @binding(7) var<storage> segments: Segments;
 
-/// The rasteriser rounds vertices, so a texel's centre this near an edge may be on either side.
-const UNSURE = 0.0625;
-/// How far before a contour a floor may lie, one texel beyond it, and still be touching it.
-const STEEPEST_FLOOR = 8.0;
-const LEAST_COVER = 0.3;
+/// In texels. The rasteriser rounds vertices, so a centre this near an edge may be on either side.
+const ROUNDING = 0.0625;
+/// In texels. A floor that is seen at a low angle comes this much nearer within one texel.
+const STEEPEST_FLOOR = 16.0;
+/// In texels. A surface hides an edge that lies at least this far beneath it.
+const HIDING_DEPTH = 0.3;
 
 /// Where a segment crosses one row, or one column.
 struct Crossing {
@@ -47,10 +48,10 @@ fn along_at(segment: Segment, axis: u32, place: f32) -> f32 {
 }
 
 /// Whether one smooth surface runs in front of an edge that lies `share` of the way between the
-/// middle two of four texels. The sides of a valley are before it too, but they bend.
+/// middle two of four texels. Both faces of a concave crease are in front of it too, but they bend.
 fn is_covered(gaps: vec4f, share: f32) -> bool {
     let bends = abs(gaps.xy - 2.0 * gaps.yz + gaps.zw);
-    return mix(gaps.y, gaps.z, share) < -LEAST_COVER - bends.x - bends.y;
+    return mix(gaps.y, gaps.z, share) < -HIDING_DEPTH - bends.x - bends.y;
 }
 
 /// Looks at both sides of a segment in one row. If it `passes` the row's centre, they are smoothed.
@@ -61,7 +62,7 @@ fn cross_row(segment: Segment, outwards: vec2f, axis: u32, row: f32, passes: boo
     let point = mix(segment.start, segment.end, at.along);
     let place = select(point.x, point.y, axis == 1u) - 0.5;
     let outward = select(outwards.x, outwards.y, axis == 1u);
-    let sides = vec2f(floor(place - UNSURE), floor(place + UNSURE) + 1.0);
+    let sides = vec2f(floor(place - ROUNDING), floor(place + ROUNDING) + 1.0);
     let ordered = select(sides.yx, sides, outward > 0.0);
     at.inner = seen_at(texel_of(ordered.x, row, axis));
     at.outer = seen_at(texel_of(ordered.y, row, axis));
@@ -72,7 +73,7 @@ fn cross_row(segment: Segment, outwards: vec2f, axis: u32, row: f32, passes: boo
     // Through a cut-out's hole, more of the same shell may show.
     let is_through = has(segment, SEGMENT_CUT_OUT) && !near.x;
     let own = vec2(is_same_shell(at.inner.mark, segment.mark) && !is_through, is_same_shell(at.outer.mark, segment.mark));
-    // A contour shows if nothing is before it on its outer side. A part thinner than a texel may
+    // A contour shows if nothing is in front of it on its outer side. A part thinner than a texel may
     // cover neither side, but a clear part of a cut-out looks the same, and must leave no line.
     let is_thin = gaps.x > 0.0 && !has(segment, SEGMENT_CUT_OUT);
     let contour_shows = (own.x || is_thin) && gaps.y > select(0.0, -STEEPEST_FLOOR, own.x && !own.y);
@@ -85,10 +86,16 @@ fn cross_row(segment: Segment, outwards: vec2f, axis: u32, row: f32, passes: boo
     at.is_own = select(on_faces.x, own.x, is_contour);
     let is_crease = has(segment, SEGMENT_HARD) && own.y && near.y && gaps.y > -STEEPEST_FLOOR;
     at.is_visible = select(any(on_faces), contour_shows || (is_crease && own.x), is_contour);
-    if at.is_visible && max(gaps.x, gaps.y) < -LEAST_COVER {
-        let nearer = texel_of(ordered.x - sign(outward), row, axis);
-        let outer_gaps = vec2f(gap_between(at.depth, depth_at(nearer)), gap_between(at.depth, depth_at(at.further)));
-        at.is_visible = !is_covered(vec4f(outer_gaps.x, gaps, outer_gaps.y), (place - ordered.x) / (ordered.y - ordered.x));
+    if at.is_visible && min(gaps.x, gaps.y) < 0.0 {
+        let inmost = texel_of(ordered.x - sign(outward), row, axis);
+        let next_gaps = vec2f(gap_between(at.depth, depth_at(inmost)), gap_between(at.depth, depth_at(at.further)));
+        // Each side's surface is carried on to the edge, to see whether it passes in front of it.
+        let slopes = next_gaps - gaps;
+        let at_edge = gaps - slopes * abs(ordered - place);
+        let covers = (at_edge + 0.05 * abs(slopes) < vec2f(-HIDING_DEPTH)) & (gaps < vec2f(0.0));
+        let share = (place - ordered.x) / (ordered.y - ordered.x);
+        let is_sunk = any(covers & !own & vec2(!is_contour, true));
+        at.is_visible = !is_sunk && !is_covered(vec4f(next_gaps.x, gaps, next_gaps.y), share);
     }
     // Most seams of a texture do not show, and smoothing them would blur a pattern on the screen.
     let changes = abs(unpack4x8unorm(at.inner.albedo).rgb - unpack4x8unorm(at.outer.albedo).rgb);
@@ -98,8 +105,8 @@ fn cross_row(segment: Segment, outwards: vec2f, axis: u32, row: f32, passes: boo
         let offset = place - before;
         // Rows that the segment runs nearly along are only marked: the columns smooth it.
         let distances = select(vec2f(1.0), vec2f(offset, 1.0 - offset) * abs(outward), abs(outward) > 0.45);
-        add_crossing(texel_of(before, row, axis), axis, vec2(true, offset < UNSURE), distances.x);
-        add_crossing(texel_of(before + 1.0, row, axis), axis, vec2(offset > 1.0 - UNSURE, true), distances.y);
+        add_crossing(texel_of(before, row, axis), axis, vec2(true, offset < ROUNDING), distances.x);
+        add_crossing(texel_of(before + 1.0, row, axis), axis, vec2(offset > 1.0 - ROUNDING, true), distances.y);
     }
     return at;
 }
@@ -112,10 +119,10 @@ fn beyond(segment: Segment, at: Crossing) -> Beyond {
     return Beyond(gap_between(at.depth, at.outer.depth), at.outer.mark == 0u, is_other, off_plane);
 }
 
-fn is_in_hole(segment: Segment, along: f32) -> bool {
+fn is_in_hole(segment: Segment, outwards: vec2f, along: f32) -> bool {
     let depth = mix(segment.depths.x, segment.depths.y, along);
-    let seen = depth_at(vec2i(mix(segment.start, segment.end, along)));
-    return !has(segment, SEGMENT_CONTOUR) && gap_between(depth, seen) > 2.0 + 2.0 * segment.steepness;
+    let seen = depth_at(vec2i(mix(segment.start, segment.end, along) - outwards));
+    return gap_between(depth, seen) > 2.0 + 2.0 * segment.steepness;
 }
 
 /// Sums over the visible rows of one piece of a segment.
@@ -148,11 +155,18 @@ fn trace(segment: Segment) {
     let axis = u32(abs(run.x) > abs(run.y));
     let is_contour = has(segment, SEGMENT_CONTOUR);
     let is_card = has(segment, SEGMENT_CARD);
+    var crosses_hole = false;
+    if has(segment, SEGMENT_CUT_OUT) {
+        crosses_hole = is_in_hole(segment, outwards, 0.1) || is_in_hole(segment, outwards, 0.9);
+    }
+    // With no line round the cut-out itself, the bits of its card's border would be specks.
+    let is_inked = !crosses_hole || pen.cut_out > 0.0;
     var is_hard = has(segment, SEGMENT_HARD);
     if is_hard && has(segment, SEGMENT_CUT_OUT) {
         // The folds of a cut-out card are no part of what is painted on it.
-        is_hard = !is_card && segment.bend < 150.0 && !is_in_hole(segment, 0.1) && !is_in_hole(segment, 0.9);
+        is_hard = !is_card && segment.bend < 150.0 && (is_contour || !crosses_hole);
     }
+    let least_bend = max(style.outline.crease_angle, style.outline.facet_angle * f32(has(segment, SEGMENT_FACETED)));
     let painted = unpack2x16float(segment.widths);
 
     // A segment that passes no row's centre still looks at the nearest row.
@@ -170,7 +184,7 @@ fn trace(segment: Segment) {
         let full = full_width(style.outline, depth, outwards * f32(is_contour));
         let girth = segment.girth / texel_size(depth);
         let crease = f32(is_hard)
-            * crease_width(pen, full, segment.bend, style.outline.crease_angle, girth, has(segment, SEGMENT_FACETED));
+            * crease_width(pen, full, segment.bend, least_bend, girth);
 
         var piece = Piece(vec2f(1e9, -1e9), 0.0, vec4f(0.0), 0.0, 0.0, 0.0, false, segment.tint);
         while row <= last {
@@ -199,7 +213,7 @@ fn trace(segment: Segment) {
                 piece.albedo = select(piece.albedo, at.inner.albedo, at.is_own);
             }
         }
-        if piece.widest > THINNEST_STROKE {
+        if is_inked && piece.widest > THINNEST_STROKE {
             let outer_rows = piece.rows + select(vec2f(0.0, 1.0), vec2f(-1.0, 2.0), piece.rows == rows);
             var along = vec2f(along_at(segment, axis, outer_rows.x), along_at(segment, axis, outer_rows.y));
             var widths = fitted_widths(piece, first);
@@ -231,7 +245,7 @@ fn trace(segment: Segment) {
     }
 }
 
-/// Whether something lies well before all of a segment. It looks at every third texel.
+/// Whether something lies well in front of all of a segment. It looks at every third texel.
 fn is_buried(start: vec2f, end: vec2f, depths: vec2f, steepness: f32) -> bool {
     let run = end - start;
     let steps = ceil(max(abs(run.x), abs(run.y)) / 3.0);
@@ -240,7 +254,7 @@ fn is_buried(start: vec2f, end: vec2f, depths: vec2f, steepness: f32) -> bool {
     for (var step = 0.0; step <= steps; step += 1.0) {
         let along = step / max(steps, 1.0);
         let seen = depth_at(vec2i(start + along * run + 0.75 * outwards));
-        if gap_between(mix(depths.x, depths.y, along), seen) > -2.0 * STEEPEST_FLOOR - 2.0 * steepness {
+        if gap_between(mix(depths.x, depths.y, along), seen) > -1.5 * STEEPEST_FLOOR - 2.0 * steepness {
             return false;
         }
     }

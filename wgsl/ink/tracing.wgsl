@@ -56,8 +56,10 @@ fn add_stroke(unpainted: Stroke, style: InkStyle, albedo: u32) {
     }
 
     let area = 0.5 * (stroke.widths.x + stroke.widths.y) * distance(stroke.start, stroke.end);
-    if stroke.kind != STROKE_HIDDEN && stroke.thinning > 0.0 {
-        add_crowding(0.5 * (stroke.start + stroke.end), 0u, area);
-        add_crowding(0.5 * (stroke.start + stroke.end), 1u, area);
+    let middle = 0.5 * (stroke.start + stroke.end);
+    let is_in_view = all(middle == clamp(middle, vec2f(0.0), view.viewport));
+    if is_in_view && stroke.kind != STROKE_HIDDEN && stroke.thinning > 0.0 {
+        add_crowding(middle, 0u, area);
+        add_crowding(middle, 1u, area);
     }
 }

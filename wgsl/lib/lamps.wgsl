@@ -24,9 +24,15 @@ fn shade_light(surface: Surface, otherwise: vec3f) -> vec3f {
     return select(otherwise, surface.ambient.rgb, surface.ambient.a > 0.0);
 }
 
+/// What lights the lit side: the key light, made up by the ambient light where that is brighter.
+fn lit_light(surface: Surface, key_color: vec3f) -> vec3f {
+    let lacking = saturate(1.0 - brightest(key_color) / max(brightest(surface.ambient.rgb), 1e-20));
+    return select(key_color, key_color + surface.ambient.rgb * lacking, surface.ambient.a > 0.0);
+}
+
 /// The key light's colour where it falls, and the ambient light where it does not.
 fn key_or_ambient(surface: Surface, key_color: vec3f, lit: f32) -> vec3f {
-    return select(key_color, mix(surface.ambient.rgb, key_color, lit), surface.ambient.a > 0.0);
+    return select(key_color, mix(surface.ambient.rgb, lit_light(surface, key_color), lit), surface.ambient.a > 0.0);
 }
 
 /// How far a ramp's `tone` has risen from its first colour to its last.

@@ -10,7 +10,7 @@ struct Pen {
     thinning: f32,
 }
 
-/// What lies just outside a contour.
+/// The surface, if any, that is seen just outside a contour.
 struct Beyond {
     /// How far behind the contour it is.
     gap: f32,
@@ -31,8 +31,8 @@ fn contour_width(pen: Pen, width: f32, beyond: Beyond, girth: f32, is_card: bool
     let inner = width * size_fade(pen, width, girth);
     // A line needs a gap as deep as it is wide, so it tapers as a fold closes. A card that lies
     // on something needs far more, so that it has no line rather than a broken one.
-    let lies_on = is_card && beyond.is_other_shell && pen.contact > 0.0;
-    let least_gap = max(inner, select(0.0, min(0.5 * girth, 12.0 * width), lies_on));
+    let card_gap = min(0.5 * girth, select(2.5, 12.0, pen.contact > 0.0) * width);
+    let least_gap = max(inner, select(0.0, card_gap, is_card && beyond.is_other_shell));
     let opened = saturate((beyond.gap - least_gap) / max((1.5 + 6.0 * pen.taper) * inner, 1e-6));
     // What stands far in front of its background is inked as heavily as a silhouette.
     let weight = mix(pen.inner, 1.0, smoothstep(20.0, 120.0, beyond.gap / max(width, 1e-6)));
@@ -42,10 +42,8 @@ fn contour_width(pen: Pen, width: f32, beyond: Beyond, girth: f32, is_card: bool
     return select(inner * share, width, beyond.is_empty);
 }
 
-/// `bend` and `least_bend` are in degrees.
-fn crease_width(pen: Pen, width: f32, bend: f32, least_bend: f32, girth: f32, is_faceted: bool) -> f32 {
-    // The facets of a rock or a treetop are not worth a line each.
-    let least = max(least_bend, select(0.0, 85.0 * pen.thinning, is_faceted));
+/// `bend` and `least` are in degrees.
+fn crease_width(pen: Pen, width: f32, bend: f32, least: f32, girth: f32) -> f32 {
     // A crease that opens and closes as a character moves grows in, and does not pop.
     let opened = select(f32(bend > least), saturate((bend - least) / (8.0 * pen.taper)), pen.taper > 0.0);
     return pen.crease * width * opened * size_fade(pen, width, 0.5 * girth);

@@ -88,7 +88,7 @@ fn shade(given: Surface) -> vec3f {
         tint = accented_tint(surface, tint, term, received(key, material.receive_shadows), roles);
     }
 
-    var direct = mix(shade_light(surface, key.color) * tint, key.color, lit);
+    var direct = mix(shade_light(surface, key.color) * tint, lit_light(surface, key.color), lit);
     for (var index = 1u; index < light_count(surface); index++) {
         if !is_set(material.light_direction) {
             let light = light_at(surface, index);

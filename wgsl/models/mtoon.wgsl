@@ -35,7 +35,7 @@ fn shade(surface: Surface) -> vec3f {
     let shift = material.shading_shift + material.shading_shift_scale * shading_shift_map_at(surface.uv).r;
 
     let key = light_at(surface, 0u);
-    var direct = mix(shade_light(surface, key.color) * shaded, key.color * base, mtoon_lit_share(surface, key, shift));
+    var direct = mix(shade_light(surface, key.color) * shaded, lit_light(surface, key.color) * base, mtoon_lit_share(surface, key, shift));
     var incoming = key.color;
     for (var index = 1u; index < light_count(surface); index++) {
         let light = light_at(surface, index);

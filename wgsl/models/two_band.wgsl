@@ -9,7 +9,7 @@ fn shade(surface: Surface) -> vec3f {
     let offset = painted_offset(surface, threshold_map_at(surface.uv).r, HAS_THRESHOLD_MAP, material.threshold_channel, material.correction);
     let key = own_light_or(material.light_direction, light_at(surface, 0u));
     let lit = lit_share(surface, key, offset);
-    var direct = mix(shade_light(surface, key.color) * material.shadow_tint.rgb, key.color, lit);
+    var direct = mix(shade_light(surface, key.color) * material.shadow_tint.rgb, lit_light(surface, key.color), lit);
     for (var index = 1u; index < light_count(surface); index++) {
         if !is_set(material.light_direction) {
             let light = light_at(surface, index);

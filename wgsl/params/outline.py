@@ -49,6 +49,12 @@ class Outline(Parameters):
         limits=(0, 180),
         doc="The least bend, in degrees, of a hard edge that is inked.",
     )
+    facet_angle: float = param(
+        default=0.0,
+        range=(0, 180),
+        limits=(0, 180),
+        doc="The least bend that is inked on a round, flat-shaded part, such as low-poly foliage.",
+    )
     inner_width: float = param(
         default=1.0,
         range=(0, 1),
@@ -74,7 +80,7 @@ class Outline(Parameters):
         default=0.0,
         range=(0, 1),
         limits=(0, 1),
-        doc="Thins inner lines where they crowd, on small parts, and between facets.",
+        doc="Thins inner lines where they crowd, and on small parts.",
     )
     swell: float = param(
         default=0.0,

@@ -84,8 +84,9 @@ class LookOptions:
         ]
         if not self.look:
             return LookChoice(None, settings, default, inputs)
-        look = with_settings(as_look(self.look), settings)
-        return LookChoice(look, [], None, inputs | look.inputs)
+        named = as_look(self.look)
+        look = with_settings(named, settings)
+        return LookChoice(look, [], None, inputs | named.inputs | look.inputs)
 
 
 @Parameter(name="*", group="Scene")

@@ -61,6 +61,8 @@ def _content_of(scene: GpuScene, antialias: bool) -> Content:
         any(is_traced(item, translucent, antialias) for item in scene.items)
         for translucent in (False, True)
     )
+    # Solid ink is drawn again over what is blended behind it, even if that has no line itself.
+    translucent_edges |= edges and (ordered or unordered)
     blended = (ordered, unordered, translucent_edges, shows_through_hair(scene))
     return Content(scene.reads_occlusion, cut_outs, edges, *blended)
 

@@ -22,8 +22,8 @@ or open edge carries on from a loose end."""
 
 SAME_NORMAL = math.cos(math.radians(10))
 FLAT = 2e-5
-# With fewer, as on a pyramid or an octahedron, every edge is meant to be seen.
-FEWEST_FACET_EDGES = 18
+# With fewer, as on a pyramid or an icosahedron, every edge is meant to be seen.
+FEWEST_FACET_EDGES = 31
 FACET_SHARE = 0.7
 STEEPEST_FACET = math.radians(75)
 LEAST_CREASE = math.radians(20)

@@ -1,6 +1,7 @@
 """The two passes of inking: compute steps that trace edges, and a draw that composites them."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, TypeAlias
 from weakref import WeakKeyDictionary
@@ -96,6 +97,10 @@ class TracePass(Pass):
         self._buffers.clear(frame, keeps_crowding=not self._is_first)
         segments.clear(recorder)
         dispatches = trace.prepare(frame)
+        if not self._translucent:
+            frame.solid_ink = trace.redrawing()
+        elif self._buffers.mode == "drawn":
+            dispatches += frame.solid_ink
         compute_pass = recorder.compute_pass(self.label)
         compute_pass.set_bind_group(0, view)
         for each in (*segments.dispatches, *dispatches):
@@ -150,6 +155,7 @@ class Trace:
         for files, entry_point in steps:
             kernel = gpu.recent(ink_kernel, f"canvas lists {files}", entry_point, switches)
             self._kernels[entry_point] = kernel, [kernel.bind(gpu, 1, resources)]
+        self._resources, self._switches = resources, switches
         self._outlines: object = None
         self._threads, self._swells = 0, False
 
@@ -183,6 +189,16 @@ class Trace:
             Dispatch(*kernel, searched if name == "find_borders" else (self._threads // WORKGROUP,))
             for name, kernel in self._kernels.items()
         ]
+
+    def redrawing(self) -> Iterator[Dispatch]:
+        """Draws its strokes again, over the see-through surfaces that lie behind them."""
+        if "draw_strokes" in self._kernels:
+            yield Dispatch(*self._redraw, (self._threads // WORKGROUP,))
+
+    @cached_property
+    def _redraw(self) -> tuple[Pipeline, list[wgpu.GPUBindGroup]]:
+        kernel = self._gpu.recent(ink_kernel, "canvas lists draw", "redraw_strokes", self._switches)
+        return kernel, [kernel.bind(self._gpu, 1, self._resources)]
 
     def _fit(self, frame: Frame) -> None:
         """llvmpipe ends a thread's loops after 65,535 turns, so wide lines need more threads."""

@@ -1,7 +1,7 @@
 """What a pass is, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import wgpu
@@ -9,6 +9,7 @@ import wgpu
 from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
 from wgtoon.renderer.gpu.recorder import Recorder
+from wgtoon.renderer.ink.segments import Dispatch
 from wgtoon.renderer.resources.gpu_scene import GpuScene
 from wgtoon.renderer.resources.views import View
 from wgtoon.renderer.snapshot import FrameSnapshot
@@ -29,6 +30,8 @@ class Frame:
     """The point of the world that positions on the GPU are relative to."""
     live: bool
     """The look is being tuned, so no value may be fixed in a shader."""
+    solid_ink: Iterable[Dispatch] = ()
+    """Draws the solid surfaces' strokes again, after blending."""
     stroke_lists: list[tuple[wgpu.GPUBuffer, float]] = field(default_factory=list)
     """Ink that was listed and not drawn, with its texels to a pixel's side."""
 
