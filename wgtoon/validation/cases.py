@@ -15,7 +15,7 @@ from wgtoon.looks.look import Look
 from wgtoon.renderer.draw.scene_pass import LAYERS
 from wgtoon.scene.lights import Ambient
 from wgtoon.scene.scene import Scene
-from wgtoon.validation.scenes import TILES, every_paint, lamplit, portrait, still_life
+from wgtoon.validation.scenes import TILES, every_paint, glowing_ball, lamplit, portrait, still_life
 
 # Rasterisers differ along edges, whose share of a picture falls as it grows.
 SIZE = (1024, 768)
@@ -51,7 +51,7 @@ def built_in_cases() -> list[Case]:
             case = replace(case, look=case.look.replace(ground=Ground(height=-0.6)))
         elif layer == "mattes":  # It has no lights, and leaves out a surface's glow.
             unlit = wgsl.models.MToon(unlit=True)
-            case = replace(case, scene=every_paint, look=case.look.replace(material=unlit))
+            case = replace(case, scene=glowing_ball, look=case.look.replace(material=unlit))
         cases.append(case)
     for material in built_in_materials():
         name = f"model-{material.model}"

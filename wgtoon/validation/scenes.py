@@ -50,6 +50,13 @@ def still_life(textured: bool = False) -> Scene:
     return scene
 
 
+def glowing_ball() -> Scene:
+    """A ball whose paint gives off light."""
+    scene, paint = _lit_scene(), Paint(color=Color("#5080c0").rgba, emission=(0.4, 0.1, 0))
+    scene.add(_mesh(ball(0, 1.2, sides=32), paint))
+    return scene
+
+
 def lamplit(*more: Ambient) -> Scene:
     """The still life under a point light and a spot light, which both cast shadows."""
     scene = still_life()
