@@ -13,6 +13,7 @@ import wgtoon as wt
 from support import shapes
 from support.pixels import assert_alike, centre
 from wgtoon.renderer.gpu import adapters
+from wgtoon.validation.drawing import draw
 
 CAMERA = shapes.front_camera(4)
 LOOK = wt.Look(wt.TwoBand(), wt.Outline(2))
@@ -244,6 +245,8 @@ def test_an_opengl_without_compute_shaders_is_passed_over(monkeypatch, driver, u
 def test_opengl_draws_what_the_default_back_end_draws(opengl):
     renderer = wt.Renderer((200, 200), backend="gl")
     assert renderer.adapter.backend == "gl"
+    # Validation opens devices of its own and drops them, which must not harm this one.
+    draw(renderer.adapter, [])
     scene = wt.demo_scene()
     assert_alike(renderer.render(scene), wt.render(scene, size=(200, 200)), levels=2, share=0.995)
 

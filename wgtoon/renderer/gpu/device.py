@@ -25,6 +25,9 @@ COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 # A pipeline holds about 3 MB on a software driver. The default look takes under ten.
 _RECENT_OBJECTS = 128
 
+# OpenGL devices share one context. Freeing one unbinds the vertex array that the others draw with.
+_opengl_devices: list[wgpu.GPUDevice] = []
+
 _Made = TypeVar("_Made")
 
 
@@ -37,6 +40,8 @@ class Gpu:
             self.device = adapter.handle.request_device_sync(label="wgtoon", **requirements)
         except RuntimeError as error:
             raise GpuError(f"{adapter.name} could not be started: {_words(error)}") from None
+        if adapter.backend == "gl":
+            _opengl_devices.append(self.device)
         with _opening:
             self._submitter, self._copiers = _workers()
         self._latest: Job[Any] | None = None
