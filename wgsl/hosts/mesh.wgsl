@@ -112,6 +112,26 @@ fn alpha_of(painted: Painted) -> f32 {
     return tint_of(painted).a * painted.texel.a;
 }
 
+/// Occlusion and thickness. Their map is coarser than the picture, so of the four nearest texels,
+/// those at this fragment's depth count the most.
+fn occlusion_at(painted: Painted) -> vec2f {
+    let size = vec2f(textureDimensions(occlusion_map));
+    let at = (painted.pixel + view.tile_corner) / view.image_size * size - 0.5;
+    let depth = (view_from_world(view_lens()) * (view.origin - painted.position)).z / view.model_size;
+    let corners = vec4u(clamp(floor(at).xyxy + vec4f(0.0, 0.0, 1.0, 1.0), vec4f(0.0), size.xyxy - 1.0));
+    let texels = transpose(mat4x4f(
+        textureLoad(occlusion_map, corners.xy, 0),
+        textureLoad(occlusion_map, corners.zy, 0),
+        textureLoad(occlusion_map, corners.xw, 0),
+        textureLoad(occlusion_map, corners.zw, 0),
+    ));
+    let far = fract(at);
+    let bilinear = vec4f(1.0 - far.x, far.x, 1.0 - far.x, far.x) * vec4f(vec2f(1.0 - far.y), far.yy);
+    let gaps = (texels[2] - depth) / (2e-3 * depth);
+    let weights = (bilinear + 1e-3) * texels[3] / (1.0 + gaps * gaps);
+    return vec2f(dot(weights, texels[0]), dot(weights, texels[1])) / max(dot(weights, vec4f(1.0)), 1e-30);
+}
+
 fn surface_of(painted: Painted, side: f32) -> Surface {
     var surface: Surface;
     // Positions are drawn relative to a point near the camera, and models get the true ones.
@@ -133,8 +153,7 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
     surface.image_height = view.image_size.y / view.scale;
     surface.character = character_at(painted.position, painted.role, surface.albedo);
     if OCCLUDED {
-        let at = (painted.pixel + view.tile_corner) / view.image_size * vec2f(textureDimensions(occlusion_map));
-        let measured = textureLoad(occlusion_map, min(vec2u(at), textureDimensions(occlusion_map) - 1u), 0);
+        let measured = occlusion_at(painted);
         surface.occlusion.value = measured.x;
         surface.thickness = measured.y;
     }

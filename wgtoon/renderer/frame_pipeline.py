@@ -162,15 +162,14 @@ class FramePipeline:
         targets, scene_pass, background = self._targets, self._scene_pass, self._background
         # Lines are found at twice the image's size, and other effects share that prepass.
         fine = scene_pass.antialias and any(isinstance(each, Lines) for each in effects)
-        overview, sharp = targets.overview(), targets.magnified(2 if fine else 1)
+        coarse, sharp = targets.coarse_overview(), targets.magnified(2 if fine else 1)
         geometry = fronts = Prepass(targets, "geometry", sharp, scene_passes.FRONT_FACES)
-        if sharp is not overview:
-            fronts = Prepass(targets, "front faces", overview, scene_passes.FRONT_FACES)
-        backs = Prepass(targets, "back faces", overview, scene_passes.BACK_FACES)
+        if sharp is not coarse:
+            fronts = Prepass(targets, "front faces", coarse, scene_passes.FRONT_FACES)
+        backs = Prepass(targets, "back faces", coarse, scene_passes.BACK_FACES)
         occlusion = OcclusionPass(targets, fronts, backs)
-        emission = Prepass(
-            targets, "emission", overview, scene_passes.EMISSION, scene_passes.BLENDED_EMISSION
-        )
+        glowing = scene_passes.EMISSION, scene_passes.BLENDED_EMISSION
+        emission = Prepass(targets, "emission", targets.overview(), *glowing)
         passes: list[Pass] = [SkinningPass(), self._shadows, *dict.fromkeys((geometry, fronts))]
         passes += [backs, occlusion, emission]
 

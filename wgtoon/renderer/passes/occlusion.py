@@ -31,7 +31,11 @@ class OcclusionPass(Pass):
         noisy, result = targets[self.target._replace(name="noisy occlusion")], targets[self.target]
         shader = screen_shader("geometry occlusion", constants(TEXELS_PER_PIXEL=1))
         # The first draw reads nothing from `noisy`, and cannot have its own target bound.
-        steps = (("measure", noisy, result), ("denoise", result, noisy))
+        steps = (
+            ("measure", result, noisy),
+            ("blur_rows", noisy, result),
+            ("blur_columns", result, noisy),
+        )
         return [
             ScreenDraw(targets.gpu, self.label, shader, name, target, inputs | {"noisy": source})
             for name, target, source in steps

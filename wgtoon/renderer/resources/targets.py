@@ -1,5 +1,6 @@
 """The named textures that passes draw into and read, and the views that they are drawn from."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from weakref import WeakValueDictionary
@@ -14,6 +15,7 @@ from wgtoon.renderer.tiles import Tile
 
 # Occlusion and bloom reach across tiles, so they are worked out for the whole image at this size.
 _LONGEST_OVERVIEW = 2048
+_LONGEST_SMALL_IMAGE = 768
 
 
 class Targets:
@@ -34,6 +36,12 @@ class Targets:
     def overview(self) -> View:
         """The whole image, shrunk if it is large."""
         return self._view(partial(Tile.overview, longest=_LONGEST_OVERVIEW))
+
+    def coarse_overview(self) -> View:
+        """The whole image at half its size or less, unless it is small."""
+        half = math.ceil(max(self.tile.image_size) / 2)
+        longest = min(max(half, _LONGEST_SMALL_IMAGE), _LONGEST_OVERVIEW)
+        return self._view(partial(Tile.overview, longest=longest))
 
     def __getitem__(self, target: Target) -> wgpu.GPUTexture:
         is_color = target.format != formats.DEPTH
