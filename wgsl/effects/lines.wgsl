@@ -35,7 +35,7 @@ fn mark(in: Varyings) -> @location(0) vec4f {
 }
 
 fn search_radius() -> i32 {
-    return i32(ceil((0.5 * line_width() + 0.5) * f32(TEXELS_PER_PIXEL))) + 1;
+    return i32(ceil((0.5 * line_width() + 0.5) * f32(TEXELS_PER_PIXEL)));
 }
 
 fn source_at(texel: vec2i, outside: vec2f) -> vec2f {
