@@ -103,20 +103,38 @@ fn draw(stroke: Stroke, lane: u32, is_redrawn: bool) {
 /// In a normal map, ink faces the viewer.
 const FLAT_NORMAL = 0xff8080u;
 
-fn draw_all(thread: u32, is_redrawn: bool) {
+@compute @workgroup_size(64)
+fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let count = stroke_count();
-    for (var index = thread / LANES; index < count; index += ink_pass.thread_count / LANES) {
-        draw(strokes.items[index], thread % LANES, is_redrawn);
+    for (var index = id.x / LANES; index < count; index += ink_pass.thread_count / LANES) {
+        draw(strokes.items[index], id.x % LANES, false);
     }
 }
 
-@compute @workgroup_size(64)
-fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
-    draw_all(id.x, false);
+/// Whether something see-through shows just outside a stroke. It looks at every other texel.
+fn meets_translucent(start: vec2f, end: vec2f) -> bool {
+    let run = end - start;
+    let steps = ceil(0.5 * length(run));
+    let outside = start + vec2f(-run.y, run.x) / max(length(run), 1e-12);
+    var found = 0u;
+    for (var step = 0.0; step <= steps; step += 1.0) {
+        found |= seen_at(vec2i(outside + run * step / max(steps, 1.0))).mark;
+    }
+    return (found & MARK_TRANSLUCENT) != 0u;
 }
 
 /// For the strokes of solid surfaces, which were blended over by what lies behind them.
 @compute @workgroup_size(64)
 fn redraw_strokes(@builtin(global_invocation_id) id: vec3u) {
-    draw_all(id.x, true);
+    let count = stroke_count();
+    let stride = ink_pass.thread_count / LANES;
+    for (var index = id.x / LANES; index < count; index += stride) {
+        // A software driver pays for a branch that is not taken, so a loop does the skipping.
+        while index < count && !meets_translucent(strokes.items[index].start, strokes.items[index].end) {
+            index += stride;
+        }
+        if index < count {
+            draw(strokes.items[index], id.x % LANES, true);
+        }
+    }
 }

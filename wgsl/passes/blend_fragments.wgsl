@@ -1,6 +1,18 @@
 // Blends each texel's list of fragments: the nearest in their exact order, and the rest as one.
 
+/// The band's first row, and then a flag for each of its blocks.
+@group(1) @binding(0) var<storage> blocks: array<u32>;
+
 const EXACT_LAYERS = 16u;
+
+/// Two triangles for each block, which have no area unless it is flagged.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let block = index / 6u;
+    let side = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) * blocks[1u + block];
+    let corner = (vec2u(block % block_columns(), block / block_columns()) + side) * BLOCK_SIDE + vec2u(0u, blocks[0]);
+    return vec4f(vec2f(corner) / view.viewport * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
+}
 
 fn color_in(fragment: vec4u) -> vec3f {
     return vec3f(unpack2x16unorm(fragment.z), unpack2x16unorm(fragment.w).x);
@@ -16,8 +28,8 @@ fn is_before(first: vec4u, second: vec4u) -> bool {
 }
 
 @fragment
-fn blend_fragments(in: Varyings) -> @location(0) vec4f {
-    let head = atomicExchange(&heads[head_index(in.clip.xy)], 0u);
+fn blend_fragments(@builtin(position) place: vec4f) -> @location(0) vec4f {
+    let head = atomicExchange(&heads[head_index(place.xy)], 0u);
     var sum = vec4f(0.0);
     var last = vec4u(0u, 0xffffffffu, 0u, 0u);
     // A fading object is first blended with itself. This is the one in hand, and what it lets by.

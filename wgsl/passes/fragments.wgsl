@@ -13,6 +13,12 @@ struct Fragments {
 @group(2) @binding(1) var<storage, read_write> heads: array<atomic<u32>>;
 
 const GROUP_SHIFT = 24u;
+const BLOCK_SIDE = 16u;
+
+/// Blending visits only those blocks of the band that hold a fragment.
+fn block_columns() -> u32 {
+    return (u32(view.viewport.x) + BLOCK_SIDE - 1u) / BLOCK_SIDE;
+}
 
 fn head_index(place: vec2f) -> u32 {
     return (u32(place.y) - fragments.first_row) * u32(view.viewport.x) + u32(place.x);

@@ -8,7 +8,6 @@ import wgpu
 from wgsl.params.effects import Target
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.pipelines import BLENDS, Pipeline, render_pipeline
-from wgtoon.renderer.draw.screen import screen_shader
 from wgtoon.renderer.gpu.bindings import bind, groups_of
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments
@@ -24,6 +23,8 @@ _MOST_FRAGMENTS = 2**23 - 1
 # The list holds at least 8 layers over the whole of a band, and 32 over a small image.
 _BAND_TEXELS = 2**20
 _LAYERS = 32
+_BLOCK_SIDE = 16
+"""As in fragments.wgsl."""
 
 
 class OrderedPass(Pass):
@@ -71,19 +72,22 @@ class TransparencyPass(Pass):
         self.reads = (*target.needs, color.name, target.depth.name)
         self.writes = (color.name,)
         self._band_rows = min(max(_BAND_TEXELS // color.size[0], 1), color.size[1])
+        self._block_columns = -(-color.size[0] // _BLOCK_SIDE)
         self._cleared = Recorded()
 
     def record(self, frame: Frame) -> None:
         recorder, view = frame.recorder, self._target.lit_view(frame)
         draws = frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
         left, top, width, height = covered_by_items(frame, self._target.view, coverage.unordered)
-        fragments, heads = self._buffers
+        fragments, heads, blocks = self._buffers
         listing, blending = self._bind_groups
         if recorder.must_update(self._cleared, True):  # Blending leaves them clear.
             recorder.encoder.clear_buffer(heads)
         for first in range(top, top + height * (width > 0), self._band_rows):
             band = (left, first, width, min(self._band_rows, top + height - first))
             recorder.write(fragments, np.array([0, first], np.uint32).tobytes())
+            recorder.encoder.clear_buffer(blocks)
+            recorder.write(blocks, np.uint32(first).tobytes())
             render_pass = recorder.render_pass(self._attachments)
             render_pass.set_scissor_rect(*band)
             draws.replay(render_pass, view, listing)
@@ -94,16 +98,20 @@ class TransparencyPass(Pass):
             render_pass.set_pipeline(self._blending.handle)
             for index, group in enumerate((view, *blending)):
                 render_pass.set_bind_group(index, group)
-            render_pass.draw(3)
+            render_pass.draw(6 * self._block_count(band[3]))
             render_pass.end()
 
+    def _block_count(self, rows: int) -> int:
+        return self._block_columns * -(-rows // _BLOCK_SIDE)
+
     @cached_property
-    def _buffers(self) -> tuple[wgpu.GPUBuffer, wgpu.GPUBuffer]:
+    def _buffers(self) -> tuple[wgpu.GPUBuffer, wgpu.GPUBuffer, wgpu.GPUBuffer]:
         gpu, texels = self._target.targets.gpu, self._band_rows * self._color.size[0]
         capacity = min(_LAYERS * texels, _MOST_FRAGMENTS)
         return (
             gpu.buffer(_FRAGMENT_BYTES * (capacity + 1), "STORAGE|COPY_DST"),
             gpu.buffer(4 * texels, "STORAGE|COPY_DST"),
+            gpu.buffer(4 * (1 + self._block_count(self._band_rows)), "STORAGE|COPY_DST"),
         )
 
     @cached_property
@@ -112,9 +120,9 @@ class TransparencyPass(Pass):
 
     @cached_property
     def _bind_groups(self) -> tuple[wgpu.GPUBindGroup, list[wgpu.GPUBindGroup]]:
-        targets, (fragments, heads) = self._target.targets, self._buffers
+        targets, (fragments, heads, blocks) = self._target.targets, self._buffers
         depth = targets[self._target.depth]
-        resources = {"fragments": fragments, "heads": heads, "depth_table": depth}
+        resources = {"fragments": fragments, "heads": heads, "blocks": blocks, "depth_table": depth}
         listing = groups_of(shaders.files("passes", "fragments list_fragments"))[2]
         return bind(targets.gpu, listing, resources), [
             self._blending.bind(targets.gpu, index, resources) for index in (1, 2)
@@ -128,7 +136,7 @@ class TransparencyPass(Pass):
 
 def _blending_pipeline(gpu: Gpu, texel_format: str) -> Pipeline:
     targets: list[dict[str, object]] = [{"format": texel_format, "blend": BLENDS["over"]}]
-    shader = screen_shader("fragments blend_fragments")
+    shader = shaders.joined(*shaders.files("passes", "fragments blend_fragments"))
     return render_pipeline(gpu, shader, "blend_fragments", targets)
 
 
