@@ -27,7 +27,7 @@ class _Stacks(NamedTuple):
 
 
 def merge_doubles(draft: Draft) -> None:
-    """Leaves what a viewer was meant to see from each side, and no more."""
+    """Drops faces that a copy hides, and makes those that lie back to back draw once a side."""
     if (stacks := _find_stacks(draft)) is None:
         return
     faces, _, stack, side = stacks
@@ -112,7 +112,7 @@ def _is_textured(paint: Paint) -> bool:
 def _is_between_solids(draft: Draft, stacks: _Stacks, kept: Flags, backed: Flags) -> Flags:
     """Which faces are the walls where solids touch. Each closes its own solid, so both must stay.
 
-    Every edge of such a wall leads to more wall or to both solids, and some edge to the solids.
+    Each edge of such a wall joins more of the wall, or both solids. At least one joins the solids.
     """
     found, count = draft.adjacency, len(stacks.faces)
     rows = np.full(len(draft.faces), -1)
