@@ -1,13 +1,21 @@
 // Fills the levels of a texture.
 
 @group(1) @binding(0) var larger: texture_2d<f32>;
-@group(1) @binding(1) var bilinear: sampler;
 /// Its x is the alpha at which a cut-out is cut.
 @group(1) @binding(2) var<uniform> cutoff: vec4f;
 
+/// Blended here, since a software driver's filter rounds down and would tilt a normal map.
 @fragment
 fn halve(in: Varyings) -> @location(0) vec4f {
-    return textureSampleLevel(larger, bilinear, in.uv, 0.0);
+    let size = textureDimensions(larger);
+    let corner = in.clip.xy * (vec2f(size) / vec2f(max(size / 2u, vec2u(1u)))) - 0.5;
+    let first = vec2u(corner);
+    let last = min(first + 1u, size - 1u);
+    let share = fract(corner);
+    let top = mix(textureLoad(larger, first, 0), textureLoad(larger, vec2u(last.x, first.y), 0), share.x);
+    let bottom = mix(textureLoad(larger, vec2u(first.x, last.y), 0), textureLoad(larger, last, 0), share.x);
+    // A mean that lies half way between two levels then rounds up on every driver.
+    return mix(top, bottom, share.y) * 1.00001;
 }
 
 /// With premultiplied alpha, filtering cannot bleed the colour of clear texels.

@@ -7,7 +7,7 @@ import numpy as np
 import wgpu
 
 from wgsl.params.textures import Picture, Sampling, Texture
-from wgtoon.renderer.draw.screen import ScreenDraw, bilinear, screen_shader
+from wgtoon.renderer.draw.screen import ScreenDraw, screen_shader
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.resources.views import blank_view
@@ -64,7 +64,7 @@ def _with_mipmaps(
     for index, entry_point in enumerate(steps):
         if entry_point:
             size = (max(width >> index, 1), max(height >> index, 1))
-            inputs = {"larger": level, "bilinear": gpu.cached(bilinear), "cutoff": cutoff}
+            inputs = {"larger": level, "cutoff": cutoff}
             level = gpu.texture(size, texel_format, usage)
             step = ScreenDraw(gpu, "mipmap", shader, entry_point, level, inputs)
             step.draw(step.attachments.begin(encoder), gpu.cached(blank_view))
