@@ -10,8 +10,9 @@ from bevy_export.defaults import Expressions, defaults_module
 from bevy_export.embedded import EmbeddedImages
 from bevy_export.looks import Look, first_uses
 from bevy_export.names import Names
-from bevy_export.rust import number_literal
+from bevy_export.rust import number_literal, string_literal
 from bevy_export.structs import materials_module, sections_module, shader_stem
+from bevy_export.tables import tables_module
 from bevy_export.template import fill, template_file
 from bevy_export.versions import BevyVersion
 from wgsl.compose.shader import Shader
@@ -30,22 +31,28 @@ class Ink(NamedTuple):
 
 
 def crate_files(
-    looks: Mapping[str, Look], name: str, version: BevyVersion, ink: Ink
+    looks: Mapping[str, Look],
+    name: str,
+    version: BevyVersion,
+    ink: Ink,
+    models: Mapping[str, bytes],
 ) -> dict[str, str | bytes]:
     """By path, with forward slashes. `name` must be valid for a crate."""
     names, images = Names(first_uses(looks.values())), EmbeddedImages()
-    programs = _programs(names, version, ink)
+    programs, expressions = _programs(names, version, ink), Expressions(looks, names, images)
     files: dict[str, str | bytes] = {
         ".gitignore": "/target\n",
-        "src/defaults.rs": defaults_module(looks, names, Expressions(looks, names, images)),
+        "src/defaults.rs": defaults_module(looks, names, expressions),
+        "src/files/tables.rs": tables_module(names, expressions),
         "src/materials.rs": materials_module(names, (type(x.material) for x in looks.values())),
         "src/sections.rs": sections_module(names),
         "src/shaders.rs": _shaders_module(programs, version),
-        "src/version.rs": fill(f"{version.name}/version.rs", {}),
         "src/ink/layouts.rs": ink.layouts,
     }
     for stem, shader in programs.items():
-        files[f"src/shaders/{stem}.{version.shader_suffix}"] = shader.text
+        files[f"src/shaders/{stem}.{version.shader_suffix}"] = version.in_dialect(shader.text)
+    for module in (f"version/{each}.rs" for each in ("mod", "gpu", "morphs", "passes")):
+        files[f"src/{module}"] = fill(version.template(module), {})
 
     features = [*_FEATURES, "png"] if "texture" in images.loaders else [*_FEATURES]
     if bloom := next(filter(None, (look.bloom for look in looks.values())), None):
@@ -54,17 +61,18 @@ def crate_files(
     values = {
         **version.placeholders,
         "CRATE": name,
+        "MODEL": next((f"Some({string_literal(file)})" for file in models), "None"),
         "MATERIAL": next(iter(names.models.values())),
         "FEATURES": "".join(f"{json.dumps(feature)},\n" for feature in sorted(features)),
         "EMBEDDED_MODULE": "#[rustfmt::skip]\nmod embedded;" if images.loaders else "",
         "EMBEDDED_PLUGIN": "app.add_plugins(embedded::plugin);" if images.loaders else "",
         "BLOOM_MODULE": "mod bloom;" if bloom else "",
         "BLOOM_EXPORT": "pub use bloom::bloom;" if bloom else "",
-        "BLOOM_COMPONENT": f"{name}::bloom()," if bloom else "",
+        "BLOOM_COMPONENT": "looks::bloom()," if bloom else "",
         "BLOOM_NOTE": fill("bloom.md", {}) if bloom else "",
     }
     files |= {path: fill(f"crate/{path}", values) for path in _templates("")}
-    return {**files, **images.files()}
+    return files | images.files() | {f"assets/{file}": glb for file, glb in models.items()}
 
 
 def _programs(names: Names, version: BevyVersion, ink: Ink) -> dict[str, Shader]:
@@ -87,6 +95,7 @@ def _shaders_module(programs: Mapping[str, Shader], version: BevyVersion) -> str
         "SOLID_ALPHA": number_literal(shaders.SOLID_ALPHA, False),
         "RAMP_CELLS": str(CELLS),
         "UNPAINTED": ", ".join(number_literal(each, False) for each in UNPAINTED_COLOR.rgba),
+        "SORTS_BY_PIXEL": version.sorts_by_pixel,
         "SUFFIX": version.shader_suffix,
         "SHADERS": embedded(is_ink=False),
         "INK_SHADERS": embedded(is_ink=True),

@@ -6,7 +6,7 @@ from textwrap import indent
 from bevy_export.embedded import EmbeddedImages
 from bevy_export.looks import Look, first_uses
 from bevy_export.names import SECTIONS, Names, variants
-from bevy_export.rust import doc_comment, function_name, number_literal, string_literal
+from bevy_export.rust import doc_comment, function_name, string_literal, value_literal
 from bevy_export.template import fill
 from wgsl.params.kinds import RAMP, SWITCH, Parameter
 from wgsl.params.material import Material
@@ -62,9 +62,7 @@ class Expressions:
         if kind is SWITCH:
             return str(value).lower()
         if kind.in_uniform:
-            numbers = kind.scalars(value, parameter)
-            integer = kind.rust_type == "u32"
-            return kind.rust_literal.format(*(number_literal(each, integer) for each in numbers))
+            return value_literal(values, parameter)
         if value is None:
             return "None"
         handle = f"embedded::{self._images.constant_for(value, parameter)}"

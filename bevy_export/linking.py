@@ -23,24 +23,14 @@ class Binding(NamedTuple):
 
 
 def linked(shader: Shader, *entry_points: str) -> Shader:
-    """Only what the entry points reach, bindings included.
+    """Only what the entry points reach, bindings included. Others become plain functions."""
 
-    A declaration replaces any of its name in a later source, so a host comes first. Other entry
-    points become plain functions.
-    """
-    seen: set[str] = set()
-    sources = []
-    for source in shader.sources:
+    def hosted(each: Declaration) -> str:
+        is_unlisted = name_of(each) not in entry_points and _STAGE.search(each.text)
+        return _demoted(each.text) if is_unlisted else each.text
 
-        def hosted(each: Declaration) -> str:
-            if (name := name_of(each)) in seen:
-                return ""
-            is_unlisted = name not in entry_points and _STAGE.search(each.text)
-            return _demoted(each.text) if is_unlisted else each.text
-
-        sources.append(rewritten(source, hosted))
-        seen.update(filter(None, map(name_of, split_declarations(source.text)[1])))
-    reached = pruned(Shader(tuple(sources)))
+    sources = without_repeats(shader).sources
+    reached = pruned(Shader(tuple(rewritten(each, hosted) for each in sources)))
     used = {word for each in declarations(reached) if not binding_of(each) for word in each.uses}
 
     def if_used(each: Declaration) -> str:
@@ -49,6 +39,16 @@ def linked(shader: Shader, *entry_points: str) -> Shader:
 
     kept = pruned(Shader(tuple(rewritten(each, if_used) for each in reached.sources)))
     return Shader(tuple(filter(None, map(_without_empty_conditions, kept.sources))))
+
+
+def without_repeats(shader: Shader) -> Shader:
+    """A declaration replaces any of its name in a later source, so a host comes first."""
+    seen: set[str | None] = set()
+    sources = []
+    for source in shader.sources:
+        sources.append(rewritten(source, lambda each: "" if name_of(each) in seen else each.text))
+        seen.update(filter(None, map(name_of, split_declarations(source.text)[1])))
+    return Shader(tuple(sources))
 
 
 def borrowed(path: str, *names: str) -> Source:

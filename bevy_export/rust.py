@@ -1,5 +1,6 @@
 """Turns users' names, text and numbers into valid Rust."""
 
+import inspect
 import re
 import textwrap
 import unicodedata
@@ -8,6 +9,9 @@ from collections.abc import Container
 from itertools import chain, count
 
 import numpy as np
+
+from wgsl.params.kinds import Parameter
+from wgsl.params.parameters import Parameters
 
 _KEYWORDS = """
     abstract as async await become box break const continue crate do dyn else enum extern false
@@ -93,3 +97,16 @@ def doc_comment(text: str) -> str:
 def number_literal(value: float, integer: bool) -> str:
     """A float has the fewest digits that give the same 32 bits."""
     return str(int(value)) if integer else repr(float(str(np.float32(value))))
+
+
+def value_literal(values: Parameters, parameter: Parameter) -> str:
+    """One of a uniform block's members, with a choice or a switch as its number."""
+    kind = parameter.kind
+    numbers = kind.scalars(getattr(values, parameter.name), parameter)
+    integer = kind.rust_type == "u32"
+    return kind.rust_literal.format(*(number_literal(each, integer) for each in numbers))
+
+
+def summary_comment(owner: type) -> str:
+    """The first paragraph of a class's docstring."""
+    return doc_comment((inspect.getdoc(owner) or "").split("\n\n")[0])

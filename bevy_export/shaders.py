@@ -25,7 +25,7 @@ TABLE_WIDTH = 2048
 def surface_shader(model: type[Material], version: BevyVersion) -> Shader:
     host = (
         *hosts("shaders", "surface", "view", "occlusion", "lights", "ramps"),
-        *hosts(version.name, "occlusion", "lights", "fog", "sorting"),
+        *_of_version(version, "occlusion", "lights", "fog", "sorting"),
         constants(OCCLUDED="occlusion_distance" in model.parameters),
         Source("generated constants", f"const BEVY_SOLID_ALPHA = {SOLID_ALPHA};\n"),
     )
@@ -39,7 +39,7 @@ def prepass_shader(model: type[Material]) -> Shader:
 
 
 def ground_shader(version: BevyVersion) -> Shader:
-    host = (*hosts("shaders", "ground", "view", "lights"), *hosts(version.name, "lights"))
+    host = (*hosts("shaders", "ground", "view", "lights"), *_of_version(version, "lights"))
     parameters = Source("generated parameters", wgsl_struct(Ground, "GroundParameters"))
     return linked(Shader((*host, parameters, *library())), "fragment")
 
@@ -47,7 +47,7 @@ def ground_shader(version: BevyVersion) -> Shader:
 def hull_shader(version: BevyVersion) -> Shader:
     host = (
         *hosts("shaders", "hull", "view", "mesh", "paint"),
-        *hosts(version.name, "morphs", "fog"),
+        *_of_version(version, "morphs", "fog"),
         _switches(Outline),
         constants(BEVY_TABLE_WIDTH=TABLE_WIDTH),
     )
@@ -89,7 +89,14 @@ def switches(*names: str) -> Source:
 
 
 def hosts(folder: str, *names: str) -> tuple[Source, ...]:
-    paths = (f"{folder}/{name}.wgsl" for name in names)
+    return _sources(f"{folder}/{name}.wgsl" for name in names)
+
+
+def _of_version(version: BevyVersion, *names: str) -> tuple[Source, ...]:
+    return _sources(version.template(f"{name}.wgsl") for name in names)
+
+
+def _sources(paths: Iterable[str]) -> tuple[Source, ...]:
     return tuple(
         Source(f"bevy_export/templates/{path}", template_file(path).read_text(encoding="utf-8"))
         for path in paths

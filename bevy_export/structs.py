@@ -1,10 +1,9 @@
 """`src/materials.rs` and `src/sections.rs`: a Rust struct for each class of parameters."""
 
-import inspect
 from collections.abc import Iterable
 
 from bevy_export.names import SECTIONS, Names, variants
-from bevy_export.rust import doc_comment, snake_case
+from bevy_export.rust import doc_comment, snake_case, summary_comment
 from bevy_export.shaders import binding_count
 from bevy_export.template import fill
 from wgsl.compose.bindings import bindings_of
@@ -59,7 +58,7 @@ def _material(model: type[Material], names: Names) -> str:
             maps.append(f'("{binding.switch}", material.{binding.parameter.name}.is_some()),\n')
         fields.append(_field(model, binding.parameter, names, attributes))
     values = {
-        "DOC": doc_comment((inspect.getdoc(model) or "").split("\n\n")[0]),
+        "DOC": summary_comment(model),
         "MATERIAL": struct,
         "VARIANT": names.variant(model),
         "BINDING_COUNT": str(binding_count(model)),

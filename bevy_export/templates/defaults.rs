@@ -4,8 +4,6 @@
 #![allow(clippy::approx_constant, clippy::self_named_constructors, clippy::should_implement_trait)]
 #![allow(clippy::wrong_self_convention)]
 
-use bevy::prelude::*;
-
 use crate::*;
 
 impl Look {

@@ -1,6 +1,7 @@
 """What the exporter writes, and when it refuses to."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -10,21 +11,12 @@ from pathlib import Path
 
 import pytest
 
+import bevy_export.tables
 import wgtoon as wt
+import wgtoon.looks.tables
 from bevy_export.rust import crate_name, number_literal
 from wgsl.compose.naga import find_naga
-
-WIKI_UNIFORMS = [
-    ("base_color", "LinearRgba"),
-    ("light_direction", "Vec3"),
-    ("light_color", "LinearRgba"),
-    ("camera_position", "Vec3"),
-    ("ambient_color", "LinearRgba"),
-    ("rim_amount", "f32"),
-    ("rim_color", "LinearRgba"),
-    ("rim_threshold", "f32"),
-    ("band_count", "u32"),
-]
+from wgtoon.validation.bevy_app import BevyApp
 
 
 def contents(folder):
@@ -44,10 +36,10 @@ def broken(tmp_path):
     return type("Broken", (wt.Material,), {"shader": path})()
 
 
-def test_toon_material_has_the_wikis_fields_in_order(crate):
+def test_toon_material_has_the_wikis_fields_in_order(crate, wiki_uniforms):
     source = (crate / "src/materials.rs").read_text()
     body = re.search(r"pub struct ToonMaterial \{(.*?)\n\}", source, re.DOTALL)[1]
-    assert re.findall(r"pub (\w+): (\w+),", body)[:9] == WIKI_UNIFORMS
+    assert re.findall(r"pub (\w+): (\w+),", body)[:9] == wiki_uniforms
     assert re.search(r"texture\(1\)\]\s+#\[sampler\(2\)\]\s+pub base_texture: Option<Handle", body)
     assert "band_count: 5," in (crate / "src/defaults.rs").read_text()
 
@@ -58,9 +50,9 @@ def test_the_shader_holds_the_formulas_that_it_uses_byte_for_byte(crate):
         assert (files("wgsl") / f"{name}.wgsl").read_bytes() in shader
 
 
-@pytest.mark.parametrize("version", ["0.18", "0.19"])
+@pytest.mark.parametrize("version", ["0.18", "0.19", "0.20"])
 def test_the_crates_are_clean_under_rustfmt(looks, tmp_path, version):
-    for look, name in zip(looks, ("fn", 'my "look" 狐'), strict=True):
+    for look, name in ((looks[0], "fn"), (looks, 'my "look" 狐')):
         folder = wt.export_bevy(look, tmp_path / name, version).folder
         manifest = tomllib.loads((folder / "Cargo.toml").read_text())
         assert manifest["dependencies"]["bevy"]["version"] == version
@@ -169,6 +161,60 @@ def test_exporting_again_replaces_only_what_changed(crate):
     assert (crate / "target/built").exists()
 
 
+def test_files_that_the_user_added_do_not_block_another_export(crate):
+    added = [crate / "src/mine.rs", crate / "assets/hero.glb", crate / "Cargo.lock"]
+    for path in added:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    wt.export_bevy("anime", crate)
+    assert [path.read_text() for path in added] == ["mine"] * 3
+    # One that has a name that the export now needs is still safe.
+    (crate / "src/bloom.rs").write_text("mine")
+    with pytest.raises(wt.WgtoonError, match=r"bloom\.rs was not written by wgtoon"):
+        wt.export_bevy("boss", crate)
+
+
+def test_several_looks_share_a_crate_each_by_its_name(cli, tmp_path):
+    wt.Look(wt.Toon(band_count=2)).save(tmp_path / "type.toml")
+    looks = ("--look", "toon", "--look", tmp_path / "type.toml", "--look", "toon")
+    output = cli(
+        "export", "bevy", *looks, "--set", "material.glossiness=7", "-o", tmp_path / "a"
+    ).out
+    assert "Look::toon(), Look::type_look(), Look::toon_2()" in output
+    assert "pub type LookMaterial = ToonMaterial;" in (tmp_path / "a/src/materials.rs").read_text()
+    assert (tmp_path / "a/src/defaults.rs").read_text().count("glossiness: 7.0") == 1
+
+    done = wt.export_bevy({"ally": "toon", '敵 "x"': wt.Hatch()}, tmp_path / "b")
+    assert done.materials == ("ToonMaterial", "HatchMaterial")
+    assert all(re.fullmatch(r"[a-z][a-z0-9_]*", name) for name in done.looks)
+    with pytest.raises(wt.WgtoonError, match="at least one look"):
+        wt.export_bevy([], tmp_path / "c")
+
+
+def test_every_look_of_a_crate_is_recoloured(cli, tmp_path):
+    looks = ("--look", "toon", "--look", "anime", "--recolor", "red=blue")
+    output = cli("export", "bevy", *looks, "-o", tmp_path).out
+    assert "with RecoloredToonMaterial, RecoloredAnimeMaterial." in output
+    assert "Ink takes its hue from the original colours" in output
+    assert "Look::toon(), Look::anime()" in output
+
+
+def test_the_crate_has_a_licence_and_features(crate):
+    manifest = tomllib.loads((crate / "Cargo.toml").read_text())
+    assert manifest["package"]["license"] == "MIT"
+    assert (crate / "LICENSE").read_text() == (Path(__file__).parents[2] / "LICENSE").read_text()
+    assert manifest["features"]["default"] == ["gltf", "look_files", "outlines"]
+
+
+@pytest.mark.skipif("WGTOON_TEST_BEVY" not in os.environ, reason="needs scripts/test-bevy")
+def test_the_crate_builds_without_its_features(bevy, clippy):
+    BevyApp([wt.Look.load("anime")], {}, bevy, default_features=False).build(environment=clippy)
+
+
+def test_the_crate_reads_the_format_that_looks_are_saved_in():
+    assert bevy_export.tables.FORMAT_VERSION == wgtoon.looks.tables.FORMAT_VERSION
+
+
 def test_an_edited_file_is_kept_unless_forced(crate, cli, cli_error):
     (crate / "src/lib.rs").write_text("// mine")
     before = contents(crate)
@@ -210,9 +256,9 @@ def test_a_write_that_fails_midway_changes_nothing(tmp_path):
 def test_a_file_in_place_of_the_folder_and_an_unknown_version_are_refused(cli_error, tmp_path):
     (tmp_path / "file").write_text("mine")
     assert "not a folder" in cli_error("export", "bevy", "-o", tmp_path / "file")
-    message = cli_error("export", "bevy", "-o", tmp_path / "new", "--bevy", "0.20")
-    assert "0.20 is not supported" in message
-    assert "0.18, 0.19" in message
+    message = cli_error("export", "bevy", "-o", tmp_path / "new", "--bevy", "0.17")
+    assert "0.17 is not supported" in message
+    assert "0.18, 0.19, 0.20" in message
 
 
 def test_the_user_is_told_what_differs_and_what_is_left_out(cli, tmp_path):
@@ -229,4 +275,4 @@ def test_the_user_is_told_what_differs_and_what_is_left_out(cli, tmp_path):
 def test_only_a_look_with_bloom_needs_bevys_and_shows_it_in_the_example(tmp_path, bloom):
     folder = wt.export_bevy(wt.Look(wt.Toon(), bloom=bloom), tmp_path / "hero").folder
     assert ("bevy_post_process" in (folder / "Cargo.toml").read_text()) == bool(bloom)
-    assert ("hero::bloom()," in (folder / "examples/demo.rs").read_text()) == bool(bloom)
+    assert ("looks::bloom()," in (folder / "examples/demo.rs").read_text()) == bool(bloom)

@@ -1,27 +1,10 @@
-"""The exported crates inside a game (game.rs), against colours worked out by hand."""
+"""The exported materials in a game (game/lighting.rs), against colours worked out by hand."""
 
 import numpy as np
 import pytest
 
-from support.pixels import colors_in, ink_of, to_levels, to_linear
-
-ORANGE, BLUE = (to_linear(np.divide(each, 255)) for each in ((230, 140, 60), (40, 90, 200)))
-TINT = to_linear(np.divide((0xB5, 0xA1, 0xD1), 255))
-WHITE, RED, GREEN = (255, 255, 255, 255), (255, 0, 0, 255), (0, 255, 0, 255)
-
-
-@pytest.fixture(scope="module")
-def game(app, tmp_path_factory):
-    """Each picture, and each figure that it printed, by name."""
-    folder = tmp_path_factory.mktemp("game")
-    figures = dict(line.split() for line in app.run("game", folder).splitlines())
-    pictures = {file.stem: np.fromfile(file, "u1").reshape(64, 64, 4) for file in folder.iterdir()}
-    return figures | pictures
-
-
-def assert_shows(image, x, y, linear):
-    shown = image[round(32 - 16 * y), round(32 + 16 * x), :3]
-    assert shown == pytest.approx(to_levels(np.asarray(linear)), abs=1.5)
+from support.bevy import BLUE, GREEN, ORANGE, TINT, WHITE, assert_shows
+from support.pixels import colors_in, to_linear
 
 
 def test_the_default_sun_shows_each_handles_own_colour(game):
@@ -44,7 +27,7 @@ def test_the_wikis_per_frame_system_works(game):
     assert_shows(game["synced"], 1, 1, (0.4 + 1) * BLUE)
 
 
-def test_a_scene_without_lights_is_black(game):
+def test_a_scene_without_even_ambient_light_is_black(game):
     assert colors_in(game["no_lights"]) == {(0, 0, 0, 255)}
 
 
@@ -119,35 +102,27 @@ def test_only_an_hdr_camera_tone_maps(game):
     assert_shows(game["hdr_tonemapping"], 0, 0, ORANGE / (1 + ORANGE))
 
 
-@pytest.mark.parametrize(
-    ("name", "width"), [("outlined", 2), ("widened", 5), ("outlined_again", 2)]
-)
-def test_an_outline_is_as_wide_as_it_says(game, name, width):
-    inked = np.flatnonzero(ink_of(game[name])[32]).tolist()
-    assert inked == [*range(16 - width, 16), *range(48, 48 + width)]
+# Bevy's default ambient light, as a share of white at its default exposure.
+AMBIENT = 80 / (1.2 * 2**9.7)
 
 
-@pytest.mark.parametrize("name", ["hidden", "other_layer", "despawned"])
-def test_an_outline_goes_with_its_owner(game, name):
-    assert colors_in(game[name]) == {WHITE}
+def test_bevys_ambient_light_keeps_a_character_out_of_the_black(game):
+    assert_shows(game["ambient_alone"], 0, 0, AMBIENT * TINT * ORANGE)
 
 
-def test_removing_the_component_removes_the_outline(game):
-    assert colors_in(game["outline_removed"]) == {WHITE, RED}
+def test_a_lamp_that_gives_out_never_darkens_the_lit_side(game):
+    row, shade = game["ambient_and_lamp"][32, 16:].astype(int), game["ambient_alone"][32, 32]
+    assert (np.diff(row[:, 0]) <= 1).all()
+    assert row[0, 0] >= shade[0] + 5
+    assert row[-1] == pytest.approx(shade, abs=1)
 
 
-def test_a_look_restyles_meshes_that_arrive_later_and_shares_their_material(game):
-    assert_shows(game["restyled"], -1, 0, ORANGE)
-    assert_shows(game["restyled"], 1, 0, ORANGE)
-    assert ink_of(game["restyled"])[32].sum() == 8
-    assert game["shared"] == "true"
+def test_the_default_sun_and_ambient_light_show_the_exact_colours(game):
+    assert_shows(game["ambient_lit_side"], 0, 0, ORANGE)
+    assert_shows(game["ambient_shade_side"], 0, 0, TINT * ORANGE)
+    assert_shows(game["blue_ambient"], 0, 0, TINT * ORANGE * (0.25, 0.5, 1))
 
 
-def test_changing_a_look_changes_that_character_alone(game):
-    assert_shows(game["retuned"], -1, 0, ORANGE)
-    assert_shows(game["retuned"], 1, 0, ORANGE * (0, 1, 0))
-    assert np.flatnonzero(ink_of(game["retuned"])[32]).tolist() == [6, 7, 24, 25]
-
-
-def test_nothing_outlives_the_meshes_it_was_made_for(game):
-    assert (game["materials"], game["meshes"]) == ("0", "0")
+def test_the_ground_shows_only_a_shadow(game):
+    assert_shows(game["ground"], 0, 0, (0.5, 0.5, 1))
+    assert colors_in(game["ground"][:, 44:]) == colors_in(game["no_ground"][:, 26:]) == {WHITE}

@@ -11,28 +11,27 @@ import wgtoon as wt
 from support import shapes
 from support.pixels import share_within
 from support.stages import deforming, mirrored, named, painted, still_life, unpainted
-from wgtoon.validation import bevy_parity
 from wgtoon.validation.bevy_app import BevyError
-from wgtoon.validation.bevy_parity import draw_in_bevy
+from wgtoon.validation.bevy_parity import Comparison, draw_in_bevy
 from wgtoon.validation.parity import Actor, Case, draw_in_python
 
 SIZE = (320, 240)
 UNTEXTURED = ["perspective", "orthographic", "mirrored", "unpainted", "deforming", "overrides"]
-TEXTURED = ["painted", "antialiased", "models"]
+TEXTURED = ["painted", "antialiased", "models", "lines", "ambient", "preset", "recolored"]
 CHARACTERS = ["knight", "two foxes", "robot"]
 
 
-def draw_both(app, looks, cases):
+def draw_both(app, cases):
     theirs = draw_in_bevy(app, list(cases.values()))
     return {
-        name: (draw_in_python(case), image)
+        name: (draw_in_python(case, keeps_lines=True), image)
         for (name, case), image in zip(cases.items(), theirs, strict=True)
     }
 
 
 @pytest.fixture(scope="module")
-def cases(looks, odd_name, tmp_path_factory):
-    folder, (toon, mixed) = tmp_path_factory.mktemp("models"), looks
+def cases(looks, tuned_file, odd_name, tmp_path_factory):
+    folder, (toon, mixed, lined) = tmp_path_factory.mktemp("models"), looks
 
     def actor(name, gltf, **pose):
         return Actor(gltf.save(folder, f"{name} 模型.glb"), **pose)
@@ -51,13 +50,17 @@ def cases(looks, odd_name, tmp_path_factory):
         "overrides": Case([actor("named", named(names))], mixed, size=SIZE),
         "models": Case([actor("models", named(models))], mixed, size=SIZE),
         "painted": Case([actor("painted", painted())], mixed, size=SIZE),
+        "lines": Case([life], lined, size=SIZE),
+        "ambient": Case([life], mixed, lights=[suns[1], wt.Ambient("#80a0ff", 0.7)], size=SIZE),
+        "preset": Case([actor("painted", painted())], "anime", size=SIZE),
+        "recolored": Case([life], tuned_file, size=SIZE),
         "antialiased": Case([actor("mirrored", mirrored())], toon, size=SIZE, antialias=True),
     }
 
 
 @pytest.fixture(scope="module")
 def frames(app, looks, cases):
-    return draw_both(app, looks, cases)
+    return draw_both(app, cases)
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +75,7 @@ def character_frames(app, looks, corpus):
         [Actor(robot, clip="Wave", time=0.5)],
     ]
     cases = (Case(actors, looks[1], size=SIZE) for actors in cast)
-    return draw_both(app, looks, dict(zip(CHARACTERS, cases, strict=True)))
+    return draw_both(app, dict(zip(CHARACTERS, cases, strict=True)))
 
 
 @pytest.mark.parametrize("name", UNTEXTURED)
@@ -99,8 +102,8 @@ def test_posed_and_outlined_characters_agree(character_frames, name):
 )
 def test_a_wrong_parameter_fails(cases, frames, wrong):
     ours = draw_in_python(dataclasses.replace(cases["perspective"], look=wrong))
-    assert bevy_parity.Comparison(*frames["perspective"]).agrees
-    assert not bevy_parity.Comparison(ours, frames["perspective"][1]).agrees
+    assert Comparison(cases["perspective"], *frames["perspective"]).agrees
+    assert not Comparison(cases["perspective"], ours, frames["perspective"][1]).agrees
 
 
 def test_a_shader_that_bevy_rejects_fails(app, looks, tmp_path):
@@ -115,13 +118,10 @@ def test_a_blank_frame_fails(app, looks, cases):
         draw_in_bevy(app, [dataclasses.replace(cases["perspective"], camera=away)])
 
 
-def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_path, cli):
-    # The workspace that is already built holds this look too.
-    monkeypatch.setattr(bevy_parity, "BevyApp", lambda *_: app)
-    monkeypatch.setattr(app, "build", lambda **_: None)
+def test_the_command_compares_the_demo_scene(validate, looks, tmp_path):
     looks[0].save(tmp_path / "look.toml")
     options = ["--look", tmp_path / "look.toml", "--size", "200x150", "--json"]
-    report = cli("validate", "--bevy", bevy, "-o", tmp_path / "both.png", *options).out
+    report = validate("-o", tmp_path / "both.png", *options).out
 
     assert json.loads(report)["bevy"]["within_2"] >= 0.995
     ours, theirs, difference = np.hsplit(np.asarray(Image.open(tmp_path / "both.png")), 3)
@@ -130,7 +130,13 @@ def test_the_command_compares_the_demo_scene(app, looks, bevy, monkeypatch, tmp_
     assert np.array_equal(difference[..., 0] > 0, (ours != theirs).any(axis=-1))
 
 
-def test_a_model_that_bevy_cannot_load_is_refused_before_any_build(cli_error, tmp_path):
-    assert ".glb or .gltf" in cli_error("validate", "--bevy", tmp_path / "part.stl")
-    assert ".glb or .gltf" in cli_error("validate", "--bevy", "0.18", tmp_path / "part.stl")
+def test_the_background_does_not_count(cases):
+    ours = np.full((100, 100, 4), (0xEE, 0xE9, 0xDF, 255), np.uint8)
+    ours[:2, :5, :3] = 0
+    theirs = ours.copy()
+    theirs[0, 0, :3] = 50
+    assert Comparison(cases["perspective"], ours, theirs).share_within(2) == 0.9
+
+
+def test_only_one_version_can_be_named(cli_error):
     assert "one version" in cli_error("validate", "--bevy", "0.18", "0.19")

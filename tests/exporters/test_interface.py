@@ -78,7 +78,7 @@ def test_the_hooks_are_all_that_a_model_leaves_for_its_host_to_call():
 
 
 def test_each_public_function_has_its_exporter_and_its_command(cli):
-    assert len(EXPORTERS) == len(FUNCTIONS) > 1
+    assert len({each.__module__ for each in EXPORTERS}) == len(FUNCTIONS) > 1
     listing = cli("export", "--help").out
     assert all(name.removeprefix("export_") in listing for name in FUNCTIONS)
 

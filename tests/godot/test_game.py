@@ -12,8 +12,8 @@ import wgtoon as wt
 from support import rigs, shapes
 from support.gltf import Gltf
 from wgtoon.validation.godot_app import RENDERERS
-from wgtoon.validation.godot_parity import GodotProject, share_of_model
-from wgtoon.validation.parity import Actor, Case, draw_in_python
+from wgtoon.validation.godot_parity import GodotProject
+from wgtoon.validation.parity import Actor, Case, draw_in_python, share_of_model
 
 SIZE = (240, 180)
 CAMERA = wt.Camera.perspective((0, 3, 6), (0, -0.3, 0), 30)

@@ -9,8 +9,8 @@ from support import rigs, shapes, stages
 from support.gltf import Gltf
 from wgtoon.validation.cases import built_in_materials
 from wgtoon.validation.godot_app import RENDERERS, GodotError
-from wgtoon.validation.godot_parity import GodotProject, share_of_model
-from wgtoon.validation.parity import Actor, Case, draw_in_python
+from wgtoon.validation.godot_parity import GodotProject
+from wgtoon.validation.parity import Actor, Case, draw_in_python, share_of_model
 
 SIZE = (320, 240)
 ODD_NAME = '顔 "x" \\ __CLASS__ {x}\n\u202e[1].0'

@@ -82,6 +82,9 @@ def test_a_flattened_copy_draws_in_any_host_as_the_look_does_here(cli, cli_error
     ]
     assert_alike(images[0], images[1], levels=0)
     assert (images[0] != images[2]).any()
+    exported = wt.export_bevy(FLAT, tmp_path / "crate", model=model)
+    assert_alike(images[0], wt.render(wt.load(exported.model), PLAIN, size=(96, 96)), levels=1)
+    assert "flatten" not in exported.left_out
     assert "part of the model" in cli_error("flatten", model, "-o", model)
     assert "no flatten section" in cli_error("flatten", model, "--look", "toon", "-o", copy)
 

@@ -12,13 +12,17 @@ fn ramp_at(table: texture_2d<f32>, term: Term, softness: f32) -> vec3f {
     return select(max(average, vec3f(0.0)), exact, within_band || reach < 2e-4);
 }
 
-/// A host that stores its tables in another form replaces this.
+/// A host that stores its tables in another form replaces this and the next.
 fn ramp_texel(table: texture_2d<f32>, cell: u32, row: u32) -> vec3f {
     return textureLoad(table, vec2u(cell, row), 0).rgb;
 }
 
+fn ramp_cells(table: texture_2d<f32>) -> f32 {
+    return f32(textureDimensions(table).x);
+}
+
 fn ramp_cell(table: texture_2d<f32>, at: f32) -> u32 {
-    let cells = f32(textureDimensions(table).x);
+    let cells = ramp_cells(table);
     return u32(clamp(at * cells, 0.0, cells - 1.0));
 }
 
@@ -26,6 +30,6 @@ fn ramp_cell(table: texture_2d<f32>, at: f32) -> u32 {
 fn ramp_integral(table: texture_2d<f32>, at: f32) -> mat2x3f {
     let cell = ramp_cell(table, at);
     let color = ramp_texel(table, cell, 0u);
-    let beyond = at - f32(cell) / f32(textureDimensions(table).x);
+    let beyond = at - f32(cell) / ramp_cells(table);
     return mat2x3f(color, ramp_texel(table, cell, 1u) + color * beyond);
 }

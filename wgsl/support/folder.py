@@ -15,10 +15,6 @@ MANIFEST = ".wgtoon.json"
 """The checksum of each file as it was written."""
 
 _LITTER = {".DS_Store", "Thumbs.db"}
-_MADE_BY_TOOLS = {"Cargo.lock", "target", ".git"}
-"""Beside an earlier export, these are no sign of anyone's work."""
-_GODOTS_NOTES = (".uid", ".import")
-"""Godot's editor leaves these beside the files that it has seen."""
 
 
 def write_folder(
@@ -69,10 +65,10 @@ def _holds(folder: Path, name: str, checksum: object) -> bool:
 def _refuse_others(
     folder: Path, recorded: Mapping[str, object], ours: set[str], files: Mapping[str, bytes]
 ) -> None:
-    for name in _listing(folder, _MADE_BY_TOOLS | {MANIFEST} if recorded else set()):
+    """Once a folder holds an export, files that were added beside it are in nobody's way."""
+    in_the_way = (name for name in sorted(files) if os.path.lexists(folder / name))
+    for name in in_the_way if recorded else _listing(folder):
         if name in ours or (name in files and _holds(folder, name, _checksum(files[name]))):
-            continue
-        if recorded and name.endswith(_GODOTS_NOTES):
             continue
         if name in recorded:
             problem, cost = "has been edited since it was exported", "lose the edits"
@@ -84,12 +80,12 @@ def _refuse_others(
         )
 
 
-def _listing(folder: Path, skipped: set[str], prefix: str = "") -> Iterator[str]:
+def _listing(folder: Path, prefix: str = "") -> Iterator[str]:
     for entry in sorted(folder.iterdir()) if folder.exists() else ():
-        if entry.name in skipped or entry.name in _LITTER:
+        if entry.name in _LITTER:
             continue
         if entry.is_dir() and not entry.is_symlink():
-            yield from _listing(entry, set(), f"{prefix}{entry.name}/")
+            yield from _listing(entry, f"{prefix}{entry.name}/")
         else:
             yield prefix + entry.name
 

@@ -1,8 +1,8 @@
 """`wgtoon export`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,26 +32,77 @@ class Destination:
     """Write even over edited files, or into a folder that holds others."""
 
 
+@Parameter(name="*", group="Look")
+@dataclass(kw_only=True)
+class SeveralLooks:
+    look: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
+    """A preset's name, a look file, or a VRM for its own materials. Repeatable."""
+    settings: Annotated[list[str], Parameter(name="--set", show_default=False)] = field(
+        default_factory=list
+    )
+    """Changes one value in each look, as in material.threshold=0.2. Repeatable."""
+    recolor: Annotated[list[str], Parameter(show_default=False)] = field(default_factory=list)
+    """Moves one of the model's colours to another, as in "#d02020=blue". Repeatable."""
+    models: Annotated[list[Path], Parameter(show_default=False)] = field(default_factory=list)
+    """A Python file to run first, which defines material models of your own. Repeatable."""
+
+
 @export.command
 def bevy(
+    model: Path | None = None,
+    /,
     *,
     to: Destination,
+    minimal: bool = False,
     bevy: str = DEFAULT_VERSION,
     name: str | None = None,
-    look: LookOptions | None = None,
+    looks: SeveralLooks | None = None,
 ) -> None:
-    """Write a look as a Rust crate: a Bevy material, an outline and a plugin.
+    """Write looks as a Rust crate for Bevy, or one material as two files.
 
     Args:
-        bevy: The version of Bevy: 0.18 or 0.19.
+        model: A model to copy into a form that Bevy reads rightly. With no look, its own is used.
+        minimal: Writes only one Rust file with the material, and one shader for the game's assets.
+        bevy: The version of Bevy: 0.18, 0.19 or 0.20.
         name: The crate's name. By default, the folder's.
     """
-    with _chosen(look) as chosen:
-        done = wt.export_bevy(chosen, to.output, bevy, name=name, root=to.root, force=to.force)
+    from wgtoon.exporters.bevy.looks import named_looks
+    from wgtoon.looks.settings import with_settings
+
+    looks = looks or SeveralLooks()
+    choice = LookOptions(
+        settings=looks.settings, recolor=looks.recolor, models=looks.models
+    ).choose()
+    chosen: Mapping[str, Look] | None = None
+    if looks.look:
+        named = named_looks(looks.look, to.root)
+        chosen = {key: with_settings(each, choice.settings) for key, each in named.items()}
+    elif choice.settings and (own := choice.for_scene(wt.load(model, to.root) if model else None)):
+        chosen = named_looks(own)
+    with protecting(choice.inputs):
+        done = wt.export_bevy(
+            chosen,
+            to.output,
+            bevy,
+            minimal=minimal,
+            model=model,
+            name=name,
+            root=to.root,
+            force=to.force,
+        )
     materials = ", ".join(done.materials)
+    if minimal:
+        files = " and ".join(path.relative_to(done.folder).as_posix() for path in done.paths)
+        print(f"Wrote {materials} for Bevy {done.bevy} to {done.folder}, as {files}.")
+        _report(replace(done, left_out=()), "Bevy")
+        print(f"Left out, as only the whole crate draws them: {', '.join(done.left_out)}.")
+        return
     print(f"Wrote the crate {done.crate} for Bevy {done.bevy} to {done.folder}, with {materials}.")
+    print(f"Its looks are {', '.join(f'Look::{each}()' for each in done.looks)}.")
+    if done.model:
+        print(f"The model's copy is {printable(done.model)}.")
     _report(done, "Bevy")
-    print("To see it, run `cargo run --example demo` in that folder.")
+    print("To play with it, run `cargo run --example demo` in that folder.")
 
 
 @export.command

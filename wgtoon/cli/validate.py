@@ -38,7 +38,7 @@ def validate(
         emit: A folder for the SPIR-V, MSL, HLSL and GLSL.
         differences: A folder for a picture of each mismatch. By default, a temporary one.
         browser: Also draw on Chromium's WebGPU, and run the GLSL export on its WebGL2.
-        bevy: Build the exported crate and compare with real Bevy. May name a version: 0.18 or 0.19.
+        bevy: Build the exported crate and compare with real Bevy. May name its version, as in 0.20.
         godot: Load the exported addon and compare with real Godot, on Forward+ and Compatibility.
     """
     look, options, camera = (

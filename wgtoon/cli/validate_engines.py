@@ -13,7 +13,6 @@ from cyclopts import Parameter
 import wgtoon as wt
 from bevy_export.versions import as_version
 from wgsl.support.cache import scratch_folder
-from wgsl.support.errors import InvalidValueError
 from wgsl.support.notices import notify
 from wgsl.support.outputs import check_output_paths
 from wgtoon.cli.options import CameraOptions, LookChoice, Root, parse_size
@@ -52,25 +51,35 @@ class Request(NamedTuple):
 
 
 def validate_bevy(request: Request, bevy: str) -> None:
+    from wgtoon.looks.look import as_look
     from wgtoon.validation.bevy_app import BevyError
-    from wgtoon.validation.bevy_parity import LEAST_SHARE, compare_with_bevy
+    from wgtoon.validation.bevy_gaps import lasting_gaps, why_bevy_cannot_load
+    from wgtoon.validation.bevy_parity import compare_with_bevy
+    from wgtoon.validation.comparison import ANY_RASTERISER
 
     version = as_version(bevy).name
-    if request.model and request.model.suffix.lower() not in (".glb", ".gltf"):
-        raise InvalidValueError(f"Bevy cannot load {request.model}: give a .glb or .gltf file.")
-    with _case(request, lambda _: True) as case:
+    with _case(request, lambda _: True, takes_own_look=True) as case:
         print(f"Building with Bevy {version}. The first time takes minutes.", file=sys.stderr)
         [result] = compare_with_bevy([case], version, show_progress=sys.stderr.isatty())
     if request.options.output:
         wt.save(result.picture(), request.options.output)
-    one, two = result.share_within(1), result.share_within(2)
     if request.json:
-        report = {"version": version, "within_1": one, "within_2": two, "passed": result.agrees}
+        shares = {f"within_{levels}": result.share_within(levels) for levels in (1, 2)}
+        report = {"version": version, **shares, "copy": result.is_copy, "passed": result.agrees}
         print(json_format.dumps({"bevy": report}))
     else:
-        print(f"Bevy {version}: {one:.3%} of pixels within 1/255, {two:.3%} within 2/255.")
+        print("Shares of the model's own pixels:")
+        for each in filter(None, (result.of_files, result)):
+            figures = ", ".join(f"{each.share_within(n):.3%} within {n}/255" for n in (1, 2))
+            print(f"Bevy {version}, {'its copy' if each.is_copy else 'the file'}: {figures}")
+    if result.is_copy and request.model:
+        failure = "draws the file differently" if result.of_files else "cannot load the file"
+        cause = why_bevy_cannot_load(request.model) or f"Bevy {failure}"
+        notify(f"{cause}. Give the game the copy that `wgtoon export bevy MODEL` writes.")
     if not result.agrees:
-        raise BevyError(f"Fewer than {LEAST_SHARE:.1%} of pixels are within 2/255. {request.see}")
+        gaps = " ".join(lasting_gaps(case.scene, as_look(case.look), bool(request.options.clip)))
+        causes = f"What can differ in this model: {gaps} " * bool(gaps)
+        raise BevyError(f"It takes {ANY_RASTERISER}. {causes}{request.see}")
 
 
 def validate_godot(request: Request) -> None:
@@ -107,10 +116,13 @@ def validate_godot(request: Request) -> None:
 
 
 @contextmanager
-def _case(request: Request, engine_can_load: Callable[[Path], bool]) -> Iterator["Case"]:
+def _case(
+    request: Request, engine_can_load: Callable[[Path], bool], takes_own_look: bool = False
+) -> Iterator["Case"]:
     """An engine needs a file, so the demo scene, or a model that it cannot read, is written out."""
     from wgtoon.core.images import as_image_path
     from wgtoon.output.inputs import inputs_of
+    from wgtoon.scene.own_look import fitted_to, own_look
     from wgtoon.validation.glb import glb_of
     from wgtoon.validation.parity import Actor, Case
 
@@ -120,6 +132,8 @@ def _case(request: Request, engine_can_load: Callable[[Path], bool]) -> Iterator
         model, clip=options.clip, time=options.time, hide=hide, root=options.root
     )
     scene = actor.model if actor else wt.demo_scene()
+    if takes_own_look:
+        look = fitted_to(scene, request.look.for_scene(scene)) or own_look(scene)
     if options.output:
         inputs = inputs_of(scene, look) | request.look.inputs
         check_output_paths([as_image_path(options.output)], inputs)

@@ -23,6 +23,8 @@ from wgtoon.looks.look import Look
 Files: TypeAlias = Mapping[str, str | bytes | Shader]
 """By path within the export, with forward slashes. A shader is written as pruned WGSL."""
 
+STALE_INK = {"recolor": "Ink takes its hue from the original colours."}
+
 
 class Unsupported(NamedTuple):
     differing: Mapping[str, str]
@@ -81,8 +83,7 @@ def export(
     force: bool = False,
 ) -> Export:
     """After any error the folder is as it was."""
-    is_ink_stale = look.recolor and any(each.surface_mix or each.multiply for each in look.outlines)
-    look = look.recolored()
+    is_ink_stale, look = has_stale_ink(look), look.recolored()
     images = exporter.images(look)
     _check_images(images, root)
     files, shaders = exporter.files(look), exporter.shaders(look)
@@ -95,8 +96,12 @@ def export(
     embedded = tuple(dict.fromkeys(image.path for image in images))
     differing, left_out = exporter.unsupported(look)
     if is_ink_stale and "outline" not in left_out:
-        differing = {**differing, "recolor": "Ink takes its hue from the original colours."}
+        differing = {**differing, **STALE_INK}
     return Export(folder, paths, embedded, checked_by, differing, left_out)
+
+
+def has_stale_ink(look: Look) -> bool:
+    return bool(look.recolor) and any(each.surface_mix or each.multiply for each in look.outlines)
 
 
 def encoded(files: Files) -> dict[str, bytes]:

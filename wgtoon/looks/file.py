@@ -1,6 +1,8 @@
 """Reads and writes look files. Reading one never runs code."""
 
+import os
 import tomllib
+from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
@@ -80,6 +82,9 @@ def write_look(look: LookParts, path: Path) -> None:
             ) from None
         except WgtoonError as error:
             raise type(error)(f"{path} was not saved. {error}") from None
+    # Bevy's file watcher takes no notice of a file that is renamed into place.
+    with suppress(OSError):
+        os.utime(path)
 
 
 def _preset_text(name: str) -> str:

@@ -46,10 +46,15 @@ class BevyApp:
         bevy: str = DEFAULT_VERSION,
         *,
         release: bool = False,
+        default_features: bool = True,
+        dependencies: str = "",
     ) -> None:
+        """`default_features` are the exported crates'. `dependencies` are lines for Cargo.toml."""
         self.version, self._release = as_version(bevy), release
+        self._dependencies = dependencies
+        self._features = f"default-features = {str(default_features).lower()}"
         self._crates = [named_looks(each) for each in crates]
-        self.looks = [look for each in self._crates for look in each.values()]
+        self.looks = [look.recolored() for each in self._crates for look in each.values()]
         """In the order that `headless::insert_look` numbers them."""
         self._target = cache_folder() / "bevy-target" / self.version.name
         self._workspaces = cache_folder() / "bevy-apps" / self.version.name
@@ -83,14 +88,17 @@ class BevyApp:
             shutil.copyfile(lock, scratch)
         self._prune()
 
-    def run(self, program: str, *arguments: str | Path) -> str:
-        """Its output. Bevy carries on after most errors, so one in its log is a failure too."""
-        suffix = ".exe" if sys.platform == "win32" else ""
+    def path_of(self, program: str) -> Path:
         folder = self._target / ("release" if self._release else "debug")
+        return folder / f"{program}_{self._digest}{'.exe' * (sys.platform == 'win32')}"
+
+    def run(self, program: str, *arguments: str | Path, environment: Mapping[str, str] = {}) -> str:
+        """Its output. Bevy carries on after most errors, so one in its log is a failure too."""
+        quiet = {"NO_COLOR": "1", "RUST_LOG": "error", "RUST_BACKTRACE": "0"}
         try:
             finished = subprocess.run(
-                [folder / f"{program}_{self._digest}{suffix}", *arguments],
-                env={**os.environ, "NO_COLOR": "1", "RUST_LOG": "error", "RUST_BACKTRACE": "0"},
+                [self.path_of(program), *arguments],
+                env={**os.environ, **quiet, **environment},
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
@@ -104,13 +112,14 @@ class BevyApp:
         return finished.stdout
 
     def _files(self, programs: Mapping[str, str], digest: str) -> dict[str, bytes]:
-        files, dependencies, plugins, components = {}, "", "", []
+        files, dependencies, plugins, components = {}, self._dependencies, "", []
         for index, looks in enumerate(self._crates):
             name = f"look_{index}"
             exporter = BevyExporter(f"{name}_{digest}", self.version.name, looks)
             for path, content in encoded(exporter.files(self.looks[0])).items():
                 files[f"{name}/{path}"] = content
-            dependencies += f'{name} = {{ path = "{name}", package = "{name}_{digest}" }}\n'
+            source = f'path = "{name}", package = "{name}_{digest}", {self._features}'
+            dependencies += f"{name} = {{ {source} }}\n"
             plugins += f"app.add_plugins({name}::LookPlugin);\n"
             for function in look_functions(looks).values():
                 components.append(f"{name}::Look {{ smooth_edges, ..{name}::Look::{function}() }}")

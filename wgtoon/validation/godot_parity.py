@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wgsl.params.color import Color
 from wgsl.params.textures import Picture
 from wgsl.support.cache import scratch_folder
 from wgsl.support.files import as_path
@@ -23,9 +22,9 @@ from wgtoon.exporters.godot.images import mipmaps
 from wgtoon.looks.look import Look, as_look
 from wgtoon.scene.paint import UNPAINTED, Paint
 from wgtoon.scene.scene import Scene
-from wgtoon.validation.comparison import ANY_RASTERISER, difference, side_by_side
+from wgtoon.validation.comparison import ANY_RASTERISER, side_by_side
 from wgtoon.validation.godot_app import RENDERERS, GodotError, RendererMissingError, run_script
-from wgtoon.validation.parity import Actor, Case, draw_in_python, job_of
+from wgtoon.validation.parity import Actor, Case, draw_in_python, job_of, share_of_model
 from wgtoon.validation.programs import Program
 from wgtoon.validation.report import Check, Report, Status
 
@@ -149,13 +148,6 @@ class GodotProject:
             "use": use.name,
             "cutoff": use.cutoff,
         }
-
-
-def share_of_model(case: Case, ours: Image, theirs: Image, levels: int) -> float:
-    """Counts only pixels that the model covers in either, so that the background cannot pad it."""
-    background = np.rint(255 * np.array([*Color(case.background).srgb[:3], 1])).astype(np.uint8)
-    covered = (difference(ours, background) > 1) | (difference(theirs, background) > 2)
-    return float((difference(ours, theirs)[covered] <= levels).mean()) if covered.any() else 0.0
 
 
 def _check(name: str, where: str, case: Case, ours: Image, theirs: Image) -> Check:

@@ -17,9 +17,10 @@ from wgtoon.loaders import load
 from wgtoon.looks.look import SECTIONS, Look, LookLike, as_look
 from wgtoon.renderer.renderer import render
 from wgtoon.scene.camera import Camera
-from wgtoon.scene.lights import Sun
+from wgtoon.scene.lights import Ambient, Sun
 from wgtoon.scene.node import as_transform
 from wgtoon.scene.scene import Scene
+from wgtoon.validation.comparison import difference
 
 _NO_REACH = 1e-4
 
@@ -60,7 +61,7 @@ class Case:
     look: LookLike = None
     camera: Camera | None = None
     """By default, `Camera.fit`."""
-    lights: Sequence[Sun] = (Sun(),)
+    lights: Sequence[Sun | Ambient] = (Sun(),)
     size: tuple[int, int] = (512, 512)
     antialias: bool = False
     background: ColorLike = "#eee9df"
@@ -70,9 +71,14 @@ class Case:
         if (look := as_look(self.look)).recolor:
             object.__setattr__(self, "look", look.recolored())
 
+    @property
+    def suns(self) -> list[Sun]:
+        return [each for each in self.lights if isinstance(each, Sun)]
+
     @cached_property
     def scene(self) -> Scene:
-        scene = Scene([Sun(sun.direction, sun.color, sun.intensity, False) for sun in self.lights])
+        suns = [Sun(sun.direction, sun.color, sun.intensity, False) for sun in self.suns]
+        scene = Scene([*suns, *(each for each in self.lights if isinstance(each, Ambient))])
         for actor in self.actors:
             node = scene.add(actor.model, actor.transform)
             node.clip, node.time = actor.clip, actor.time
@@ -84,9 +90,10 @@ class Case:
         return replace(self.camera or Camera.fit(self.scene), padding=0)
 
 
-def draw_in_python(case: Case, finds_characters: bool = False) -> Image:
-    """`finds_characters` says whether the engine that it is compared with does."""
-    look = without_effects(as_look(case.look))
+def draw_in_python(case: Case, finds_characters: bool = False, keeps_lines: bool = False) -> Image:
+    """The flags say what the engine that it is compared with does."""
+    whole = as_look(case.look)
+    look = without_effects(whole).replace(lines=whole.lines if keeps_lines else None)
     return render(
         case.scene,
         look if finds_characters else without_characters(look),
@@ -119,6 +126,13 @@ def without_characters(look: Look) -> Look:
     return look.replace(material=material, overrides=overrides)
 
 
+def share_of_model(case: Case, ours: Image, theirs: Image, levels: int) -> float:
+    """Counts only pixels that the model covers in either, so that the background cannot pad it."""
+    background = np.rint(255 * np.array([*Color(case.background).srgb[:3], 1])).astype(np.uint8)
+    covered = (difference(ours, background) > 1) | (difference(theirs, background) > 2)
+    return float((difference(ours, theirs)[covered] <= levels).mean()) if covered.any() else 0.0
+
+
 def _background(case: Case) -> Color:
     return Color.linear(*Color(case.background).rgba[:3])
 
@@ -137,7 +151,7 @@ def job_of(case: Case) -> dict[str, Any]:
     ]
     return {
         "actors": actors,
-        "suns": [{"direction": sun.direction, "radiance": sun.radiance} for sun in case.lights],
+        "suns": [{"direction": sun.direction, "radiance": sun.radiance} for sun in case.suns],
         "lens": _lens(case),
         "size": as_size(case.size),
         "antialias": bool(case.antialias),

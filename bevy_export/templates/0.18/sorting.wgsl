@@ -1,4 +1,4 @@
-// Bevy 0.18's order-independent transparency.
+// Bevy's order-independent transparency.
 
 #ifdef OIT_ENABLED
 fn bevy_sort(position: vec4f, color: vec4f) {

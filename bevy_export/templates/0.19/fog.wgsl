@@ -1,4 +1,4 @@
-// Bevy 0.19's distance fog.
+// From 0.19 on, Bevy's distance fog.
 
 fn bevy_fogged(color: vec4f, position: vec3f, pixel: vec2f) -> vec4f {
 #ifdef DISTANCE_FOG

@@ -1,4 +1,4 @@
-// Bevy 0.19's lights and shadow maps.
+// From 0.19 on, Bevy's lights and shadow maps.
 
 fn bevy_cluster(at: BevyFragment) -> u32 {
     return bevy_clusters::view_fragment_cluster_index(at.pixel, at.view_z, bevy_is_orthographic());

@@ -1,4 +1,4 @@
-// Bevy 0.19's morph targets.
+// From 0.19 on, Bevy's morph targets.
 
 fn bevy_morph_offset(vertex: u32, instance: u32) -> vec3f {
     var offset = vec3f(0.0);

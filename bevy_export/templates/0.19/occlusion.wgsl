@@ -1,4 +1,4 @@
-// Bevy 0.19's occlusion.
+// From 0.19 on, Bevy's occlusion.
 
 fn bevy_hidden_share(sky: f32) -> f32 {
     return 1.0 - sky;

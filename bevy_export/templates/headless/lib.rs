@@ -26,7 +26,7 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(120);
 /// A change takes a few frames to reach the pipelines that it needs.
 const QUIET_FRAMES: usize = 3;
 
@@ -44,7 +44,7 @@ pub fn app_with(settings: WgpuSettings, more: impl FnOnce(&mut App)) -> App {
         })
         .set(AssetPlugin {
             unapproved_path_mode: UnapprovedPathMode::Allow,
-            watch_for_changes_override: Some(false),
+            watch_for_changes_override: Some(std::env::var_os("BEVY_ASSET_ROOT").is_some()),
             ..default()
         })
         .set(LogPlugin {

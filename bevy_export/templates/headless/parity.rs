@@ -5,6 +5,7 @@ use std::{error::Error, fs, path::PathBuf};
 use bevy::{
     asset::{AssetPath, RecursiveDependencyLoadState},
     camera::ScalingMode,
+    core_pipeline::oit::OrderIndependentTransparencySettings,
     gltf::Gltf,
     light::light_consts::lux::AMBIENT_DAYLIGHT,
     prelude::*,
@@ -16,6 +17,9 @@ struct Job {
     look: usize,
     actors: Vec<Actor>,
     suns: Vec<Sun>,
+    /// In cd/m².
+    ambient: [f32; 3],
+    sorts_by_pixel: bool,
     lens: Lens,
     size: [u32; 2],
     antialias: bool,
@@ -57,7 +61,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("name a file of jobs")?;
     let jobs: Vec<Job> = serde_json::from_slice(&fs::read(path)?)?;
     let mut app = headless::app();
-    app.insert_resource(GlobalAmbientLight::NONE);
     // Held to the end, so that a model is loaded once however many jobs show it.
     let mut files = Vec::new();
     for job in jobs {
@@ -68,6 +71,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             files.push(file);
         }
         spawned.extend(job.suns.iter().map(|sun| spawn_sun(&mut app, sun)));
+        app.insert_resource(GlobalAmbientLight {
+            color: LinearRgba::from_f32_array_no_alpha(job.ambient).into(),
+            brightness: 1.0,
+            ..default()
+        });
         let camera = spawn_camera(&mut app, &job);
         fs::write(&job.output, headless::capture(&mut app, camera))?;
         for entity in spawned.into_iter().chain([camera]) {
@@ -170,5 +178,11 @@ fn spawn_camera(app: &mut App, job: &Job) -> Entity {
         LinearRgba::from_f32_array(job.background).into(),
     ));
     let mut camera = headless::camera(app, job.size.into());
+    if job.sorts_by_pixel {
+        camera.insert(OrderIndependentTransparencySettings {
+            __LAYER_COUNT__: 16,
+            ..default()
+        });
+    }
     camera.insert((projection, transform)).id()
 }

@@ -62,7 +62,7 @@ fn fragment(in: bevy_io::VertexOutput, @builtin(front_facing) front: bool) -> @l
     if BEVY_SORTABLE {
         // What is solid has been drawn already, and would only use up a layer.
         if alpha > 1.0 / 512.0 && alpha < BEVY_SOLID_ALPHA {
-            bevy_sort(in.position, color);
+            bevy_sort(in.position, select(saturate(color), color, #{HDR_VIEW} == 1));
         }
         discard;
     }

@@ -2,30 +2,40 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from bevy_export.crate import crate_files
 from bevy_export.defaults import look_functions
 from bevy_export.looks import first_uses
+from bevy_export.minimal import checkable_shader, minimal_files, struct_name
 from bevy_export.names import Names
 from bevy_export.rust import crate_name
 from bevy_export.shaders import stand_in_shader
 from bevy_export.versions import DEFAULT_VERSION, as_version
 from wgsl.compose.shader import Shader
 from wgsl.params.textures import ImageFile
+from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, as_path
+from wgsl.support.notices import notify
 from wgsl.support.outputs import protecting
 from wgtoon.exporters.bevy.ink import ink
 from wgtoon.exporters.bevy.looks import Looks, named_looks
+from wgtoon.exporters.bevy.model import model_copy
 from wgtoon.exporters.exporter import (
+    STALE_INK,
     Export,
     Exporter,
     Files,
     Unsupported,
     character_shading,
     export,
+    has_stale_ink,
     sections_except,
 )
+from wgtoon.loaders import load
 from wgtoon.looks.look import Look
+from wgtoon.output.inputs import inputs_of
+from wgtoon.scene.scene import Scene
 
 _DRAWN = ("outline", "lines", "bloom", "ground")
 _DIFFERENCES = {
@@ -40,13 +50,21 @@ class BevyExporter(Exporter):
     """With `looks`, the crate holds all of those, in place of the one that it is asked for."""
 
     def __init__(
-        self, name: str = "toon", bevy: str = DEFAULT_VERSION, looks: Mapping[str, Look] = {}
+        self,
+        name: str = "toon",
+        bevy: str = DEFAULT_VERSION,
+        looks: Mapping[str, Look] = {},
+        models: Mapping[str, bytes] = {},
     ) -> None:
-        self.crate, self.version, self._looks = crate_name(name), as_version(bevy), looks
-        self.naga = self.version.naga
+        """`models` are GLB files for the crate's assets, by their names there."""
+        self.crate, self.version = crate_name(name), as_version(bevy)
+        self.naga, self._models = self.version.naga, models
+        self.looks = {name: look.recolored() for name, look in looks.items()}
+        self._is_ink_stale = any(map(has_stale_ink, looks.values()))
 
     def files(self, look: Look) -> Files:
-        return crate_files(self._looks or named_looks(look), self.crate, self.version, ink())
+        looks = self.looks or named_looks(look)
+        return crate_files(looks, self.crate, self.version, ink(), self._models)
 
     def unsupported(self, look: Look) -> Unsupported:
         looks = self._all(look)
@@ -55,7 +73,10 @@ class BevyExporter(Exporter):
         differing = {effect: how for effect, how in _DIFFERENCES.items() if effect in used}
         for each in looks:
             differing |= character_shading(each)
-        effects = (name for each in looks for name in sections_except(each, *_DRAWN))
+        if self._is_ink_stale:
+            differing |= STALE_INK
+        drawn = (*_DRAWN, "flatten") if self._models else _DRAWN
+        effects = (name for each in looks for name in sections_except(each, *drawn))
         thickness = ("measured thickness",) if is_occluded else ()
         return Unsupported(differing, (*dict.fromkeys(effects), *thickness))
 
@@ -66,17 +87,41 @@ class BevyExporter(Exporter):
         return [image for each in self._all(look) for image in Exporter.images(self, each)]
 
     def _all(self, look: Look) -> list[Look]:
-        return list(self._looks.values()) or [look]
+        return list(self.looks.values()) or [look]
+
+
+class MinimalExporter(Exporter):
+    """The look's own material alone, as one Rust file and one shader."""
+
+    def __init__(self, bevy: str = DEFAULT_VERSION) -> None:
+        self.version = as_version(bevy)
+        self.naga = self.version.naga
+
+    def files(self, look: Look) -> Files:
+        return minimal_files(look.material, self.version)
+
+    def unsupported(self, look: Look) -> Unsupported:
+        overrides = ["overrides"] * bool(look.overrides)
+        return Unsupported({}, (*look.sections, *overrides, "received shadows", "lamps"))
+
+    def shaders(self, look: Look) -> list[Shader]:
+        return [checkable_shader(look.material)]
+
+    def images(self, look: Look) -> list[ImageFile]:
+        return []
 
 
 @dataclass(frozen=True)
 class BevyExport(Export):
     crate: str
+    """Empty for a minimal export."""
     bevy: str
     materials: tuple[str, ...]
     """The Rust structs, the first look's own first."""
-    looks: tuple[str, ...]
+    looks: tuple[str, ...] = ()
     """The functions of `Look` that give them."""
+    model: Path | None = None
+    """The copy of the model."""
 
 
 def export_bevy(
@@ -84,25 +129,60 @@ def export_bevy(
     folder: PathLike,
     bevy: str = DEFAULT_VERSION,
     *,
+    minimal: bool = False,
+    model: "PathLike | Scene | None" = None,
     name: str | None = None,
     root: PathLike | None = None,
     force: bool = False,
 ) -> BevyExport:
     """Writes a look, or a list or a dictionary of them, as a Rust crate for Bevy.
 
-    The crate is named after the folder unless `name` is given. A folder that holds other files, or
-    exported files that have since been edited, is refused unless `force` is set. So is a look
-    file's image from outside its folder, unless it is in or below `root`. After any error the
-    folder is as it was.
+    A model, or the path of one, stands for its own materials, such as a VRM's. Files that were not
+    exported, or have been edited since, are not written over unless `force` is set. After any
+    error the folder is as it was.
+
+    Args:
+        minimal: Writes one look's material alone, as one Rust file and one shader.
+        model: Also writes a copy of it that Bevy reads rightly, flattened as the first look says.
+            With no look, its own is used.
+        name: The crate's. By default it is the folder's.
+        root: Also allows the images of looks and models that are in or below this folder.
     """
-    looks, path = named_looks(look), as_path(folder)
-    exporter = BevyExporter(str(name or path.resolve().name), bevy, looks)
-    with protecting({file: role for each in looks.values() for file, role in each.inputs.items()}):
-        done = export(exporter, next(iter(looks.values())), path, root=root, force=force)
+    path = as_path(folder)
+    scene = model if model is None or isinstance(model, Scene) else load(model, root)
+    given = {_stem(model): scene} if look is None and scene else look
+    looks = named_looks(given, root)
+    first, inputs = next(iter(looks.values())), inputs_of(scene or Scene(), *looks.values())
+    if minimal:
+        if len(looks) > 1 or scene:
+            raise InvalidValueError("A minimal export holds one look, and no copy of a model.")
+        done = export(MinimalExporter(bevy), first, path, root=root, force=force)
+        materials = (struct_name(first.recolored().material),)
+        return BevyExport(**vars(done), crate="", bevy=as_version(bevy).name, materials=materials)
+
+    models = {f"{_stem(model)}.glb": _copy_of(scene, first)} if scene else {}
+    exporter = BevyExporter(str(name or path.resolve().name), bevy, looks, models)
+    with protecting(inputs):
+        done = export(exporter, first, path, root=root, force=force)
     return BevyExport(
         **vars(done),
         crate=exporter.crate,
         bevy=exporter.version.name,
-        materials=tuple(Names(first_uses(looks.values())).models.values()),
+        materials=tuple(Names(first_uses(exporter.looks.values())).models.values()),
         looks=tuple(look_functions(looks).values()),
+        model=next((path / "assets" / each for each in models), None),
     )
+
+
+def _stem(model: "PathLike | Scene | None") -> str:
+    """In one of Bevy's paths, `#` would start a label."""
+    if model is None or isinstance(model, Scene):
+        return "model"
+    return as_path(model).stem.replace("#", "_")
+
+
+def _copy_of(scene: Scene, look: Look) -> bytes:
+    glb, shift = model_copy(scene, look.flatten)
+    if any(shift):
+        notify(f"The model lies too far from the origin for Bevy. Its copy is moved by {shift}.")
+    return glb

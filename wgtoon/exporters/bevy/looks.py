@@ -6,28 +6,48 @@ from typing import TypeAlias
 
 from bevy_export.rust import unused
 from wgsl.support.errors import InvalidValueError
+from wgsl.support.files import PathLike, as_path
+from wgtoon.loaders import load
 from wgtoon.looks.file import preset_names
 from wgtoon.looks.look import Look, LookLike, as_look
+from wgtoon.scene.own_look import own_look
+from wgtoon.scene.scene import Scene
 
-Looks: TypeAlias = "LookLike | Iterable[LookLike] | Mapping[str, LookLike]"
+OneLook: TypeAlias = "LookLike | Scene"
+Looks: TypeAlias = "OneLook | Iterable[OneLook] | Mapping[str, OneLook]"
+
+# The formats whose materials can bring a look of their own.
+_MODEL_SUFFIXES = (".vrm", ".glb", ".gltf")
 
 
-def named_looks(looks: Looks) -> dict[str, Look]:
+def named_looks(looks: Looks, root: PathLike | None = None) -> dict[str, Look]:
     """A look that is not given a name takes its file's or its preset's, or else its model's."""
     named: dict[str, Look] = {}
     if isinstance(looks, Mapping):
-        named = {str(name): as_look(look) for name, look in looks.items()}
+        named = {str(name): _look_of(each, root) for name, each in looks.items()}
     else:
-        is_one = isinstance(looks, (str, os.PathLike)) or not isinstance(looks, Iterable)
-        for look in map(as_look, [looks] if is_one else looks):  # type: ignore[arg-type]
-            named[unused(_own_name(look), named, "_")] = look
+        several = looks if isinstance(looks, Iterable) and not isinstance(looks, str) else [looks]
+        for each in several:
+            look = _look_of(each, root)
+            named[unused(_name_of(each, look), named, "_")] = look
     if not named:
         raise InvalidValueError("Give at least one look to export.")
     return named
 
 
-def _own_name(look: Look) -> str:
-    if look.file:
-        return look.file.name.partition(".")[0] or "look"
+def is_model(value: object) -> bool:
+    is_path = isinstance(value, (str, os.PathLike))
+    return is_path and str(value).lower().endswith(_MODEL_SUFFIXES)
+
+
+def _look_of(value: OneLook, root: PathLike | None) -> Look:
+    if isinstance(value, (str, os.PathLike)) and is_model(value):
+        value = load(value, root)
+    return own_look(value) if isinstance(value, Scene) else as_look(value)
+
+
+def _name_of(value: OneLook, look: Look) -> str:
+    if path := as_path(value) if isinstance(value, (str, os.PathLike)) else look.file:
+        return path.name.partition(".")[0] or "look"
     presets = (name for name in preset_names() if Look.load(name) == look)
     return next(presets, look.material.model)

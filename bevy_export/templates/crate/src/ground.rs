@@ -4,7 +4,10 @@ use bevy::{
     camera::primitives::Aabb, prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef,
 };
 
-use crate::{Ground, LookSystems, sections::GroundUniform, shaders, tree::Tree, version::OnRemove};
+use crate::{
+    Ground, LookSystems, bounds::Bounds, sections::GroundUniform, shaders, tree::Tree,
+    version::OnRemove,
+};
 
 /// In world units.
 const SIDE: f32 = 500.0;
@@ -63,8 +66,10 @@ fn lay(
         tree.walk(ground.follows_model.then_some(entity), |each| {
             if let Ok((bounds, own)) = bounded.get(each) {
                 let matrix = place.affine().inverse() * own.affine();
-                let low = matrix.transform_point3a(bounds.center).y
-                    - (matrix.matrix3.abs() * bounds.half_extents).y;
+                let low = Bounds::round(bounds.center, bounds.half_extents)
+                    .moved(0.0, &matrix)
+                    .min
+                    .y;
                 lowest = Some(low.min(lowest.unwrap_or(low)));
                 is_new |= bounds.is_added();
             }

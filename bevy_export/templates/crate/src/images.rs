@@ -6,6 +6,9 @@ use bevy::{
     render::render_resource::TextureFormat,
 };
 
+/// In texels.
+const WIDEST_EDGE: usize = 4;
+
 /// What an image's alpha is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Alpha {
@@ -32,6 +35,22 @@ fn texels_of(image: &Image) -> Option<&[[u8; 4]]> {
 
 pub fn has_holes(image: &Image) -> bool {
     texels_of(image).is_some_and(|texels| texels.iter().any(|texel| texel[3] < u8::MAX))
+}
+
+/// Whether its alpha is mostly a wide gradient, as of smoke or a glow, and has no edge.
+pub fn fades_out(image: &Image) -> bool {
+    let (texels, width) = (texels_of(image).unwrap_or_default(), image.width() as usize);
+    let most = f32::from(texels.iter().map(|texel| texel[3]).max().unwrap_or(0));
+    let is_over = |at: usize, share: f32| f32::from(texels[at][3]) > share * most;
+    let (mut edge, mut gradient, mut solid) = (0, 0, 0);
+    for at in 0..texels.len() {
+        let before = [at.checked_sub(width), (at % width > 0).then(|| at - 1)];
+        let crosses = |&other: &usize| is_over(other, 0.5) != is_over(at, 0.5);
+        edge += before.into_iter().flatten().filter(crosses).count();
+        gradient += usize::from(is_over(at, 0.2) && !is_over(at, 0.8));
+        solid += usize::from(is_over(at, 0.8));
+    }
+    edge > 0 && gradient > (WIDEST_EDGE * edge).max(solid / 2)
 }
 
 /// `None` if there is nothing to change, or the image cannot be read.
@@ -127,7 +146,8 @@ impl Level {
             let corner = middle - 0.5;
             let read = |x, y| coding.decode(self.at(corner.x + x, corner.y + y));
             let row = |y| read(0.0, y).lerp(read(1.0, y), corner.x.fract());
-            row(0.0).lerp(row(1.0), corner.y.fract())
+            // A mean that lies half way between two levels then rounds up, as in the renderer.
+            row(0.0).lerp(row(1.0), corner.y.fract()) * 1.00001
         })
     }
 

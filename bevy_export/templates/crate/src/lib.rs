@@ -3,12 +3,15 @@
 #![allow(clippy::type_complexity)]
 
 __BLOOM_MODULE__
+mod bounds;
 mod cache;
 mod companions;
 #[rustfmt::skip]
 mod defaults;
 mod effects;
 __EMBEDDED_MODULE__
+#[cfg(feature = "look_files")]
+mod files;
 mod followers;
 mod ground;
 mod images;
@@ -69,6 +72,8 @@ impl Plugin for LookPlugin {
             version::plugin,
         ));
         __EMBEDDED_PLUGIN__
+        #[cfg(feature = "look_files")]
+        app.init_asset_loader::<files::LookLoader>();
         #[cfg(feature = "outlines")]
         app.add_plugins(ink::InkPlugin);
     }

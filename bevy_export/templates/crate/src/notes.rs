@@ -14,6 +14,8 @@ const DEPTH_PER_STEP: f32 = 2.0;
 pub struct Notes {
     /// Whether the textures want mipmaps, which Bevy's samplers do not always tell.
     pub mipmaps: Option<bool>,
+    pub casts_no_shadows: bool,
+    layer: u32,
     normal_scale: Option<f32>,
     draw_order: Option<f32>,
     writes_depth: bool,
@@ -23,6 +25,7 @@ pub struct Notes {
 impl Notes {
     pub fn apply(&self, paint: &mut Paint) {
         paint.normal_scale = self.normal_scale.unwrap_or(1.0);
+        paint.layer = self.layer;
         paint.keeps_order = self.draw_order.is_some();
         paint.depth_bias += DEPTH_PER_STEP * self.draw_order.unwrap_or(0.0);
         paint.writes_depth = self.writes_depth;

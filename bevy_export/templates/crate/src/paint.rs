@@ -41,8 +41,12 @@ pub struct Paint {
     pub ignores_vertex_colors: bool,
     /// The base texture's colours are multiplied by its alpha, as in the copies that a look makes.
     pub premultiplied: bool,
-    /// Moves a blended surface forward in the order of drawing.
+    /// The base texture is mostly a wide gradient, like smoke, with no edge for a line to follow.
+    pub fades_out: bool,
+    /// As for `StandardMaterial`: moves it forward, in depth and in the order of blending.
     pub depth_bias: f32,
+    /// Of surfaces that lie in one plane, the one in the highest layer shows, whole.
+    pub layer: u32,
     /// A blended surface is drawn whole in that order, as MToon asks, and never sorted by pixel.
     pub keeps_order: bool,
     /// A blended surface hides what is drawn behind it later.
@@ -83,7 +87,9 @@ impl Default for Paint {
             normal_scale: 1.0,
             ignores_vertex_colors: false,
             premultiplied: false,
+            fades_out: false,
             depth_bias: 0.0,
+            layer: 0,
             keeps_order: false,
             writes_depth: false,
             smooth_edges: true,

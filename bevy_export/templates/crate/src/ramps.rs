@@ -42,8 +42,8 @@ pub fn ramp(stops: &[(f32, LinearRgba)], blends: bool) -> Image {
         integral += color.as_dvec4() / f64::from(RAMP_CELLS);
     }
     let size = Extent3d {
-        width: RAMP_CELLS,
-        height: 4,
+        width: RAMP_CELLS / 2,
+        height: 8,
         depth_or_array_layers: 1,
     };
     let (format, usage) = (TextureFormat::Rgba16Float, RenderAssetUsages::default());

@@ -8,6 +8,7 @@ use bevy::{
         entity::{EntityHashMap, EntityHashSet},
         system::SystemParam,
     },
+    light::NotShadowCaster,
     prelude::*,
 };
 
@@ -168,9 +169,13 @@ fn restyle_pending(
             commands.entity(entity).try_remove::<Pending>();
             continue;
         };
-        let Some(mut coat) = assets.coat(source, &notes.get(entity)) else {
+        let notes = notes.get(entity);
+        let Some(mut coat) = assets.coat(source, &notes) else {
             continue;
         };
+        if notes.casts_no_shadows {
+            commands.entity(entity).try_insert(NotShadowCaster);
+        }
         let mut repaired = None;
         if !primitives.is_some_and(|Primitives(all)| all.contains(mesh)) {
             repaired = assets.repaired(mesh);

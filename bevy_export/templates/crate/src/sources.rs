@@ -28,6 +28,7 @@ pub struct Primitives(pub Vec<Handle<Mesh>>);
 
 struct ImageCopies {
     has_holes: bool,
+    fades_out: Option<bool>,
     /// By what they were made for: the alpha, and whether they have mipmaps.
     copies: Vec<((Alpha, bool), Option<Handle<Image>>)>,
 }
@@ -54,7 +55,18 @@ impl SourceAssets<'_> {
             _ if paint.alpha_mode == AlphaMode::Blend => Alpha::Opacity,
             _ => Alpha::Data,
         };
+        let original = coat.base_texture.as_ref().map(Handle::id);
+        // Bevy takes an avatar's MToon materials for unlit ones.
+        let extension = material.path().and_then(|path| path.path().extension());
+        paint.unlit &= !extension.is_some_and(|each| each.eq_ignore_ascii_case("vrm"));
         paint.premultiplied = self.prepare(&mut coat.base_texture, alpha, notes)?;
+        if let Some(id) = original.filter(|_| paint.premultiplied && alpha == Alpha::Opacity)
+            && let (Some(known), Some(image)) = (self.prepared.get_mut(&id), self.images.get(id))
+        {
+            paint.fades_out = *known
+                .fades_out
+                .get_or_insert_with(|| images::fades_out(image));
+        }
         self.prepare(&mut coat.normal_texture, Alpha::Data, notes)?;
         self.prepare(&mut coat.emission_texture, Alpha::Data, notes)?;
         Some(coat)
@@ -80,6 +92,7 @@ impl SourceAssets<'_> {
             .entry(texture.id())
             .or_insert_with(|| ImageCopies {
                 has_holes: images::has_holes(image),
+                fades_out: None,
                 copies: Vec::new(),
             });
         let alpha = if known.has_holes { alpha } else { Alpha::Data };

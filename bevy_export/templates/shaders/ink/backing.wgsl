@@ -7,10 +7,20 @@ fn note_ink(texel: vec2i, drawn: Ink, depth: f32, inked: vec2f) {
     if drawn.coverage > 0.5 || drawn.fills_outside {
         let at = 2u * index_of(texel);
         if atomicMax(&backing[at], bitcast<u32>(depth)) < bitcast<u32>(depth) && #{HAS_MOTION} == 1 {
-            let motion = textureLoad(scene_motion, inside_view(vec2i(inked)) + vec2i(view.target_corner), 0).xy;
+            let motion = textureLoad(scene_motion, nearest_beside(inked) + vec2i(view.target_corner), 0).xy;
             atomicStore(&backing[at + 1u], pack2x16float(motion));
         }
     }
+}
+
+/// At a corner the point may lie just off the mesh, so it takes the nearest of the texels round it.
+fn nearest_beside(point: vec2f) -> vec2i {
+    var nearest = inside_view(vec2i(point));
+    for (var corner = 0u; corner < 4u; corner++) {
+        let texel = inside_view(vec2i(point + vec2f(f32(corner & 1u), f32(corner >> 1u)) * 1.5 - 0.75));
+        nearest = select(nearest, texel, gap_between(depth_at(texel), depth_at(nearest)) > 4.0);
+    }
+    return nearest;
 }
 
 fn fogged(color: vec3f, place: vec2f, depth: f32) -> vec3f {

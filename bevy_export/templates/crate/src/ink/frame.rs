@@ -5,10 +5,7 @@ use std::{any::TypeId, sync::Arc};
 use bevy::{
     camera::visibility::{NoCpuCulling, RenderLayers, VisibleEntities},
     ecs::{entity::EntityHashMap, system::SystemParam},
-    math::{
-        Affine3A,
-        bounding::{Aabb3d, BoundingVolume},
-    },
+    math::Affine3A,
     mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     platform::collections::HashMap,
     prelude::*,
@@ -16,7 +13,9 @@ use bevy::{
 };
 
 use super::{IsInked, Shaped, Surface, shape::Shape};
-use crate::{Lines, Outline, paint::Coat, sources::Primitives, version::MorphWeightsOf};
+use crate::{
+    Lines, Outline, bounds::Bounds, paint::Coat, sources::Primitives, version::MorphWeightsOf,
+};
 
 #[derive(Resource, Default)]
 pub struct Frame {
@@ -53,7 +52,7 @@ pub struct Item {
     /// The most that any of its lengths is stretched.
     pub scale: f32,
     /// In the world.
-    pub bounds: Aabb3d,
+    pub bounds: Bounds,
     /// Its place in the palette, if it is posed, and whether joints follow.
     pub pose: Option<(u32, bool)>,
 }
@@ -207,7 +206,7 @@ impl Scene<'_, '_> {
         let weights = frame.palette[first as usize..]
             .iter()
             .zip(&shape.morph_reaches);
-        let growth = Vec3A::splat(weights.map(|(weight, reach)| weight.abs() * reach).sum());
+        let growth: f32 = weights.map(|(weight, reach)| weight.abs() * reach).sum();
         let mut item = Item {
             shape: shape.clone(),
             coat: surface.coat.clone(),
@@ -218,8 +217,8 @@ impl Scene<'_, '_> {
             matrix: place.affine(),
             is_mirrored: place.affine().matrix3.determinant() < 0.0,
             scale: stretch(&place.affine()),
-            bounds: moved(shape.bounds?.grow(growth), &place.affine()),
-            pose: (growth.x > 0.0).then_some((first, false)),
+            bounds: shape.bounds?.moved(growth, &place.affine()),
+            pose: (growth > 0.0).then_some((first, false)),
         };
         let Some(skin) = self
             .skins
@@ -236,10 +235,10 @@ impl Scene<'_, '_> {
             .or_insert_with(|| (None, self.joint_matrices(skin)));
         let posed = shape.joint_bounds.iter().zip(&*joints);
         let posed = posed.filter_map(|(bounds, joint)| {
-            Some((moved(bounds.as_ref()?.grow(growth), joint), stretch(joint)))
+            Some((bounds.as_ref()?.moved(growth, joint), stretch(joint)))
         });
         (item.bounds, item.scale) =
-            posed.reduce(|sum, each| (sum.0.merge(&each.0), sum.1.max(each.1)))?;
+            posed.reduce(|sum, each| (sum.0.merged(each.0), sum.1.max(each.1)))?;
         item.matrix = Affine3A::IDENTITY;
         // The parts of a character share their joints, unless morph weights must come before them.
         let can_share = shape.morph_reaches.is_empty();
@@ -278,15 +277,4 @@ pub fn rows(matrix: &Affine3A) -> [[f32; 4]; 3] {
 fn stretch(matrix: &Affine3A) -> f32 {
     let products = (matrix.matrix3.transpose() * matrix.matrix3).abs();
     (products * Vec3A::ONE).max_element().sqrt()
-}
-
-fn moved(bounds: Aabb3d, matrix: &Affine3A) -> Aabb3d {
-    let (center, reach) = (
-        matrix.transform_point3a(bounds.center()),
-        matrix.matrix3.abs() * bounds.half_size(),
-    );
-    Aabb3d {
-        min: center - reach,
-        max: center + reach,
-    }
 }

@@ -260,8 +260,8 @@ impl Material for Hull {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         key.bind_group_data.apply(descriptor);
-        // The indices run far past the vertices, so none may be fetched.
-        descriptor.vertex.buffers.clear();
+        // The indices run far past the vertices, so all of them fetch the first.
+        descriptor.vertex.buffers[0].array_stride = 0;
         descriptor.primitive.topology = PrimitiveTopology::TriangleList;
         descriptor.primitive.strip_index_format = None;
         Ok(())

@@ -61,11 +61,16 @@ impl Item {
         self.coat.paint.is_blended() || self.coat.paint.fades()
     }
 
+    fn is_smoke(&self, frame: &Frame) -> bool {
+        self.coat.paint.fades_out && frame.styles[self.style].0.cutout_width > 0.0
+    }
+
     /// The alpha from which it hides what is behind it. `None` if it never does.
-    pub fn solid_from(&self) -> Option<f32> {
+    pub fn solid_from(&self, frame: &Frame) -> Option<f32> {
         let paint = &self.coat.paint;
         let has_solid = !paint.is_blended() || (paint.has_solid_part() && !paint.keeps_order);
-        from_alpha(paint, SOLID_ALPHA).filter(|_| has_solid && !paint.fades())
+        from_alpha(paint, SOLID_ALPHA)
+            .filter(|_| has_solid && !paint.fades() && !self.is_smoke(frame))
     }
 
     /// The alpha from which it is inked after blending. A texture's own edge is at half its alpha.
@@ -74,7 +79,7 @@ impl Item {
         let has_edge =
             self.coat.base_texture.is_some() && frame.styles[self.style].0.cutout_width > 0.0;
         let alpha = FAINTEST_INKED_ALPHA.max(0.5 * paint.color.alpha * f32::from(has_edge));
-        from_alpha(paint, alpha).filter(|_| self.is_see_through())
+        from_alpha(paint, alpha).filter(|_| self.is_see_through() && !self.is_smoke(frame))
     }
 
     /// The alpha from which it has `Lines`.
@@ -202,7 +207,7 @@ fn row_of(item: &Item, place: Option<Place>, frame: &Frame) -> Instance {
     let flags = INSTANCE_TEXTURED * u32::from(item.coat.base_texture.is_some())
         + INSTANCE_HAS_HOLES * u32::from(paint.alpha_mode != AlphaMode::Opaque);
     let cutoffs = [
-        item.solid_from(),
+        item.solid_from(frame),
         item.translucent_from(frame),
         item.lined_from(),
         None,

@@ -12,14 +12,7 @@ use super::{
     programs::{Raster, Variant, depth_test},
     view::{Seen, Stage, View, begin_pass, color_attachment, depth_attachment},
 };
-use crate::pipeline::texture_switches;
-
-/// More than rounding can move a depth, so that a mesh is never behind Bevy's drawing of it.
-const NEARER: DepthBiasState = DepthBiasState {
-    constant: 24,
-    slope_scale: 0.01,
-    clamp: 0.0,
-};
+use crate::pipeline::{bias_of, depth_bias, texture_switches};
 
 /// The formats of a vertex's buffers, in the order of the shaders' `Vertex`.
 const VERTEX_FORMATS: [VertexFormat; 5] = [
@@ -58,7 +51,7 @@ pub fn draw(view: &View, encoder: &mut CommandEncoder, stage: Stage, region: URe
         );
     }
     let is_drawn = |each: &&Seen| match stage {
-        Stage::Solid => each.item.solid_from().is_some(),
+        Stage::Solid => each.item.solid_from(view.frame).is_some(),
         Stage::Translucent => each.item.translucent_from(view.frame).is_some(),
     };
     let drawn: Vec<_> = view.seen.iter().filter(is_drawn).copied().collect();
@@ -81,9 +74,6 @@ pub fn draw_meshes(
     mut raster: Raster,
 ) {
     raster.buffers = vertex_layouts();
-    if let Some(depth) = &mut raster.depth {
-        depth.bias = NEARER;
-    }
     let state = |each: &Seen| {
         let coat = &each.item.coat;
         let own = [
@@ -97,6 +87,7 @@ pub fn draw_meshes(
             (texture_switches(coat), own),
             coat.paint.cull_mode.is_some(),
             each.item.is_flipped(),
+            bias_of(&coat.paint),
         )
     };
     let texture = |each: &Seen| each.item.coat.base_texture.as_ref().map(Handle::id);
@@ -120,7 +111,11 @@ pub fn draw_meshes(
             ..
         } = batch[0];
         let pipeline = pipelines.entry(state(&batch[0])).or_insert_with_key(
-            |&((shared, own), culls, is_flipped)| {
+            |&((shared, own), culls, is_flipped, (constant, layer))| {
+                if let Some(depth) = &mut raster.depth {
+                    // With one more layer, it is never behind Bevy's drawing of it.
+                    depth.bias = depth_bias((constant, layer + 1));
+                }
                 raster.primitive.cull_mode = culls.then_some(Face::Back);
                 raster.primitive.front_face = if is_flipped {
                     FrontFace::Cw

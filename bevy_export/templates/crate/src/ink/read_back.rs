@@ -187,10 +187,10 @@ fn decoded(source: &RenderMesh, bytes: &[u8]) -> Mesh {
         index_format,
     } = source.buffer_info
     {
-        let indices = &indices[..index_format.byte_size() * count as usize];
+        let first = |size: usize| &indices[..size * count as usize];
         mesh.insert_indices(match index_format {
-            IndexFormat::Uint16 => Indices::U16(column(indices, 2, 0)),
-            IndexFormat::Uint32 => Indices::U32(column(indices, 4, 0)),
+            IndexFormat::Uint16 => Indices::U16(column(first(2), 2, 0)),
+            IndexFormat::Uint32 => Indices::U32(column(first(4), 4, 0)),
         });
     }
     mesh

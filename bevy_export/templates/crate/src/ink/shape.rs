@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     edges::{Edge, find_edges, shell_words},
@@ -13,6 +13,7 @@ use super::{
     vertices::Vertices,
 };
 use crate::{
+    bounds::Bounds,
     topology::{Corner, Topology, next},
     version::morph_targets,
 };
@@ -38,9 +39,9 @@ pub struct Shape {
     pub influence_count: u32,
     /// How far each morph target moves any vertex.
     pub morph_reaches: Vec<f32>,
-    pub bounds: Option<Aabb3d>,
+    pub bounds: Option<Bounds>,
     /// Of the vertices that each joint moves.
-    pub joint_bounds: Vec<Option<Aabb3d>>,
+    pub joint_bounds: Vec<Option<Bounds>>,
 }
 
 /// For each of the meshes, which are the parts of one surface. `None` for one with no triangles.
@@ -167,12 +168,7 @@ impl Shape {
     }
 }
 
-fn include(bounds: &mut Option<Aabb3d>, point: Vec3) {
-    let (min, max) = bounds.map_or((point, point), |each| {
-        (point.min(each.min.into()), point.max(each.max.into()))
-    });
-    *bounds = Some(Aabb3d {
-        min: min.into(),
-        max: max.into(),
-    });
+fn include(bounds: &mut Option<Bounds>, point: Vec3) {
+    let point = Bounds::round(point.into(), Vec3A::ZERO);
+    *bounds = Some(bounds.unwrap_or(point).merged(point));
 }

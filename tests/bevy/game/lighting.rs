@@ -1,119 +1,18 @@
-//! Uses the exported crates as a game would, and saves what test_game.py checks.
-
-use std::{fs, path::PathBuf};
+//! Materials by hand, under Bevy's lights, shadows and effects.
 
 use bevy::{
     __HDR__,
-    camera::{ScalingMode, visibility::RenderLayers},
     core_pipeline::{
         prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass},
         tonemapping::Tonemapping,
     },
-    light::CascadeShadowConfigBuilder,
     pbr::ScreenSpaceAmbientOcclusion,
-    prelude::*,
     render::render_resource::Face,
 };
-use look_0::{Look, Outline, ToonMaterial};
-use look_1::{LayeredMaterial, Paint, TwoBandMaterial};
+use look_0::ToonMaterial;
+use look_1::{Ground, LayeredMaterial, LayeredShow, Paint, TwoBandMaterial};
 
-const ORANGE: Color = Color::srgb_u8(230, 140, 60);
-
-/// An orthographic camera at z = 5 sees x and y from -2 to 2, in 64 pixels.
-struct Game {
-    app: App,
-    camera: Entity,
-    props: Vec<Entity>,
-    folder: PathBuf,
-    bevys_meshes: usize,
-}
-
-impl Game {
-    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        let entity = self.app.world_mut().spawn(bundle).id();
-        self.props.push(entity);
-        entity
-    }
-
-    fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
-        self.app.world_mut().entity_mut(entity)
-    }
-
-    fn shape<M: Material>(&mut self, mesh: impl Into<Mesh>, material: M, at: Vec3) -> Entity {
-        let mesh = self.app.world_mut().add_asset::<Mesh>(mesh);
-        let material = self.app.world_mut().add_asset::<M>(material);
-        let at = Transform::from_translation(at);
-        self.spawn((Mesh3d(mesh), MeshMaterial3d(material), at))
-    }
-
-    fn wall(&mut self) -> Entity {
-        let material = TwoBandMaterial {
-            base_color: ORANGE.into(),
-            ..default()
-        };
-        self.shape(Rectangle::new(4.0, 4.0), material, Vec3::ZERO)
-    }
-
-    fn sun(&mut self, towards: Vec3, light: DirectionalLight) -> Entity {
-        self.spawn((light, Transform::default().looking_to(-towards, Vec3::Y)))
-    }
-
-    fn save(&mut self, name: &str) {
-        let pixels = headless::capture(&mut self.app, self.camera);
-        fs::write(self.folder.join(name).with_extension("rgba"), pixels).unwrap();
-    }
-
-    fn replace_camera(&mut self) {
-        self.app.world_mut().despawn(self.camera);
-        self.camera = front_camera(&mut self.app);
-    }
-
-    fn clear(&mut self) {
-        for entity in self.props.drain(..) {
-            self.app.world_mut().try_despawn(entity).ok();
-        }
-    }
-}
-
-fn front_camera(app: &mut App) -> Entity {
-    let projection = Projection::from(OrthographicProjection {
-        scaling_mode: ScalingMode::FixedVertical {
-            viewport_height: 4.0,
-        },
-        far: 10.0,
-        ..OrthographicProjection::default_3d()
-    });
-    headless::camera(app, UVec2::splat(64))
-        .insert((projection, Transform::from_xyz(0.0, 0.0, 5.0)))
-        .id()
-}
-
-fn main() {
-    let mut app = headless::app();
-    app.insert_resource(ClearColor(Color::WHITE))
-        .insert_resource(GlobalAmbientLight::NONE)
-        .init_resource::<Uploads>()
-        .add_systems(Update, sync_materials.run_if(resource_exists::<Syncing>))
-        .add_systems(Last, count_uploads);
-    let camera = front_camera(&mut app);
-    app.update();
-    let mut game = Game {
-        bevys_meshes: app.world().resource::<Assets<Mesh>>().len(),
-        app,
-        camera,
-        props: Vec::new(),
-        folder: std::env::args_os().nth(1).unwrap().into(),
-    };
-    for scene in [by_hand, lights, outlines, looks, shadows, post_processing] {
-        scene(&mut game);
-        game.clear();
-    }
-    for scene in [lamp_shadows, bloom, occlusion] {
-        game.replace_camera();
-        scene(&mut game);
-        game.clear();
-    }
-}
+use crate::*;
 
 #[derive(Resource, Default)]
 struct Uploads(usize);
@@ -138,7 +37,11 @@ fn sync_materials(
     }
 }
 
-fn by_hand(game: &mut Game) {
+pub fn by_hand(game: &mut Game) {
+    game.app
+        .init_resource::<Uploads>()
+        .add_systems(Update, sync_materials.run_if(resource_exists::<Syncing>))
+        .add_systems(Last, count_uploads);
     let toon = |color: Color| ToonMaterial {
         base_color: color.into(),
         ..default()
@@ -165,7 +68,7 @@ fn by_hand(game: &mut Game) {
     game.app.world_mut().remove_resource::<Syncing>();
 }
 
-fn lights(game: &mut Game) {
+pub fn lights(game: &mut Game) {
     game.wall();
     game.save("no_lights");
 
@@ -193,75 +96,7 @@ fn lights(game: &mut Game) {
     game.save("key_light");
 }
 
-fn outlines(game: &mut Game) {
-    game.sun(Vec3::Z, default());
-    let red = ToonMaterial {
-        base_color: LinearRgba::RED,
-        ..default()
-    };
-    let tile = game.shape(Rectangle::new(2.0, 2.0), red, Vec3::ZERO);
-    let parent = game.spawn((Transform::IDENTITY, Visibility::Visible));
-    game.entity(tile)
-        .insert((Outline::default(), ChildOf(parent)));
-    game.save("outlined");
-    game.entity(tile).get_mut::<Outline>().unwrap().width = 5.0;
-    game.save("widened");
-    game.entity(parent).insert(Visibility::Hidden);
-    game.save("hidden");
-    game.entity(parent).insert(Visibility::Visible);
-    game.entity(tile).insert(RenderLayers::layer(1));
-    game.save("other_layer");
-    game.entity(tile).remove::<(Outline, RenderLayers)>();
-    game.save("outline_removed");
-    game.entity(tile).insert(Outline::default());
-    game.save("outlined_again");
-    game.entity(tile).despawn();
-    game.save("despawned");
-}
-
-fn looks(game: &mut Game) {
-    game.sun(vec3(0.4, 0.0, 1.0), default());
-    let mesh = game.app.world_mut().add_asset(Rectangle::new(1.0, 1.0));
-    let material = game.app.world_mut().add_asset::<StandardMaterial>(ORANGE);
-    let [left, right] = [-1.0, 1.0].map(|x| {
-        let at = Transform::from_xyz(x, 0.0, 0.0);
-        let root = game.spawn((Look::default(), at, Visibility::Visible));
-        game.app.update();
-        let parts = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
-        (root, game.spawn((parts, ChildOf(root))))
-    });
-    game.save("restyled");
-    let mut handle = |entity| {
-        game.entity(entity)
-            .get::<MeshMaterial3d<ToonMaterial>>()
-            .cloned()
-    };
-    println!(
-        "shared {}",
-        handle(left.1).unwrap() == handle(right.1).unwrap()
-    );
-
-    let mut root = game.entity(right.0);
-    let mut look = root.get_mut::<Look>().unwrap();
-    look.material.base_color = LinearRgba::GREEN;
-    look.outline = None;
-    game.save("retuned");
-
-    game.clear();
-    drop((mesh, material));
-    for _ in 0..10 {
-        game.app.update();
-    }
-    let world = game.app.world();
-    println!(
-        "materials {}",
-        world.resource::<Assets<ToonMaterial>>().len()
-    );
-    let meshes = world.resource::<Assets<Mesh>>().len();
-    println!("meshes {}", meshes - game.bevys_meshes);
-}
-
-fn shadows(game: &mut Game) {
+pub fn shadows(game: &mut Game) {
     game.wall();
     // Each shadow falls 1 to the right. The lower caster is cut away altogether.
     for (y, alpha) in [(1.0, 1.0), (-1.0, 0.0)] {
@@ -273,17 +108,7 @@ fn shadows(game: &mut Game) {
         let material = TwoBandMaterial { paint, ..default() };
         game.shape(Rectangle::new(1.0, 1.0), material, vec3(-1.0, y, 1.0));
     }
-    let light = DirectionalLight {
-        __SHADOWS__: true,
-        ..default()
-    };
-    let sun = game.sun(vec3(-1.0, 0.0, 1.0), light);
-    let cascades = CascadeShadowConfigBuilder {
-        num_cascades: 1,
-        maximum_distance: 10.0,
-        ..default()
-    };
-    game.entity(sun).insert(cascades.build());
+    game.casting_sun(vec3(-1.0, 0.0, 1.0));
     game.save("shadows");
 
     let camera = game.camera;
@@ -295,7 +120,7 @@ fn shadows(game: &mut Game) {
 }
 
 /// A caster halfway to each lamp throws a shadow twice its size. Dark suns lengthen the list.
-fn lamp_shadows(game: &mut Game) {
+pub fn lamp_shadows(game: &mut Game) {
     game.wall();
     let caster = TwoBandMaterial::default();
     game.shape(Rectangle::new(0.5, 0.5), caster, vec3(0.0, 0.0, 2.0));
@@ -322,7 +147,7 @@ fn lamp_shadows(game: &mut Game) {
     game.save("lamp_shadows");
 }
 
-fn post_processing(game: &mut Game) {
+pub fn post_processing(game: &mut Game) {
     game.wall();
     game.sun(Vec3::Z, default());
     let camera = game.camera;
@@ -343,7 +168,7 @@ fn post_processing(game: &mut Game) {
     game.save("fog");
 }
 
-fn bloom(game: &mut Game) {
+pub fn bloom(game: &mut Game) {
     game.sun(Vec3::Z, default());
     let tile = |base_color, emission| TwoBandMaterial {
         base_color,
@@ -369,10 +194,10 @@ fn bloom(game: &mut Game) {
 }
 
 /// A block stands out of a wall, which shows its back.
-fn occlusion(game: &mut Game) {
+pub fn occlusion(game: &mut Game) {
     game.sun(Vec3::Z, default());
     let material = LayeredMaterial {
-        show: LayeredMaterial::SHOW_OCCLUSION,
+        show: LayeredShow::Occlusion,
         occlusion_color: LinearRgba::RED,
         open_color: LinearRgba::GREEN,
         ..default()
@@ -395,4 +220,47 @@ fn occlusion(game: &mut Game) {
     glass.paint.keeps_order = true;
     game.shape(Rectangle::new(1.0, 2.0), glass, vec3(0.5, 0.0, 2.0));
     game.save("behind_glass");
+}
+
+pub fn ambient(game: &mut Game) {
+    game.wall();
+    game.app.insert_resource(GlobalAmbientLight::default());
+    game.save("ambient_alone");
+    let far_lamp = PointLight {
+        range: 4.2,
+        ..default()
+    };
+    let lamp = game.spawn((far_lamp, Transform::from_xyz(-1.0, 0.0, 4.0)));
+    game.save("ambient_and_lamp");
+    game.entity(lamp).despawn();
+
+    let sun = game.sun(Vec3::Z, default());
+    game.save("ambient_lit_side");
+    game.entity(sun)
+        .insert(Transform::default().looking_to(Vec3::Z, Vec3::Y));
+    game.save("ambient_shade_side");
+    let color = LinearRgba::rgb(0.25, 0.5, 1.0).into();
+    game.app
+        .insert_resource(GlobalAmbientLight { color, ..default() });
+    game.save("blue_ambient");
+    game.app.insert_resource(GlobalAmbientLight::NONE);
+}
+
+/// A tile 1 above the ground throws its shadow 1 to the right.
+pub fn ground(game: &mut Game) {
+    game.shape(
+        Rectangle::new(1.0, 1.0),
+        TwoBandMaterial::default(),
+        vec3(-1.0, 0.0, 1.0),
+    );
+    game.casting_sun(vec3(-1.0, 0.0, 1.0));
+    let ground = Ground {
+        color: LinearRgba::BLUE.with_alpha(0.5),
+        ..default()
+    };
+    let upright = Transform::from_rotation(Quat::from_rotation_arc(Vec3::Y, Vec3::Z));
+    let ground = game.spawn((ground, upright));
+    game.save("ground");
+    game.entity(ground).remove::<Ground>();
+    game.save("no_ground");
 }
