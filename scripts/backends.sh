@@ -6,27 +6,6 @@ if [ "$(uname -sm)" != "Linux x86_64" ] || ! command -v apt-get >/dev/null; then
     exit 1
 fi
 
-# Runs `command... FOLDER` on an empty folder, unless it last succeeded with the same key.
-cached() {
-    local folder="$WGTOON_CACHE/$1" key="$2"
-    shift 2
-    [ "$(cat "$folder/installed" 2>/dev/null)" = "$key" ] && return
-    echo "Installing $folder" >&2
-    rm -rf "$folder"
-    "$@" "$folder"
-    echo "$key" >"$folder/installed"
-}
-
-conda_forge() {
-    if ! command -v micromamba >/dev/null; then
-        echo "--all needs micromamba on PATH, to install Mesa 26, Windows Python and actionlint" \
-            "from conda-forge. Install it, or run scripts/test without --all." >&2
-        exit 1
-    fi
-    micromamba create --quiet --yes --root-prefix "$WGTOON_CACHE/mamba" \
-        --override-channels --channel conda-forge "${@:1:$#-1}" --prefix "${*: -1}" >/dev/null
-}
-
 # Dawn for Node: it holds Tint, and Microsoft's HLSL compiler.
 install_dawn() {
     command -v npm >/dev/null || system_packages nodejs npm

@@ -71,3 +71,24 @@ naga_cli() {
     echo "Building naga-cli $1 into $folder" >&2
     cargo install --quiet --locked naga-cli --version "^$1" --root "$folder"
 }
+
+# Runs `command... FOLDER` on an empty folder, unless it last succeeded with the same key.
+cached() {
+    local folder="$WGTOON_CACHE/$1" key="$2"
+    shift 2
+    [ "$(cat "$folder/installed" 2>/dev/null)" = "$key" ] && return
+    echo "Installing $folder" >&2
+    rm -rf "$folder"
+    "$@" "$folder"
+    echo "$key" >"$folder/installed"
+}
+
+conda_forge() {
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs micromamba on PATH, to install from conda-forge." \
+            "Install it, or run scripts/test without --all." >&2
+        exit 1
+    fi
+    micromamba create --quiet --yes --root-prefix "$WGTOON_CACHE/mamba" \
+        --override-channels --channel conda-forge "${@:1:$#-1}" --prefix "${*: -1}" >/dev/null
+}
