@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Literal, cast, get_args
 
 from cyclopts import App, Parameter, validators
+from cyclopts.types import ExistingDirectory
 from rich.console import Console
 
 from benchmarks import chart, report
@@ -14,7 +15,8 @@ from benchmarks.contenders import Contender
 from benchmarks.per_frame import time_scene
 from benchmarks.results import Result, Settings
 from benchmarks.scenes import Mode, SceneName
-from benchmarks.whole_process import CHARACTER, CLIP, JobName, time_job
+from benchmarks.stages import AVATAR, CHARACTER, CLIP, TOWN
+from benchmarks.whole_process import JobName, time_job
 
 CaseName = Literal[SceneName, JobName]
 _POSITIVE = Parameter(validator=validators.Number(gt=0))
@@ -39,21 +41,28 @@ def benchmark(
     backend: Literal["vulkan", "metal", "dx12", "gl"] | None = None,
     character: Path = CHARACTER,
     clip: str = CLIP,
+    avatar: Path = AVATAR,
+    town: Path = TOWN,
+    baseline: ExistingDirectory | None = None,
     output: Path | None = None,
     json: bool = False,
 ) -> None:
-    """Times wgtoon beside Panda3D, pygfx and pyrender, and checks each one's picture.
+    """Times wgtoon beside Panda3D, pygfx and Blender, and checks each one's picture.
 
     Args:
-        scenes: Sheet, first-demo and first-triangle are timed as whole processes.
-        modes: Full adds anti-aliasing and an outline.
-        contenders: Limit is bare wgpu: copying frames out, or a first triangle.
+        scenes: The still and the film are timed as whole processes.
+        modes: The default look has anti-aliasing, an outline, creases and shadows; plain has none.
+        contenders: Single is wgtoon with one render() for each frame. Bare is a triangle
+            drawn with wgpu alone, the least that a process can take.
         repeats: How many turns each contender takes.
         seconds: Roughly how long a turn lasts.
         frames: A fixed number of frames per turn instead.
-        backend: For wgtoon, pygfx and the limit. Panda3D and pyrender always use OpenGL.
-        character: A skinned, textured glTF model, for the character and the sheet.
+        backend: For wgtoon and pygfx. Panda3D and Blender always use OpenGL.
+        character: A skinned, textured glTF model, for the character, the still and the film.
         clip: The character's animation.
+        avatar: A model that stands still, with cut-out textures.
+        town: A dense scene that stands still.
+        baseline: Another checkout of wgtoon, to time as a contender.
         output: A folder for the pictures, results.json, results.md and chart.svg.
             By default, a new one among the temporary files.
         json: Print JSON instead of tables.
@@ -64,8 +73,10 @@ def benchmark(
         os.environ["WGPU_BACKEND_TYPE"] = _WGPU_BACKENDS[backend]
     os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Or Mesa complains.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile its imports.
-    chosen = tuple(dict.fromkeys(contenders))
-    settings = Settings(chosen, repeats, seconds, frames, backend, character, clip, folder)
+    chosen = [name for name in contenders if baseline or name != "baseline"]
+    models = (character, clip, avatar, town)
+    other = baseline and baseline.resolve()
+    settings = Settings(scenes, chosen, repeats, seconds, frames, backend, *models, other, folder)
 
     progress = Console(stderr=True, highlight=False, markup=False)
     results: list[Result] = []

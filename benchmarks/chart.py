@@ -7,7 +7,7 @@ from benchmarks.report import by_case, figure, title
 from benchmarks.results import Result
 
 _COLUMNS, _PANEL_WIDTH, _LINE, _LABEL, _LONGEST_BAR = 2, 400, 18, 84, 230
-_COLORS = {"wgtoon": "#e8663c", "limit": "#d3d0da"}
+_COLORS = {"wgtoon": "#e8663c", "single": "#f2a78e", "bare": "#d3d0da"}
 _PEER_COLOR = "#8d86a3"
 
 

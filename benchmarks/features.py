@@ -21,7 +21,7 @@ import wgsl.models
 import wgtoon as wt
 from benchmarks.report import figure
 from benchmarks.shapes import bumpy_icosphere
-from benchmarks.whole_process import CHARACTER, CLIP
+from benchmarks.stages import CHARACTER, CLIP
 from wgtoon.renderer.gpu.device import shared_gpu
 from wgtoon.viewer.state import ViewerState, load_model
 from wgtoon.viewer.viewer import Viewer

@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.contenders import with_wgtoon
 from benchmarks.report import figure
-from benchmarks.scenes import Mode, SceneName, build_stage
-from benchmarks.whole_process import CHARACTER, CLIP
+from benchmarks.scenes import Mode, SceneName
+from benchmarks.stages import build_stage
 from wgtoon.renderer.gpu.adapters import choose_adapter
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments
@@ -66,7 +66,7 @@ class TimedGpu(Gpu):
 
 def split(gpu: TimedGpu, scene: SceneName, mode: Mode) -> dict[str, float]:
     """Milliseconds per frame."""
-    frames = with_wgtoon.prepare(build_stage(scene, CHARACTER, CLIP), mode == "full", gpu).frames
+    frames = with_wgtoon.prepare(build_stage(scene), mode, gpu).frames
 
     def job() -> None:
         deque(frames(range(_FRAMES)), maxlen=1)

@@ -1,7 +1,5 @@
 """Checks that a contender drew what it was timed on. Each check gives a list of faults."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +8,6 @@ from benchmarks.contenders import Image
 # Brightness is a pixel's largest channel, out of 255. The two bands are about 34 apart.
 _INK, _TONE_STEP = 70, 16
 _LEAST_OVERLAP, _LEAST_SAME_TONE = 0.95, 0.85
-_NOT_TOON = {"pyrender"}
 
 
 def faults_alone(image: Image, *, lit: bool = True, inked: bool | None = None) -> list[str]:
@@ -28,23 +25,12 @@ def faults_alone(image: Image, *, lit: bool = True, inked: bool | None = None) -
     return faults
 
 
-def faults_together(images: Mapping[str, Image], inked: bool) -> dict[str, list[str]]:
-    """Each picture must pass alone, and agree with at least half of the others."""
-    faults = {}
-    for name, image in images.items():
-        others = {key: other for key, other in images.items() if key != name}
-        shapes = [_overlap(image, other) >= _LEAST_OVERLAP for other in others.values()]
-        tones = [
-            _same_tone(image, other) >= _LEAST_SAME_TONE
-            for key, other in others.items()
-            if not {name, key} & _NOT_TOON
-        ]
-        faults[name] = faults_alone(image, inked=inked) + [
-            f"{what} differs from the others'"
-            for what, votes in (("silhouette", shapes), ("shading", tones))
-            if 2 * sum(votes) < len(votes)
-        ]
-    return faults
+def faults_beside(image: Image, reference: Image, same_tones: bool) -> list[str]:
+    if _overlap(image, reference) < _LEAST_OVERLAP:
+        return ["its silhouette differs"]
+    if same_tones and _same_tone(image, reference) < _LEAST_SAME_TONE:
+        return ["its shading differs"]
+    return []
 
 
 def _overlap(a: Image, b: Image) -> float:

@@ -15,8 +15,8 @@ from rich.text import Text
 from benchmarks.contenders import Contender
 from benchmarks.results import Result
 
-TITLES = {"panda3d": "Panda3D", "pygfx_tuned": "pygfx tuned", "limit": "bare wgpu"}
-_PACKAGES = ("wgtoon", "wgpu", "panda3d", "pygfx", "pyrender")
+TITLES = {"single": "one render()", "panda3d": "Panda3D", "blender": "Blender", "bare": "bare wgpu"}
+_PACKAGES = ("wgtoon", "wgpu", "panda3d", "pygfx")
 
 
 class Grid(NamedTuple):
@@ -116,8 +116,8 @@ def _notes(results: Sequence[Result]) -> list[str]:
             groups.setdefault(f"{who} failed ({'; '.join(each.faults)})", []).append(each.case)
     versions = ", ".join(f"{name} {version}" for name, version in _versions().items())
     return [
-        "Plain and full cases are per frame, and bare wgpu only copies frames out. "
-        "The others are whole processes, and bare wgpu draws one triangle.",
+        "Default and plain cases are per frame. The still and the film are whole processes; "
+        "Blender's film is extrapolated from its first frames, and bare wgpu draws one triangle.",
         f"{_machine()}; {versions}.",
         *(f"{what}: {', '.join(dict.fromkeys(items))}." for what, items in groups.items()),
     ]

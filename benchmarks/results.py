@@ -13,6 +13,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Settings:
+    cases: Sequence[str]
     contenders: Sequence[Contender]
     repeats: int
     seconds: float
@@ -20,6 +21,9 @@ class Settings:
     backend: str | None
     character: Path
     clip: str
+    avatar: Path
+    town: Path
+    baseline: Path | None
     output: Path
 
     def picture(self, case: str, contender: str) -> Path:

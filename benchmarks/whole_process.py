@@ -1,89 +1,105 @@
-"""Times programs from start to exit: imports, device, loading, drawing and the PNG."""
+"""Times programs from start to exit: imports, device, loading, drawing and the file."""
 
+import json
+import os
 import subprocess
 import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from PIL import Image
+import PIL.Image
 
-from benchmarks.pictures import faults_alone
+import wgtoon as wt
+from benchmarks.contenders import Image
+from benchmarks.pictures import faults_alone, faults_beside
 from benchmarks.results import Result, Settings
-from benchmarks.scenes import NotRunError, require_file
+from benchmarks.scenes import CLIP_FPS, SUN, NotRunError
+from benchmarks.stages import ROOT, load_character
 
-JobName = Literal["sheet", "first-demo", "first-triangle"]
-ROOT = Path(__file__).resolve().parents[1]
-CHARACTER, CLIP = ROOT.parent / "shared/corpus/characters/Knight.glb", "Running_A"
-_CELLS, _CELL = 8, 128
+JobName = Literal["still", "film"]
+_CONTENDERS = {
+    "still": ("wgtoon", "baseline", "blender", "bare"),
+    "film": ("wgtoon", "baseline", "blender"),
+}
+_SIDE, _SECONDS = 512, 3
+_BLENDER_FRAMES = 3
+"""It draws only these of the film. Each of the rest counts as the mean of those after the first."""
 
 
 def time_job(job: JobName, settings: Settings) -> list[Result]:
-    names = ("wgtoon", "pygfx" if job == "sheet" else "limit")
-    results = [Result(job, name) for name in names if name in settings.contenders]
-    commands = {}
+    results = [Result(job, name) for name in _CONTENDERS[job] if name in settings.contenders]
+    commands, images = {}, {}
     for result in results:
         try:
-            commands[result.contender] = _arguments(job, result.contender, settings)
+            commands[result.contender] = _command(job, result.contender, settings)
         except NotRunError as reason:
             result.not_run = str(reason)
 
     def run(result: Result) -> float:
-        picture = settings.picture(job, result.contender)
-        picture.unlink(missing_ok=True)
-        command = [sys.executable, "-m", *commands[result.contender], str(picture)]
+        name = result.contender
+        output = settings.picture(job, name).with_suffix(".mp4" if job == "film" else ".png")
+        output.unlink(missing_ok=True)
+        folder = settings.baseline if name == "baseline" else ROOT
         start = time.perf_counter()
-        process = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
-        elapsed = time.perf_counter() - start
-        if process.returncode or not picture.exists():
+        process = subprocess.run(
+            [*commands[name], output], cwd=folder, capture_output=True, text=True, check=False
+        )
+        elapsed = 1000 * (time.perf_counter() - start)
+        if process.returncode or not output.exists():
             result.faults.append(f"exit {process.returncode}: {_last_words(process.stderr)}")
-        else:
-            result.faults += _faults(job, picture)
-        return 1000 * elapsed
+            return elapsed
+        images[name] = _first_picture(output)
+        result.faults += faults_alone(images[name], lit=name != "bare")
+        if job == "film" and name == "blender":
+            [each] = (line for line in process.stdout.splitlines() if line.startswith("each "))
+            elapsed += (_SECONDS * CLIP_FPS - _BLENDER_FRAMES) * float(each.split()[1])
+        return elapsed
 
     ready = [result for result in results if not result.not_run]
     for result in ready:
-        run(result)  # Untimed: it fills the caches of files, bytecode and shaders.
+        if (job, result.contender) != ("film", "blender") or "still" not in settings.cases:
+            run(result)  # Untimed: it fills the caches of files, bytecode and shaders.
     for result in settings.turns(ready):
         if not result.faults:
             result.milliseconds.append(run(result))
+    for result in ready:
+        if result.contender == "blender" and {"wgtoon", "blender"} <= images.keys():
+            result.faults += faults_beside(images["blender"], images["wgtoon"], same_tones=False)
     return results
 
 
-def _arguments(job: JobName, contender: str, settings: Settings) -> list[str]:
-    """What follows `python -m`, but for the picture's path."""
-    backend = ["--backend", settings.backend] if settings.backend else []
-    if job == "sheet":
-        model = str(require_file(settings.character))
-        if contender == "wgtoon":
-            grid = f"--directions {_CELLS} --frames {_CELLS} --cell {_CELL}".split()
-            return ["wgtoon", "sheet", model, "--clip", settings.clip, *grid, *backend, "-o"]
-        if settings.backend == "gl":
-            raise NotRunError("it needs features that wgpu's OpenGL back end lacks")
-        if not (find_spec("pygfx") and find_spec("gltflib")):
-            raise NotRunError("pygfx and gltflib are not both installed")
-        return ["benchmarks.programs.pygfx_sheet", model, settings.clip]
-    if contender == "limit":
-        return ["benchmarks.programs.bare_triangle"]
-    if job == "first-demo":
-        return ["wgtoon", "render", "--size", "256x256", *backend, "-o"]
-    return ["benchmarks.programs.wgtoon_triangle", *backend[1:]]
+def _command(job: JobName, contender: str, settings: Settings) -> list[str]:
+    """All but the output's path."""
+    if contender == "bare":
+        return [sys.executable, "-m", "benchmarks.programs.bare_triangle"]
+    scene, clip = load_character(settings.character, settings.clip), settings.clip
+    model = str(settings.character.resolve())
+    if contender != "blender":
+        verb = ["render"] if job == "still" else ["animate", "--seconds", str(_SECONDS)]
+        options = ["--clip", clip, "--size", f"{_SIDE}x{_SIDE}"]
+        options += ["--backend", settings.backend] if settings.backend else []
+        return [sys.executable, "-m", "wgtoon", *verb, model, *options, "-o"]
+    if not (python := os.environ.get("BLENDER_PYTHON")):
+        raise NotRunError("BLENDER_PYTHON names no Python that has bpy")
+    camera = wt.Camera.fit(scene, clip=clip)
+    view = {"eye": camera.position, "target": camera.target, "fov": camera.fov, "sun": SUN}
+    film = {"side": _SIDE, "fps": CLIP_FPS, "frames": 1 if job == "still" else _BLENDER_FRAMES}
+    script = str(ROOT / "benchmarks/programs/blender_toon.py")
+    return [python, script, json.dumps({"model": model, "clip": clip} | view | film)]
 
 
-def _faults(job: JobName, picture: Path) -> list[str]:
-    image = np.asarray(Image.open(picture).convert("RGBA"))
-    if job != "sheet":
-        return faults_alone(image, lit=False)
-    if image.shape[:2] != (_CELLS * _CELL, _CELLS * _CELL):
-        return [f"not {_CELLS} by {_CELLS} cells of {_CELL} pixels"]
-    cells = [cell for row in np.split(image, _CELLS) for cell in np.split(row, _CELLS, axis=1)]
-    if any(faults_alone(cell, lit=False) for cell in cells):
-        return ["a blank cell"]
-    if len({cell.tobytes() for cell in cells}) < len(cells):
-        return ["repeated cells"]
-    return faults_alone(image, inked=True)
+def _first_picture(path: Path) -> Image:
+    """An MP4 has no alpha, so whatever has the colour of its corner counts as clear."""
+    if path.suffix == ".png":
+        return np.asarray(PIL.Image.open(path).convert("RGBA"))
+    import av
+
+    with av.open(path) as film:
+        image: Image = next(film.decode(video=0)).to_ndarray(format="rgba").astype(np.uint8)
+    image[..., 3] = 255 * (np.abs(image.astype(int) - image[0, 0]).max(axis=2) > 8)
+    return image
 
 
 def _last_words(text: str) -> str:

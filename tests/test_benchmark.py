@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from benchmarks import chart, report
-from benchmarks.contenders import with_wgtoon
-from benchmarks.pictures import faults_alone, faults_together
+from benchmarks.contenders import with_single, with_wgtoon
+from benchmarks.pictures import faults_alone, faults_beside
 from benchmarks.results import Result
-from benchmarks.scenes import NotRunError, build_stage
+from benchmarks.scenes import NotRunError
 from benchmarks.shapes import bumpy_icosphere
+from benchmarks.stages import build_stage
 
 ABSENT = Path("absent.glb")
 
@@ -81,15 +82,18 @@ def test_picture_check(image, inked, faults):
 @pytest.mark.parametrize(
     ("odd", "fault"), [(disc(center=72), "silhouette"), (disc()[::-1], "shading")]
 )
-def test_only_the_odd_picture_out_is_blamed(odd, fault):
-    faults = faults_together({"a": disc(), "b": disc(), "odd": odd}, inked=False)
-    assert faults == {"a": [], "b": [], "odd": [f"{fault} differs from the others'"]}
+def test_a_picture_unlike_the_reference_is_blamed(odd, fault):
+    assert faults_beside(disc(), disc(), same_tones=True) == []
+    assert faults_beside(odd, disc(), same_tones=True) == [f"its {fault} differs"]
 
 
-@pytest.mark.parametrize("full", [False, True])
-def test_wgtoon_passes_the_picture_check(full):
-    (image,) = with_wgtoon.prepare(build_stage("sprite", ABSENT, ""), full, None).frames([0])
-    assert faults_alone(image, inked=full) == []
+@pytest.mark.parametrize("mode", ["plain", "default"])
+def test_wgtoon_passes_the_picture_check_with_and_without_pipelining(mode):
+    stage = build_stage("sprite")
+    (image,) = with_wgtoon.prepare(stage, mode, None).frames([3])
+    assert faults_alone(image, inked=mode == "default") == []
+    (single,) = with_single.prepare(stage, mode, None).frames([3])
+    assert np.array_equal(single, image)
 
 
 def test_reports_give_no_time_for_a_wrong_picture():
@@ -97,11 +101,11 @@ def test_reports_give_no_time_for_a_wrong_picture():
         Result("hero plain", "wgtoon", [9, 10, 13]),
         Result("hero plain", "panda3d", [25, 25, 25]),
         Result("hero plain", "pygfx", [1, 1, 1], faults=["blank"]),
-        Result("hero plain", "pyrender", not_run="no skinning"),
+        Result("hero plain", "blender", not_run="no skinning"),
     ]
     markdown = report.as_markdown(results)
     assert "| hero plain | 10.0 ±20% | 25.0 ±0% | failed | not run |" in markdown
-    assert "pyrender not run (no skinning): hero plain." in markdown
+    assert "Blender not run (no skinning): hero plain." in markdown
     rows = json.loads(report.as_json(results))["results"]
     assert [row["ratio"] for row in rows] == [1, 2.5, None, None]
     bars = ET.fromstring(chart.as_svg(results)).findall("{*}g/{*}rect")

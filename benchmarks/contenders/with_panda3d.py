@@ -1,17 +1,19 @@
-"""Panda3D with a toon shader in GLSL, without a window or ShowBase's task loop."""
+"""Panda3D with a toon shader in GLSL, without a window or ShowBase's task loop.
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+For the default look it has 4x MSAA, a hull and a shadow map, which it keeps while nothing moves.
+It draws no creases.
+"""
+
+import ctypes
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from panda3d import core
 
-from benchmarks import scenes
 from benchmarks.contenders import Image, Prepared
-from benchmarks.scenes import Character, NotRunError, Spheres, Stage
-
-Poser = Callable[[int], None]
+from benchmarks.contenders.panda3d_scene import Builder
+from benchmarks.scenes import SUN, Character, Mode, NotRunError, Stage
 
 # The transform cache only costs time when the camera moves in every frame.
 _CONFIG = """
@@ -22,166 +24,104 @@ hardware-animated-vertices true
 transform-cache false
 garbage-collect-states false
 gl-version 3 3
-notify-level-egldisplay error
+notify-level-egldisplay fatal
 """
+_GL_TEXTURE_2D, _GL_TEXTURE_BINDING_2D, _GL_RGBA, _GL_UNSIGNED_BYTE = 0xDE1, 0x8069, 0x1908, 0x1401
 
 
-def prepare(stage: Stage, full: bool, backend: str | None) -> Prepared:
+def prepare(stage: Stage, mode: Mode, backend: str | None) -> Prepared:
     core.load_prc_file_data("", _CONFIG)
-    engine, output, picture = _open(stage.size, samples=4 if full else 0)
-    root, content = core.NodePath("root"), stage.content
-    if isinstance(content, Character):
-        pose = _add_character(root, content, stage, full)
-    else:
-        pose = _add_spheres(root, content, stage, full)
+    is_default, content, (width, height) = mode == "default", stage.content, stage.size
+    host, builder = _host(), Builder(stage, is_default)
+    pose = builder.character(content) if isinstance(content, Character) else builder.rigid(content)
 
-    width, height = stage.size
     lens = core.PerspectiveLens()
     lens.set_film_size(width, height)
     lens.set_focal_length(height / 2 / np.tan(np.radians(stage.fov / 2)))
     lens.set_near_far(*stage.depth_range)
-    camera = root.attach_new_node(core.Camera("camera", lens))
+    camera = builder.root.attach_new_node(core.Camera("camera", lens))
+    camera.node().set_camera_mask(builder.SEEN)
+    output, picture = _color_buffer(host, stage.size, samples=4 if is_default else 0)
     output.make_display_region().set_camera(camera)
-    if full:
-        root.set_antialias(core.AntialiasAttrib.M_multisample)
+    shadows = _shadow_buffer(host, builder, stage) if is_default else None
     views = [_matrix(each) for each in stage.camera_matrices()]
 
     def frames(numbers: Iterable[int]) -> Iterator[Image]:
         for number in numbers:
             camera.set_mat(views[number % len(views)])
             pose(number)
-            engine.render_frame()
-            yield np.frombuffer(picture.get_ram_image(), np.uint8).reshape(height, width, 4).copy()
+            host.engine.render_frame()
+            if shadows:
+                shadows.set_active(content.moving)
+            yield _read(host, picture)
 
-    return Prepared(f"{output.get_gsg().get_driver_renderer()}, OpenGL", frames)
+    return Prepared(f"{host.gsg.driver_renderer}, OpenGL", frames)
 
 
-def _open(size: tuple[int, int], samples: int) -> tuple[Any, Any, Any]:
+def _host() -> Any:
     pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe("p3headlessgl")
     if not pipe:
         raise NotRunError("p3headlessgl needs Linux with EGL")
-    engine, offscreen = core.GraphicsEngine(pipe), core.GraphicsPipe.BF_refuse_window
+    wanted, shape = core.FrameBufferProperties(), core.WindowProperties.size(1, 1)
+    wanted.set_rgba_bits(8, 8, 8, 8)
+    engine = core.GraphicsEngine.get_global_ptr()
+    if not (host := engine.make_output(pipe, "host", 0, wanted, shape, pipe.BF_refuse_window)):
+        raise NotRunError("EGL gave no OpenGL context")
+    host.set_active(False)
+    return host
+
+
+def _buffer(host: Any, order: int, size: tuple[int, int], wanted: Any) -> Any:
+    wanted.set_depth_bits(24)
+    shape, offscreen = core.WindowProperties.size(*size), host.pipe.BF_refuse_window
+    output = host.engine.make_output(host.pipe, "", order, wanted, shape, offscreen, host.gsg, host)
+    output.set_clear_depth_active(True)
+    return output
+
+
+def _color_buffer(host: Any, size: tuple[int, int], samples: int) -> tuple[Any, Any]:
     wanted = core.FrameBufferProperties()
     wanted.set_rgba_bits(8, 8, 8, 8)
-    host = engine.make_output(pipe, "host", 0, wanted, core.WindowProperties.size(1, 1), offscreen)
-    if not host:
-        raise NotRunError("EGL gave no OpenGL context")
-    wanted.set_depth_bits(24)
     wanted.set_srgb_color(True)
     wanted.set_multisamples(samples)
-    shape = core.WindowProperties.size(*size)
-    output = engine.make_output(pipe, "output", 1, wanted, shape, offscreen, host.get_gsg(), host)
+    output, picture = _buffer(host, 2, size, wanted), core.Texture()
     output.set_clear_color((0, 0, 0, 0))
     output.set_clear_color_active(True)
-    output.set_clear_depth_active(True)
-    picture = core.Texture()
-    output.add_render_texture(picture, core.GraphicsOutput.RTM_copy_ram)
-    engine.open_windows()
-    host.set_active(False)
+    output.add_render_texture(picture, output.RTM_bind_or_copy)
+    host.engine.open_windows()
     if output.get_fb_properties().get_multisamples() != samples:
         raise NotRunError(f"the driver refused {samples}x MSAA")
-    return engine, output, picture
+    return output, picture
 
 
-def _add_spheres(root: Any, spheres: Spheres, stage: Stage, full: bool) -> Poser:
-    positions, normals, faces = spheres.shape
-    vertices = core.GeomVertexData("", core.GeomVertexFormat.get_v3n3(), core.Geom.UH_static)
-    vertices.modify_array_handle(0).copy_data_from(np.hstack([positions, normals]))
-    triangles = core.GeomTriangles(core.Geom.UH_static)
-    triangles.set_index_type(core.Geom.NT_uint32)
-    triangles.modify_vertices().modify_handle().copy_data_from(faces)
-    geom = core.Geom(vertices)
-    geom.add_primitive(triangles)
+def _shadow_buffer(host: Any, builder: Builder, stage: Stage) -> Any:
+    side = stage.shadow_side
+    output, depths = _buffer(host, 1, (side, side), core.FrameBufferProperties()), core.Texture()
+    output.add_render_texture(depths, output.RTM_bind_or_copy, output.RTP_depth)
+    depths.set_minfilter(core.SamplerState.FT_shadow)
+    depths.set_magfilter(core.SamplerState.FT_shadow)
+    sun = builder.root.attach_new_node(core.Camera("sun"))
+    sun.node().set_camera_mask(builder.CASTS)
+    output.make_display_region().set_camera(sun)
 
-    surface, hull = _state(stage, full), _state(stage, full, HULL=1)
-    poses = [[_matrix(each) for each in pose] for pose in spheres.transforms]
-    nodes = []
-    for color, matrix in zip(spheres.colors, poses[0], strict=True):
-        node = core.GeomNode("sphere")
-        node.add_geom(geom, _colored(surface, color))
-        if full:
-            node.add_geom(geom, hull)
-        nodes.append(root.attach_new_node(node))
-        nodes[-1].set_mat(matrix)
-
-    def pose(number: int) -> None:
-        if spheres.moving:
-            for node, matrix in zip(nodes, poses[number % len(poses)], strict=True):
-                node.set_mat(matrix)
-
-    return pose
+    back = np.divide(SUN, np.linalg.norm(SUN))
+    right = np.cross((0, 1, 0), back) / np.hypot(back[0], back[2])
+    matrix = np.eye(4)
+    matrix[:3, :3] = np.array([right, np.cross(back, right), -back]) / stage.radius
+    matrix[:3, 3] = -matrix[:3, :3] @ stage.target
+    builder.root.set_shader_inputs(shadow_map=depths, to_shadow=_matrix(matrix))
+    return output
 
 
-def _add_character(root: Any, character: Character, stage: Stage, full: bool) -> Poser:
-    model = _load(character)
-    model.reparent_to(root)
-    for path in model.find_all_matches("**/+GeomNode"):
-        node = path.node()
-        for index in range(node.get_num_geoms()):
-            geom, loaded = node.modify_geom(index), node.get_geom_state(index)
-            skin = {"SKINNED": 1} if geom.get_vertex_data().get_transform_blend_table() else {}
-            material = loaded.get_attrib(core.MaterialAttrib).get_material()
-            surface = _state(stage, full, TEXTURED=1, **skin)
-            if material.get_twoside():
-                surface = surface.set_attrib(
-                    core.CullFaceAttrib.make(core.CullFaceAttrib.M_cull_none)
-                )
-            node.set_geom_state(index, loaded.compose(_colored(surface, material.base_color.xyz)))
-            if full:
-                node.add_geom(geom, _state(stage, full, HULL=1, **skin))
-
-    rig = model.find("**/+Character").node()
-    control = rig.get_bundle(0).bind_anim(model.find("**/+AnimBundleNode").node().bundle, -1)
-
-    def pose(number: int) -> None:
-        control.pose(character.time(number) * scenes.CLIP_FPS)
-        rig.force_update()
-
-    return pose
-
-
-def _load(character: Character) -> Any:
-    """As `gltf.load_model`, but with one clip: converting dozens is slow."""
-    from gltf._converter import Converter, GltfSettings
-    from gltf.parseutils import parse_gltf_file
-
-    path = core.Filename.from_os_specific(str(character.path))
-    document = parse_gltf_file(path)
-    document["animations"] = [
-        each for each in document["animations"] if each.get("name") == character.clip
-    ]
-    converter = Converter(path, settings=GltfSettings(animation_fps=scenes.CLIP_FPS))
-    converter.update(document)
-    return converter.active_scene
-
-
-def _state(stage: Stage, full: bool, **switches: int) -> Any:
-    defines = {
-        "SIZE": f"vec2{stage.size}",
-        "SUN": f"vec3{scenes.SUN}",
-        "THRESHOLD": scenes.THRESHOLD,
-        "SHADOW": scenes.SHADOW,
-        "WIDTH": float(scenes.OUTLINE_PIXELS),
-        "JOINTS": 64,
-        **({"SMOOTH": 1} if full else {}),
-        **switches,
-    }
-    head = "#version 330\n" + "".join(f"#define {key} {value}\n" for key, value in defines.items())
-    folder = Path(__file__).parent
-    sources = [head + (folder / f"panda3d.{kind}").read_text() for kind in ("vert", "frag")]
-    shader = core.ShaderAttrib.make(core.Shader.make(core.Shader.SL_GLSL, *sources))
-    shader = shader.set_flag(core.ShaderAttrib.F_hardware_skinning, "SKINNED" in switches)
-    # The vertex shader turns the picture over, and the winding with it.
-    cull = core.CullFaceAttrib
-    winding = cull.M_cull_clockwise if "HULL" in switches else cull.M_cull_counter_clockwise
-    # Hulls go last, where the depth test has already hidden most of their pixels.
-    order = core.CullBinAttrib.make("unsorted" if "HULL" in switches else "opaque", 0)
-    return core.RenderState.make(shader, cull.make(winding), order)
-
-
-def _colored(state: Any, color: Iterable[float]) -> Any:
-    shader = state.get_attrib(core.ShaderAttrib)
-    return state.set_attrib(shader.set_shader_input("color", core.LVecBase3f(*color)))
+def _read(host: Any, picture: Any, gl: Any = ctypes.CDLL("libGL.so.1")) -> Image:  # noqa: B008
+    """Straight into the array. Panda3D's own copy goes through BGRA and a buffer that it reuses."""
+    image, bound = np.empty((picture.y_size, picture.x_size, 4), np.uint8), ctypes.c_int()
+    name = picture.prepare_now(0, host.gsg.prepared_objects, host.gsg).get_native_id()
+    gl.glGetIntegerv(_GL_TEXTURE_BINDING_2D, ctypes.byref(bound))
+    gl.glBindTexture(_GL_TEXTURE_2D, name)
+    gl.glGetTexImage(_GL_TEXTURE_2D, 0, _GL_RGBA, _GL_UNSIGNED_BYTE, image.ctypes)
+    gl.glBindTexture(_GL_TEXTURE_2D, bound)
+    return image
 
 
 def _matrix(matrix: Any) -> Any:
