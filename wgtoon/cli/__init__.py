@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -40,6 +42,9 @@ def build_app() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Our matrices are small, and idle BLAS threads spin on cores that the driver could use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Python's last search for garbage would only delay the exit.
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows has the ANSI code page, which cannot hold every name.
         if isinstance(stream, io.TextIOWrapper):

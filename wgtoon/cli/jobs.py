@@ -67,7 +67,21 @@ def run_job(
         else:
             with _progress_bar("Frames") as progress:
                 reports = {"progress": progress} if shows_frames else {}
-                work(scene.build(models[0] if models else None), output, **reports)
+                with _opening_device(options.get("backend")):
+                    loaded = scene.build(models[0] if models else None)
+                work(loaded, output, **reports)
+
+
+@contextmanager
+def _opening_device(backend: Any) -> Iterator[None]:
+    """The driver starts while the model loads. If it fails, the job tries again and says why."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from wgtoon.renderer.gpu.device import shared_gpu
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(shared_gpu, backend)
+        yield
 
 
 def _for_scene(

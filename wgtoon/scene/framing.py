@@ -193,7 +193,7 @@ def _clouds_of(scene: Scene, subject: Subject) -> _PointClouds:
 
     if count * scene.triangle_count > _MOST_KEPT_TRIANGLES:
         return clouds
-    joined = np.concatenate(list(clouds()))
+    joined = np.asfortranarray(np.concatenate(list(clouds())))  # Columns are quicker to work on.
     return lambda: [joined]
 
 
