@@ -15,8 +15,9 @@ def test_every_public_model_has_its_triangles_and_draws(corpus, listing, least):
         with warnings.catch_warnings(action="ignore", category=wt.WgtoonWarning):
             scene = wt.load(corpus / row["path"])
         assert scene.triangle_count == int(row["triangles"]), row["path"]
+        # From this size up, passes are cut down to the part of the picture that they can touch.
         views = (
-            wt.render(scene, None, wt.Camera.fit(scene, yaw), size=(48, 48)) for yaw in (20, 200)
+            wt.render(scene, None, wt.Camera.fit(scene, yaw), size=(300, 300)) for yaw in (20, 200)
         )
         assert any(view.any() for view in views) == bool(scene.triangle_count), row["path"]
 

@@ -22,6 +22,13 @@ def blended(colors, alpha):
     return to_levels(result)
 
 
+def test_a_sheet_too_faint_to_ink_lies_before_an_inked_ball():
+    scene = shapes.scene_of(shapes.sphere())
+    scene.add(wt.Mesh(**shapes.quad(2, 1.5), colors=wt.Color.linear(1, 0, 0, 0.02)))
+    image = wt.render(scene, wt.Look(FLAT, wt.Outline()), CAMERA, size=(320, 320))
+    assert (image[4, 4, 3], centre(image)[3]) == (5, 255)
+
+
 def sheets(folder, colors, alpha, order):
     """One mesh, so that no sorting of nodes can help."""
     gltf = Gltf()

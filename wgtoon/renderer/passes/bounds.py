@@ -34,6 +34,8 @@ def covered_by_items(frame: Frame, view: View, rule: Callable[[Item], float | No
     if _is_small(view):
         return (0, 0, *view.size)
     rows, pose = frame.scene.derived(_rows_drawn, rule), frame.snapshot.pose
+    if not len(rows):
+        return (0, 0, 0, 0)
     centers, radii = pose.centers[rows], pose.radii[rows]
     center = ((centers - radii[:, None]).min(axis=0) + (centers + radii[:, None]).max(axis=0)) / 2
     sphere = Sphere(tuple(center.tolist()), float((lengths(centers - center) + radii).max()))
