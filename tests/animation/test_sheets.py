@@ -159,6 +159,13 @@ def test_the_json_describes_every_cell(cli, tmp_path):
     assert lengths == [1000] * 4 + [2000] * 4
 
 
+def test_somebody_elses_normal_map_is_not_replaced(tmp_path):
+    (theirs := tmp_path / "hero.normals.png").write_text("mine")
+    with pytest.raises(wt.WgtoonError, match=r"hero\.normals\.png was not written by wgtoon"):
+        wt.sheet(shapes.scene_of(shapes.cube()), tmp_path / "hero.png", cell=16, normals=True)
+    assert theirs.read_text() == "mine"
+
+
 def test_somebody_elses_json_is_not_replaced(tmp_path):
     (tmp_path / "hero.json").write_text('{"health": 3}')
     with pytest.raises(wt.WgtoonError, match=r"hero\.json was not written by wgtoon"):

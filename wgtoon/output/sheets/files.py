@@ -54,7 +54,7 @@ def as_engines(engine: str | Iterable[str] | None) -> tuple[str, ...]:
 def check(
     output: PathLike, has_normals: bool, has_shadow: bool, engines: Iterable[str], inputs: Inputs
 ) -> Path:
-    """The user did not name the text files, so any that exist must be ours."""
+    """The user named only the image, so the other files must be ours if they exist."""
     path = as_image_path(output)
     texts = [".json", *[_SHADOW_DATA] * has_shadow]
     texts += [suffix for name in engines for suffix in _ENGINES[name].suffixes(has_shadow)]
@@ -62,6 +62,8 @@ def check(
     check_output_paths(map(path.with_suffix, images + texts), inputs)
     if has_shadow and not _is_ours(path.with_suffix(_SHADOW_DATA)):
         texts.append(_SHADOW)
+    if has_normals and not earlier_meta(path.with_suffix(".json")).get("normalMap"):
+        texts.append(_NORMALS)
     for beside in map(path.with_suffix, texts):
         if beside.exists() and not _is_ours(beside):
             raise InvalidValueError(
