@@ -59,6 +59,47 @@ def test_a_crouch_keeps_contact_and_a_jump_keeps_its_height(tmp_path):
     assert [lowest(scene.pose("a", t)) for t in (1, 2.2)] == pytest.approx([0, 0.25], abs=2e-3)
 
 
+@pytest.mark.parametrize(
+    ("clip", "time"),
+    [
+        ("Knight.glb#Sit_Floor_Idle", 0.5),
+        ("Knight.glb#Death_A", 0.79),
+        ("Knight.glb#Death_B", 2.6),
+        ("RobotExpressive.glb#Death", 0.95),
+    ],
+)
+def test_a_slim_figure_sits_and_lies_on_the_ground_as_a_stout_one_does(corpus, clip, time):
+    scene = wt.load(corpus / "avatars/suzuha.vrm")
+    pose = scene.pose(scene.add_clip(f"{corpus}/characters/{clip}"), time)
+    assert 0.05 < place_of(scene, pose, "hips")[1] < 0.25  # She is 1.6 m tall.
+    assert min(place_of(scene, pose, side + "Foot")[1] for side in figures.SIDES) > 0
+
+
+def test_a_cape_that_brushes_the_ground_does_not_seat_a_figure(corpus):
+    scene = wt.load(corpus / "avatars/suzuha.vrm")
+    name = scene.add_clip(f"{corpus}/characters/Knight.glb#Jump_Land")
+    times = np.linspace(0, scene.clips[name], 20)
+    hips = min(place_of(scene, scene.pose(name, time), "hips")[1] for time in times)
+    assert hips > 0.4  # In a deep squat they are about as high as her knees.
+
+
+def test_a_robot_whose_arms_hang_by_their_shoulders_leaves_shoulders_level(corpus):
+    scene = wt.load(corpus / "avatars/suzuha.vrm")
+    rest = scene.pose()
+    pose = scene.pose(scene.add_clip(f"{corpus}/characters/RobotExpressive.glb#Idle"))
+    for side in figures.SIDES:
+        collar, arm = (side + "Shoulder", side + "UpperArm"), (side + "UpperArm", side + "LowerArm")
+        assert direction_of(scene, pose, collar) @ direction_of(scene, rest, collar) > 0.98
+        assert direction_of(scene, pose, arm)[1] < -0.8
+
+
+def test_an_arm_that_a_clip_leaves_alone_keeps_the_scenes_pose(corpus):
+    scene = wt.load(corpus / "avatars/suzuha.vrm")
+    scene.set_pose("relaxed")
+    pose = scene.pose(scene.add_clip(corpus / "motions/test.vrma"), 0.5)
+    assert direction_of(scene, pose, ("leftUpperArm", "leftLowerArm"))[1] < -0.9
+
+
 def test_a_figure_that_rests_in_mid_stride_is_measured_by_its_skin(tmp_path):
     figure = Figure("unreal", seed=1)
     for own, posed in zip(

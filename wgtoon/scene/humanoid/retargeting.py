@@ -8,15 +8,33 @@ import numpy as np
 
 from wgtoon.core.arrays import Floats, lengths
 from wgtoon.scene.clips import TRS_COLUMNS, Clip, Track
-from wgtoon.scene.humanoid.bones import FACE, FINGER_BONES, SIDES, TORSO, sided
+from wgtoon.scene.humanoid.bones import (
+    ARM,
+    FACE,
+    FINGER_BONES,
+    FINGERS,
+    SIDES,
+    TORSO,
+    parent_among,
+    sided,
+)
 from wgtoon.scene.humanoid.figure import Figure, figure_from, figure_in, leaders_of, local_matrices
 from wgtoon.scene.humanoid.flesh import flesh_of
-from wgtoon.scene.humanoid.footing import Contacts, lift_for
+from wgtoon.scene.humanoid.footing import Contacts, grounded, lift_for
 from wgtoon.scene.humanoid.poses import relaxed_fingers
 from wgtoon.scene.humanoid.recognition import weighted_rows
-from wgtoon.scene.humanoid.t_pose import Humanoid
+from wgtoon.scene.humanoid.t_pose import WIDEST_SHRUG, Humanoid
 from wgtoon.scene.rigs.model import Model
-from wgtoon.scene.rotations import Y, about, as_quaternions, rotations_of
+from wgtoon.scene.rotations import (
+    X,
+    Y,
+    about,
+    as_matrices,
+    as_quaternions,
+    rotations_of,
+    slerp,
+    transposed,
+)
 
 _KEYS_PER_SECOND, _MOST_ADDED_KEYS = 30, 18_000
 _MATRICES_AT_ONCE = 200_000
@@ -25,6 +43,7 @@ _SIDEWAYS = 75.0
 # A VRM animation that leaves a VRM's feet this close to the ground, in leg lengths, plays as
 # VRM specifies.
 _CLOSE_ENOUGH = 0.015
+_WIDEST_TWIST = 90.0
 
 
 def retargeted(
@@ -59,10 +78,11 @@ def retargeted(
         figure = figure.moved(own_rest.pelvis + scale * path - figure.pelvis)
     lift = lift_for(figure, contacts, performed, their_contacts, scale)
     if not is_standard or np.abs(lift).max() > _CLOSE_ENOUGH * own.leg_length:
-        figure = figure.moved(lift[:, None] * Y)
+        figure = grounded(figure, contacts, performed, their_contacts, scale, times)
 
-    # Eyes are left to the gaze, and fingers that the clip lacks to the scene's pose.
-    bones = [bone for bone in own.rows if bone in turns or bone not in (*FINGER_BONES, *FACE)]
+    # Eyes are left to the gaze. Fingers and arms that the clip lacks are left to the scene's pose.
+    left_out = {*FINGER_BONES, *FACE} - set(turns) | set(_still_arms(actor, clip))
+    bones = [bone for bone in own.rows if bone not in left_out]
     leaders = leaders_of(own, bones, weighted_rows(target))
     return list(_tracks(own, local_matrices(own, figure, leaders), list(leaders), times))
 
@@ -135,7 +155,42 @@ def _turns_for(own: Humanoid, given: Mapping[str, Floats], is_standard: bool) ->
     for side in SIDES:
         if not any(bone in given for bone in FINGER_BONES if bone.startswith(side)):
             turns |= relaxed_fingers(side, given.get(side + "Hand", given[side + "LowerArm"]))
+        for ring, little in zip(FINGERS["Ring"], FINGERS["Little"], strict=True):
+            if side + ring in turns:
+                turns.setdefault(side + little, turns[side + ring])
+        turns |= _within_reach(side, turns)
     return turns
+
+
+def _within_reach(side: str, turns: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Limits a shrug and a forearm's twist, which on a rig of rigid parts would pinch a skin."""
+    changed: dict[str, Floats] = {}
+    lower = side + "LowerArm"
+    if (shoulder := side + "Shoulder") in turns:
+        chest = turns[parent_among(shoulder, turns) or "hips"]
+        shrug = as_quaternions(transposed(chest) @ turns[shoulder])
+        degrees = 2 * np.degrees(np.arccos(np.abs(shrug[:, 3:]).clip(max=1)))
+        kept = slerp(np.array([0.0, 0, 0, 1]), shrug, WIDEST_SHRUG / degrees.clip(WIDEST_SHRUG))
+        changed[shoulder] = chest @ as_matrices(kept)
+    x, _, _, w = as_quaternions(transposed(turns[side + "UpperArm"]) @ turns[lower]).T
+    twist = np.unwrap((2 * np.degrees(np.arctan2(x, w)) + 180) % 360 - 180, period=360)
+    changed[lower] = turns[lower] @ about(X, twist.clip(-_WIDEST_TWIST, _WIDEST_TWIST) - twist)
+    if side + "Hand" not in turns:  # With no wrist to take up the rest, the fingers follow.
+        undone = changed[lower] @ transposed(turns[lower])
+        fingers = (bone for bone in FINGER_BONES if bone.startswith(side) and bone in turns)
+        changed |= {bone: undone @ turns[bone] for bone in fingers}
+    return changed
+
+
+def _still_arms(actor: Humanoid, clip: Clip) -> Iterator[str]:
+    """The bones of each arm that the clip leaves in the actor's T-pose."""
+    moved = set(clip.moved_rows.tolist())
+    for side in SIDES if _is_in_t_pose(actor) else ():
+        arm = [bone for bone in (*sided(*ARM), *FINGER_BONES) if bone.startswith(side)]
+        above = actor.skeleton.path_to(actor.rows[parent_among(arm[0], actor.rows) or "hips"])
+        paths = (actor.skeleton.path_to(actor.rows[bone]) for bone in arm if bone in actor.rows)
+        if moved.isdisjoint({row for path in paths for row in path} - set(above)):
+            yield from arm
 
 
 def _tracks(own: Humanoid, local: Floats, rows: list[int], times: Floats) -> Iterator[Track]:

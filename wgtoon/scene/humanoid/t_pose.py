@@ -20,6 +20,7 @@ from wgtoon.scene.rotations import X, Y, Z, about, between, cross, rotations_of,
 _REST_BONUS = 0.02
 TIDY = 0.08
 NOT_UPRIGHT = 1.0
+WIDEST_SHRUG = 45.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +92,23 @@ def measure(skeleton: Skeleton, bones: Mapping[str, int], others: Sequence[Float
         rows,
         _standing_axes(poses, scores, rows),
         neutral,
-        _straightening(skeleton, rows, points, is_tidy),
+        _straightening(skeleton, rows, points, is_tidy) | _shoulders(skeleton, rows, neutral),
         best is poses[0] and is_tidy,
     )
+
+
+def _shoulders(
+    skeleton: Skeleton, rows: Mapping[str, int], neutral: Mapping[str, Floats]
+) -> dict[str, Floats]:
+    """Some rigs hang the whole arm by its shoulder bone. That bone is then measured from rest."""
+    turns: dict[str, Floats] = {}
+    for bone in sided("Shoulder"):
+        if bone in rows and (chest := parent_among(bone, rows)):
+            above, own = (rotations_of(skeleton.rest_world[rows[each]]) for each in (chest, bone))
+            turn = neutral[chest] @ above.T @ own @ neutral[bone].T
+            if np.trace(turn) < 1 + 2 * math.cos(math.radians(WIDEST_SHRUG)):
+                turns[bone] = turn
+    return turns
 
 
 def untidiness(pose: Floats, rows: Mapping[str, int]) -> float:
@@ -178,10 +193,11 @@ def _straightening(
         if (turns[upper] @ direction(lower, hand))[2] > 0.2 or not is_tidy:
             roll(upper, direction(lower, hand), 0.4)  # An elbow bends forwards.
         swing(lower, hand, out)
-        middle, index, little = (side + FINGERS[each][0] for each in ("Middle", "Index", "Little"))
+        _, index, middle, ring, little = (side + parts[0] for parts in FINGERS.values())
         swing(hand, middle, out if middle in rows else None)
-        if hand in rows and index in rows and little in rows:
-            roll(hand, points[rows[index]] - points[rows[little]], 0.4)
+        last = little if little in rows else ring
+        if index in rows and last in rows:
+            roll(hand if hand in rows else lower, points[rows[index]] - points[rows[last]], 0.4)
         for finger, parts in FINGERS.items():
             for part, child in zip(parts, (*parts[1:], ""), strict=True):
                 swing(side + part, side + child, out + Z if finger == "Thumb" else out)
