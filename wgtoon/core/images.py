@@ -77,12 +77,15 @@ def encode_image(image: Image, suffix: str, dpi: float | None = None) -> bytes:
 
 
 def over_white(image: Image) -> Image:
-    import PIL.Image
-
-    picture = PIL.Image.fromarray(image)
-    return np.asarray(
-        PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture)
-    )
+    """Only the few pixels that are partly clear need any arithmetic."""
+    pixels = np.ascontiguousarray(image).view("<u4").ravel()
+    alphas = (pixels >> 24).astype(np.uint8)
+    laid = np.where(alphas, pixels, 0xFFFFFFFF).view(np.uint8).reshape(-1, 4)
+    partial = np.flatnonzero(alphas - 1 < 254)
+    darkness = (255 - laid[partial]) * alphas[partial, None].astype(np.uint16)
+    laid[partial] = 255 - (darkness + 127) // 255
+    laid[partial, 3] = 255
+    return laid.reshape(image.shape)
 
 
 def as_image(image: ArrayLike) -> Image:

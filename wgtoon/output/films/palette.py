@@ -11,7 +11,9 @@ CLEAR = 255
 _CLEAR_COLOR = 1 << 24
 # The commonest colours are kept exactly; the other entries are shared among edges and gradients.
 _EXACT_ENTRIES = 128
-_MOST_SAMPLES = 1 << 18
+_MOST_SAMPLES = 1 << 16
+_CHUNK = 1024
+"""So many colours' distances stay in the processor's cache."""
 
 
 class Palette:
@@ -30,7 +32,7 @@ class Palette:
 
     def build(self) -> bytes:
         """Chooses the entries, and gives them as 256 RGB triples."""
-        seen = np.flatnonzero(self._counts[:_CLEAR_COLOR])
+        seen = np.flatnonzero(self._counts[:_CLEAR_COLOR] > 0)
         seen = seen[np.argsort(-self._counts[seen], kind="stable")]
         rgb = seen.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
         entries = rgb
@@ -41,9 +43,10 @@ class Palette:
             shared = _representatives(rgb[exact:], np.sqrt(counts[exact:]), CLEAR - exact)
             entries = np.concatenate([rgb[:exact], shared])
         targets = entries.astype(np.float32)
-        for start in range(0, len(seen), 1 << 16):
-            chunk = slice(start, start + (1 << 16))
-            distances = (targets**2).sum(axis=1) - 2 * rgb[chunk].astype(np.float32) @ targets.T
+        squares = (targets**2).sum(axis=1)
+        for start in range(0, len(seen), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            distances = squares - 2 * rgb[chunk].astype(np.float32) @ targets.T
             self._indices[seen[chunk]] = distances.argmin(axis=1)
         return entries.tobytes().ljust(3 * 256, b"\0")
 

@@ -34,7 +34,8 @@ def write_webp(frames: Iterable[Image], path: Path, fps: float) -> None:
             raise InvalidValueError(f"A WebP is at most {_LONGEST_SIDE} pixels along a side.")
         still, box = io.BytesIO(), changed_box(previous, image)
         part = PIL.Image.fromarray(image[box])
-        part.save(still, "WEBP", lossless=True, quality=25, method=1)
+        # The next method takes six times as long, for a file that is a sixth smaller.
+        part.save(still, "WEBP", lossless=True, quality=24, method=0)
         corner = _three_bytes(box.columns.start // 2, box.rows.start // 2)
         size = _three_bytes(part.width - 1, part.height - 1)
         place = corner + size + _three_bytes(ticks_of(index, 1000 / fps))
