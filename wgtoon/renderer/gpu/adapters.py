@@ -10,7 +10,6 @@ from functools import cache
 import wgpu
 
 from wgsl.support.errors import GpuError, InvalidValueError, list_choices
-from wgtoon.renderer.gpu.native import resolve_c_types
 
 # In order of preference.
 _BACKENDS = {
@@ -98,7 +97,6 @@ def how_to_get(backend: str | None) -> str:
 
 
 def _enumerate() -> list[wgpu.GPUAdapter]:
-    resolve_c_types()
     # Without this variable Mesa prints a line that starts with "error:" and then works anyway.
     quieten = sys.platform == "linux" and not os.environ.get("XDG_RUNTIME_DIR")
     if not quieten:

@@ -1,11 +1,10 @@
-"""Every use of wgpu-py's private interface. Check this file first on moving to a new wgpu-py.
+"""Commands through wgpu-py's private interface. Check this and header.py on moving to a new one.
 
 wgpu-py translates its arguments to C structs on each call, which is half of a small frame's cost.
 The commands that every frame repeats are translated once here instead.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import wgpu
@@ -17,17 +16,6 @@ from wgpu.backends.wgpu_native._api import (
     new_struct,
     new_struct_p,
     to_c_string_view,
-)
-from wgpu.backends.wgpu_native._ffi import ffi
-
-# C types as wgpu-py spells them. One that it no longer uses does no harm.
-_DATA = ("intptr_t", "uintptr_t", "uint8_t *", "WGPUChainedStruct * ")
-_ARRAYS = ("char []", "uint8_t []", "uint32_t []")
-_CALLBACKS = (
-    "void(WGPUDevice const *, WGPUDeviceLostReason, WGPUStringView, void *, void *)",
-    "void(WGPUDevice const *, WGPUErrorType, WGPUStringView, void *, void *)",
-    "void(WGPURequestDeviceStatus, WGPUDevice, WGPUStringView, void *, void *)",
-    "void(WGPUMapAsyncStatus, WGPUStringView, void *, void *)",
 )
 
 
@@ -97,21 +85,3 @@ class TextureToTexture:
 def never_release() -> None:
     """Stops wgpu-py from freeing any object for the rest of this process."""
     GPUObjectBase._release = lambda _: None
-
-
-@cache
-def resolve_c_types() -> None:
-    """Takes most of a second off the first picture.
-
-    wgpu-py names each C type in a string, and cffi parses every typedef again for each new one.
-    One function type that has them all as parameters is parsed in about the time of three.
-    """
-    names = [name for name in ffi.list_types()[0] if name.startswith("WGPU") and "Proc" not in name]
-    arrays = [*_ARRAYS, *(f"{name}[]" for name in names)]
-    others = [*_DATA, *_CALLBACKS, *(f"{name} *" for name in names)]
-    # As a parameter, an array would become a pointer; a pointer to one stays as it is.
-    parameters = [each.replace("[]", "(*)[]") for each in arrays] + others
-    types = ffi.typeof(f"void(*)({', '.join(parameters)})").args
-    for spelling, parsed in zip(arrays + others, types, strict=True):
-        known = parsed.item if spelling.endswith("[]") else parsed
-        ffi._parsed_types.setdefault(spelling, (known, spelling in _CALLBACKS))
