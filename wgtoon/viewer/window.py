@@ -8,11 +8,11 @@ from imgui_bundle import imgui  # isort: skip
 
 import glfw
 from rendercanvas.glfw import RenderCanvas, loop
-from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 from wgsl.support.errors import GpuError, WgtoonError
 from wgtoon.renderer.gpu.adapters import Adapter
 from wgtoon.renderer.gpu.device import shared_gpu
+from wgtoon.renderer.gpu.native import can_present
 from wgtoon.viewer.panel.layout import SMALLEST_WINDOW
 from wgtoon.viewer.state import ViewerState
 from wgtoon.viewer.viewer import Viewer
@@ -58,13 +58,7 @@ def run_window(state: ViewerState, size: tuple[int, int]) -> Viewer:
 
 def _check_can_present(canvas: Any, adapter: Adapter) -> None:
     """wgpu aborts the process if a surface is given an adapter that cannot draw on it."""
-    # This asks wgpu-native directly, because wgpu-py reports default formats if there are none.
-    surface = canvas.get_wgpu_context()._wgpu_context._surface_id
-    capabilities = ffi.new("WGPUSurfaceCapabilities *")
-    lib.wgpuSurfaceGetCapabilities(surface, adapter.handle._internal, capabilities)
-    has_formats = capabilities.formatCount > 0
-    lib.wgpuSurfaceCapabilitiesFreeMembers(capabilities[0])
-    if not has_formats:
+    if not can_present(adapter.handle, canvas.get_wgpu_context()):
         raise GpuError(
             f"{adapter.name} cannot draw in a window with the {adapter.backend} back end. "
             "Choose another --backend (`wgtoon doctor` lists them), or use `wgtoon render`."

@@ -17,6 +17,7 @@ from wgpu.backends.wgpu_native._api import (
     new_struct_p,
     to_c_string_view,
 )
+from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 
 class Attachments:
@@ -80,6 +81,16 @@ class TextureToTexture:
 
     def encode(self, encoder: wgpu.GPUCommandEncoder) -> None:
         libf.wgpuCommandEncoderCopyTextureToTexture(encoder._internal, *self._arguments)
+
+
+def can_present(adapter: wgpu.GPUAdapter, canvas_context: Any) -> bool:
+    """This asks wgpu-native directly, since wgpu-py reports default formats if there are none."""
+    surface = canvas_context._wgpu_context._surface_id
+    capabilities = ffi.new("WGPUSurfaceCapabilities *")
+    lib.wgpuSurfaceGetCapabilities(surface, adapter._internal, capabilities)
+    has_formats = bool(capabilities.formatCount)
+    lib.wgpuSurfaceCapabilitiesFreeMembers(capabilities[0])
+    return has_formats
 
 
 def never_release() -> None:
