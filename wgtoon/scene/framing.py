@@ -34,7 +34,7 @@ _POSES_PER_SECOND = 30
 _FEWEST_POSES, _MOST_POSES = 33, 241
 _KEPT_VIEWS = 16
 _LONGEST_SHADOW = 1.5
-_MOST_KEPT_TRIANGLES = 2_000_000
+_MOST_KEPT_POINTS, _GROUP_POINTS = 6_000_000, 20_000
 
 _PointClouds: TypeAlias = Callable[[], Iterable[Floats]]
 """A function that yields the scene's points, so that a large scene need not hold them all."""
@@ -191,10 +191,23 @@ def _clouds_of(scene: Scene, subject: Subject) -> _PointClouds:
         yield next(found, np.array([[-1.0, -1, -1], [1, 1, 1]]))
         yield from found
 
-    if count * scene.triangle_count > _MOST_KEPT_TRIANGLES:
+    points = sum(len(each.mesh.geometry.positions) for each in poses[0].layout.placed)
+    if count * points > _MOST_KEPT_POINTS:
         return clouds
-    joined = np.asfortranarray(np.concatenate(list(clouds())))  # Columns are quicker to work on.
-    return lambda: [joined]
+    kept = list(_regrouped(clouds()))
+    return lambda: kept
+
+
+def _regrouped(clouds: Iterator[Floats]) -> Iterator[Floats]:
+    """Joins small arrays, and stores them by column, which is several times quicker to work on."""
+    group, size = [], 0
+    for points in clouds:
+        group.append(points)
+        if (size := size + len(points)) >= _GROUP_POINTS:
+            yield np.asfortranarray(np.concatenate(group))
+            group, size = [], 0
+    if group:
+        yield np.asfortranarray(np.concatenate(group))
 
 
 def _box(clouds: _PointClouds) -> tuple[Floats, Floats]:

@@ -53,7 +53,9 @@ def vertices_of(pose: Pose, row: int, chosen: Flags | slice = slice(None)) -> Fl
     shares: Floats = geometry.weights[chosen].astype(np.float64)
     shares /= shares.sum(axis=1, keepdims=True)
     blended = (shares[:, None] @ joints).reshape(-1, 3, 4)
-    return dot(blended[..., :3], points[:, None]) + blended[..., 3]
+    x, y, z = points.T[..., None]
+    placed: Floats = blended[..., 0] * x + blended[..., 1] * y + blended[..., 2] * z
+    return placed + blended[..., 3]
 
 
 def _visible_vertices(pose: Pose, row: int) -> Flags | slice:

@@ -1,6 +1,7 @@
 """Everything in an exported addon, as files in memory."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Mapping
 from importlib.resources import files
 
@@ -23,6 +24,7 @@ class Addon:
         self._translations = translations
         self.files: dict[str, str] = {}
         self._paths: dict[object, str] = {}
+        self._counts: Counter[str] = Counter()
         main = self._material(look.material, "material")
         outline = look.outline and self._material(look.outline, "outline")
         overrides = [self._override(*each) for each in look.overrides.items()]
@@ -92,7 +94,7 @@ class Addon:
     def _shared(self, stem: str, suffix: str, text: str) -> str:
         """The path of the file with this text, which is added if it is new."""
         if text not in self._paths:
-            self._paths[text] = file_name(stem, suffix, self.files)
+            self._paths[text] = file_name(stem, suffix, self.files, self._counts)
             self.files[self._paths[text]] = text
         return self._paths[text]
 

@@ -1,6 +1,7 @@
 """Turns users' names, text and numbers into valid Godot source."""
 
 import re
+from collections import Counter
 from collections.abc import Container
 
 from bevy_export.rust import crate_name, number_literal
@@ -14,12 +15,12 @@ def class_name(text: str) -> str:
     return "".join(word.capitalize() for word in words).removesuffix("Look") + "Look"
 
 
-def file_name(stem: str, suffix: str, taken: Container[str]) -> str:
-    """`stem` may start with a folder."""
-    name, count = stem + suffix, 1
+def file_name(stem: str, suffix: str, taken: Container[str], counts: Counter[str]) -> str:
+    """`stem` may start with a folder. `counts` remembers the last number that each name got."""
+    name = first = stem + suffix
     while name in taken:
-        count += 1
-        name = f"{stem}_{count}{suffix}"
+        counts[first] += 1
+        name = f"{stem}_{counts[first] + 1}{suffix}"
     return name
 
 

@@ -12,8 +12,8 @@ _CLEAR_COLOR = 1 << 24
 # The commonest colours are kept exactly; the other entries are shared among edges and gradients.
 _EXACT_ENTRIES = 128
 _MOST_SAMPLES = 1 << 16
-_CHUNK = 1024
-"""So many colours' distances stay in the processor's cache."""
+_CHUNK = 256
+"""So few colours' distances stay in the processor's cache, and wake none of BLAS's threads."""
 
 
 class Palette:
