@@ -1,32 +1,32 @@
-"""Times each model and effect, Python's share, the file formats, and growth with size.
+"""Times each model and effect, Python's share, the viewer and the film formats.
 
-python -m benchmarks.features [CHARACTER.glb [CLIP]]
+python -m benchmarks.features [SECTION ...] [--character MODEL --clip NAME]
 """
 
 import itertools
 import statistics
-import sys
 import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
+import cyclopts
 import numpy as np
-import trimesh
 from rendercanvas.offscreen import RenderCanvas
 
 import wgsl.models
 import wgtoon as wt
 from benchmarks.report import figure
-from benchmarks.shapes import bumpy_icosphere
 from benchmarks.stages import CHARACTER, CLIP
 from wgtoon.renderer.gpu.device import shared_gpu
 from wgtoon.viewer.state import ViewerState, load_model
 from wgtoon.viewer.viewer import Viewer
 
 Job = Callable[[], object]
+Section = Literal["looks", "python", "viewer", "films"]
 _SIZE = (1024, 1024)
 
 
@@ -62,37 +62,41 @@ def film(
 
 
 def looks(character: Path, clip: str) -> None:
-    anime, shadowless, shadowed = wt.Look.load("anime"), wt.load(character), wt.load(character)
+    anime, scene, shadowless = wt.Look.load("anime"), wt.load(character), wt.load(character)
     shadowless.lights = [wt.Sun(shadows=False)]
-    count = 6 if shared_gpu(None).adapter.kind == "software" else 96
+    count = 4 if shared_gpu(None).adapter.kind == "software" else 96
     frames = partial(film, count=count, size=_SIZE, clip=clip)
-    table(
-        "Effect, per frame",
-        {
-            "`anime` without shadows": frames(shadowless, anime),
-            "without its outline": frames(shadowless, anime.replace(outline=None)),
-            "with shadows, redrawn each frame": frames(shadowed, anime),
-            "with shadows and a ground": frames(shadowed, anime.replace(ground=wt.Ground())),
-            "with lines": frames(shadowless, anime.replace(lines=wt.Lines())),
-            "with bloom": frames(shadowless, anime.replace(bloom=wt.Bloom())),
-        },
-        per=count,
-        repeats=9,
-    )
+    effects = {
+        "The default look": frames(scene, anime),
+        "No outline": frames(scene, anime.replace(outline=None)),
+        "No shadows": frames(shadowless, anime),
+        "A ground": frames(scene, anime.replace(ground=wt.Ground())),
+        "`lines`": frames(scene, anime.replace(lines=wt.Lines())),
+        "Bloom": frames(scene, anime.replace(bloom=wt.Bloom())),
+    }
+    table("Effect, per frame", effects, per=count, repeats=5)
     names = sorted(wgsl.models.__all__, reverse=True)
-    table(
-        "Model, per frame",
-        {name: frames(shadowless, wt.Look(getattr(wt, name)())) for name in names},
-        per=count,
-    )
+    models = {name: frames(shadowless, wt.Look(getattr(wt, name)())) for name in names}
+    table("Model alone, per frame", models, per=count, repeats=5)
+
+    renderer, camera, steps = wt.Renderer(_SIZE), wt.Camera.fit(scene), itertools.count()
+
+    def changed() -> wt.Look:
+        return anime.replace(material=anime.material.replace(threshold=0.1 + next(steps) / 1000))
+
+    renders: dict[str, Job] = {
+        "An unchanged look": lambda: renderer.render(scene, anime, camera),
+        "A changed value": lambda: renderer.render(scene, changed(), camera),
+    }
+    table("One `render`", renders, repeats=15)
 
 
-def crowd(count: int, own_materials: bool = False) -> wt.Scene:
+def crowd(count: int) -> wt.Scene:
     scene, mesh = wt.Scene([wt.Sun(shadows=False)]), wt.Mesh(np.eye(3), [(0, 1, 2)])
     for index in range(count):
         place = np.eye(4)
         place[:2, 3] = divmod(index, 100)
-        scene.add(mesh, place, wt.TwoBand(threshold=index / count) if own_materials else None)
+        scene.add(mesh, place)
     return scene
 
 
@@ -140,7 +144,8 @@ def viewer(character: Path, clip: str) -> None:
         state.orbit = state.orbit.turned(5, 0)
 
     def slide(_: int) -> None:
-        state.look = state.look.replace(material=wt.TwoBand(threshold=next(slides) / 100))
+        material = state.look.material.replace(threshold=next(slides) / 100)
+        state.look = state.look.replace(material=material)
 
     def play(step: int) -> None:
         state.clip, state.time = clip, step / 30
@@ -156,65 +161,36 @@ def viewer(character: Path, clip: str) -> None:
     table("The viewer at 1280x800, read back in place of a window", jobs, per=10)
 
 
-def outputs(character: Path, clip: str, folder: Path) -> None:
-    scene = wt.load(character)
-    animate = partial(wt.animate, scene, clip=clip, seconds=1, size=(512, 512))
-    jobs = {"drawing alone": film(scene, "anime", 30, (512, 512), clip)}
-    jobs |= {
-        name: partial(animate, folder / f"film{name}")
-        for name in (".mp4", ".webm", ".gif", ".webp")
+def films(character: Path, clip: str, folder: Path) -> None:
+    scene, size, count = wt.load(character), (512, 512), 90
+    paths = {name: folder / f"film.{name.lower()}" for name in ("MP4", "WebM", "GIF", "WebP")}
+    paths["PNG frames"] = folder / "frames"
+    camera = wt.Camera.fit(scene, clip=clip)
+    shots = [wt.Shot(camera, clip, at / 30) for at in range(count)]
+    frames = partial(wt.Renderer(size).frames, scene, "anime", shots)
+    ready = list(frames())
+    writers: dict[str, Job] = {
+        name: partial(wt.save_film, ready, path) for name, path in paths.items()
     }
-    table("30 frames of 512x512", jobs | {"PNG frames": partial(animate, folder / "frames")})
-    image = wt.render(scene)
-    table(
-        "One call",
-        {
-            "`load` the character": partial(wt.load, character),
-            "`render` again, 64x64": partial(wt.render, scene, size=(64, 64)),
-            "`save` a 1024x1024 PNG": partial(wt.save, image, folder / "still.png"),
-            "`sheet` of 64 cells": partial(wt.sheet, scene, clip=clip),
-            "`export_bevy`": partial(wt.export_bevy, "anime", folder / "crate"),
-        },
-    )
+    table("Processor time per ready 512x512 frame", writers, count, time.process_time)
+    jobs: dict[str, Job] = {"Drawing alone": lambda: deque(frames(), maxlen=0)}
+    animate = partial(wt.animate, scene, clip=clip, seconds=count / 30, size=size)
+    jobs |= {name: partial(animate, path) for name, path in paths.items()}
+    table("Per frame of a three-second film", jobs, count, repeats=1)
 
 
-def growth(folder: Path) -> None:
-    def first_picture(make: Callable[[], wt.Scene], size: tuple[int, int] = (256, 256)) -> Job:
-        return lambda: wt.render(make(), size=size)
-
-    shapes = {f"{20 * 4**level:,}": bumpy_icosphere(level) for level in (6, 8)}
-    for kind in ("glb", "stl", "ply", "obj"):
-        jobs = {}
-        for count, (positions, _, faces) in shapes.items():
-            trimesh.Trimesh(positions, faces, process=False).export(
-                path := folder / f"{count}.{kind}"
-            )
-            jobs[f"{count} triangles"] = first_picture(partial(wt.load, path))
-        table(f"Load {kind.upper()} without normals, and draw it", jobs)
-    table(
-        "Build and draw",
-        {f"{count:,} nodes": first_picture(partial(crowd, count)) for count in (1000, 10_000)},
-    )
-    table(
-        "Build and draw",
-        {
-            f"{count:,} materials": first_picture(partial(crowd, count, True))
-            for count in (300, 3000)
-        },
-    )
-    table(
-        "Draw the demo",
-        {f"{side}x{side}": first_picture(wt.demo_scene, (side, side)) for side in (1024, 3238)},
-    )
+def main(*sections: Section, character: Path = CHARACTER, clip: str = CLIP) -> None:
+    print(f"On {shared_gpu(None).adapter.name}.\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        jobs: dict[Section, Job] = {
+            "looks": partial(looks, character, clip),
+            "python": pythons_share,
+            "viewer": partial(viewer, character, clip),
+            "films": partial(films, character, clip, Path(scratch)),
+        }
+        for section in sections or jobs:
+            jobs[section]()
 
 
 if __name__ == "__main__":
-    model = Path(sys.argv[1]) if sys.argv[1:] else CHARACTER
-    animation = sys.argv[2] if sys.argv[2:] else CLIP
-    print(f"On {shared_gpu(None).adapter.name}.\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        looks(model, animation)
-        pythons_share()
-        viewer(model, animation)
-        outputs(model, animation, Path(scratch))
-        growth(Path(scratch))
+    cyclopts.run(main)

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks import chart, report
+import wgtoon as wt
+from benchmarks import chart, inputs, report
 from benchmarks.contenders import with_single, with_wgtoon
 from benchmarks.pictures import faults_alone, faults_beside
 from benchmarks.results import Result
@@ -111,3 +112,10 @@ def test_reports_give_no_time_for_a_wrong_picture():
     bars = ET.fromstring(chart.as_svg(results)).findall("{*}g/{*}rect")
     ours, theirs = (float(bar.get("width")) for bar in bars)
     assert theirs / ours == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize("write", [inputs.clean, inputs.fbx, inputs.untidy])
+def test_generated_models_hold_the_same_closed_surface(tmp_path, write):
+    (mesh,) = (node.mesh for node in wt.load(write(tmp_path, 2)).nodes if node.mesh)
+    a, b, c = mesh.positions[mesh.faces].astype(float).transpose(1, 0, 2)
+    assert (np.cross(a, b) * c).sum() / 6 == pytest.approx(inputs.balls(2).volume, rel=1e-3)
