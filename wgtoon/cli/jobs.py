@@ -77,6 +77,7 @@ def _opening_device(backend: Any) -> Iterator[None]:
     """The driver starts while the model loads. If it fails, the job tries again and says why."""
     from concurrent.futures import ThreadPoolExecutor
 
+    import wgtoon.loaders  # noqa: F401  Its libraries would wait while the driver's are loaded.
     from wgtoon.renderer.gpu.device import shared_gpu
 
     with ThreadPoolExecutor(1) as pool:

@@ -1,5 +1,8 @@
 """`wgtoon render`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Literal
 
@@ -48,24 +51,35 @@ def render(
         hidden_lines: In an SVG, adds dashes for the edges that are hidden.
         dpi: Pixels to an inch on paper, to be written into the file.
     """
-    run_job(
-        wt.still,
-        models,
-        output,
-        (look or LookOptions()).choose(),
-        scene,
-        batch,
-        default_format="png",
-        shows_frames=False,
-        size=parse_size(size),
-        clip=clip,
-        time=time,
-        layer=layer,
-        hidden_lines=hidden_lines,
-        dpi=dpi,
-        layers=parse_layers(layers),
-        **(camera or CameraOptions()).build(),
-        **(acting or ActingOptions()).build(),
-        **(framing or FrameOptions()).build(),
-        **(image or ImageOptions()).build(),
-    )
+    with nullcontext() if len(models) > 1 else _keeping_garbage():
+        run_job(
+            wt.still,
+            models,
+            output,
+            (look or LookOptions()).choose(),
+            scene,
+            batch,
+            default_format="png",
+            shows_frames=False,
+            size=parse_size(size),
+            clip=clip,
+            time=time,
+            layer=layer,
+            hidden_lines=hidden_lines,
+            dpi=dpi,
+            layers=parse_layers(layers),
+            **(camera or CameraOptions()).build(),
+            **(acting or ActingOptions()).build(),
+            **(framing or FrameOptions()).build(),
+            **(image or ImageOptions()).build(),
+        )
+
+
+@contextmanager
+def _keeping_garbage() -> Iterator[None]:
+    """One picture leaves little, and searching for it takes a twentieth of the command's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
