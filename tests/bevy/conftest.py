@@ -236,4 +236,6 @@ def game_program(look, bevy):
     modules["toon_material"] = minimal["src/toon_material.rs"]
     text = modules.pop("main") + "".join(f"mod {x} {{\n{y}}}\n" for x, y in modules.items())
     hdr = "render::view::Hdr" if bevy == "0.18" else "camera::Hdr"
-    return fill_text(text, {**version.placeholders, "HDR": hdr, "SUFFIX": version.shader_suffix})
+    bind_groups = "pbr" if bevy < "0.20" else "render::material_bind_groups"
+    own = {"HDR": hdr, "BIND_GROUPS": bind_groups, "SUFFIX": version.shader_suffix}
+    return fill_text(text, {**version.placeholders, **own})

@@ -45,6 +45,11 @@ def is_inked(picture):
     return count(picture, INK) > 300 and count(picture, to_levels(CLOTH)) > 50
 
 
+def white_fighters(picture):
+    """The tops of the pillars are white too, so it looks between them."""
+    return count(picture[85:160, 130:350], (255, 255, 255))
+
+
 def cloth_column(picture):
     return np.nonzero(np.abs(picture - to_levels(CLOTH)).max(axis=-1) <= 2)[1].mean()
 
@@ -55,11 +60,12 @@ def play(screen):
     assert count(day, DAY) > 1000
 
     screen.press("mousemove", 20, 20, "click", 1)
-    white = count(day, (255, 255, 255))
-    for _ in range(3):
-        screen.press("key", "space")
-        screen.wait_for("a flash", lambda seen: count(seen, (255, 255, 255)) > white + 300)
-        screen.wait_for("its end", lambda seen: count(seen, (255, 255, 255)) < white + 50)
+    for _ in range(2):
+        screen.press("keydown", "space")
+        screen.wait_for("a flash", lambda seen: white_fighters(seen) > 300)
+        screen.press("keyup", "space")
+        screen.wait_for("its end", lambda seen: white_fighters(seen) < 50)
+    screen.press("key", "space")
     screen.wait_for("enemies fading", lambda seen: count(seen, INK) < count(day, INK) / 2)
 
     screen.press("key", "n")

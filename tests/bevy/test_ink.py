@@ -12,12 +12,13 @@ ON_THE_LINE = -1.125
 
 
 @pytest.fixture(scope="module")
-def on_webgl2(play, new_mesa):
+def on_webgl2(play, bevy, new_mesa):
     """With no storage buffers, as on WebGL2, so that the hull draws the lines.
 
+    Later versions of Bevy cannot run natively with none, so they get one too few for the ink.
     Mesa 22's lavapipe corrupts its heap in these scenes.
     """
-    return play("webgl2", WITHOUT_STORAGE="1", **new_mesa)
+    return play("webgl2", STORAGE_BUFFERS="0" if bevy == "0.18" else "7", **new_mesa)
 
 
 @pytest.fixture(params=["game", "on_webgl2"])

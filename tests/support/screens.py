@@ -10,7 +10,7 @@ from PIL import ImageGrab
 
 from wgtoon.validation.programs import running
 
-PATIENCE = 240
+PATIENCE = 120
 
 
 class Screen:
@@ -29,7 +29,8 @@ class Screen:
         """The first picture of the screen for which `shows` is true."""
         deadline = time.monotonic() + PATIENCE
         while not shows(picture := np.asarray(ImageGrab.grab(xdisplay=self.display))):
-            assert self.process.poll() is None, f"It stopped before {what}:\n{self.log[-3000:]}"
+            is_running = self.process.poll() is None and "panicked at" not in self.log
+            assert is_running, f"It stopped before {what}:\n{self.log[-3000:]}"
             assert time.monotonic() < deadline, f"It never showed {what}:\n{self.log[-3000:]}"
             time.sleep(0.2)
         return picture

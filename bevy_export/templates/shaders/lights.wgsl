@@ -26,7 +26,7 @@ var<private> bevy_fragment: BevyFragment;
 
 /// How many lights of the list can cast shadows on one fragment.
 const BEVY_SHADOWS = 64u;
-/// The depth of each one's shadow, in a byte.
+/// The depth of each one's shadow, in a byte. They are packed by hand, since WebGL2 has no function for it.
 var<private> bevy_shadow_bytes: array<u32, 16>;
 
 fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
@@ -67,7 +67,7 @@ fn bevy_find_lights(in: bevy_io::VertexOutput, normal: vec3f) {
     // several copies, and a driver that masks branches instead of skipping them would run them all.
     if at.receives_shadows && at.light_count > 0u {
         for (var slot = 0u; ; slot++) {
-            let depth = pack4x8unorm(vec4f(1.0 - bevy_visibility(slot, at), 0.0, 0.0, 0.0));
+            let depth = u32(255.0 * saturate(1.0 - bevy_visibility(slot, at)) + 0.5);
             bevy_shadow_bytes[slot / 4u] |= depth << (slot % 4u * 8u);
             // With the test at the top, such a driver would run the body once more, masked.
             if slot + 1u >= min(at.light_count, BEVY_SHADOWS) {
@@ -129,8 +129,8 @@ fn bevy_light(surface: Surface, index: u32) -> Light {
     let scale = bevy_view::view.exposure / BEVY_DAYLIGHT;
     var light: Light;
     light.direction = vec3f(0.0, 1.0, 0.0);
-    let shadows = unpack4x8unorm(bevy_shadow_bytes[slot % BEVY_SHADOWS / 4u]);
-    light.visibility = select(1.0, 1.0 - shadows[slot % 4u], slot < BEVY_SHADOWS);
+    let shadow = (bevy_shadow_bytes[slot % BEVY_SHADOWS / 4u] >> (slot % 4u * 8u)) & 255u;
+    light.visibility = select(1.0, f32(255u - shadow) / 255.0, slot < BEVY_SHADOWS);
     if slot < suns {
         light.direction = bevy_view::lights.directional_lights[slot].direction_to_light;
         light.color = bevy_view::lights.directional_lights[slot].color.rgb * scale;

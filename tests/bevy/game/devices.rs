@@ -1,7 +1,7 @@
 //! What depends on the device.
 
 use bevy::{
-    pbr::MaterialBindGroupAllocators,
+    __BIND_GROUPS__::MaterialBindGroupAllocators,
     render::{RenderApp, render_resource::AsBindGroup, renderer::RenderDevice},
 };
 use look_1::{RampMaterial, TwoBandMaterial};

@@ -155,13 +155,13 @@ fn main() {
         _ => &[files::bad_look_file],
     };
     let mut settings = WgpuSettings::default();
-    let lacks_storage = std::env::var_os("WITHOUT_STORAGE").is_some();
-    if lacks_storage {
-        settings.priority = WgpuSettingsPriority::Compatibility;
-        settings.limits.max_storage_buffers_per_shader_stage = 0;
+    let storage_buffers = std::env::var("STORAGE_BUFFERS").map(|count| count.parse().unwrap());
+    if let Ok(count) = storage_buffers {
+        settings.priority = WgpuSettingsPriority::WebGL2;
+        settings.limits.max_storage_buffers_per_shader_stage = count;
     }
     let mut app = headless::app_with(settings, |app| {
-        if lacks_storage {
+        if storage_buffers == Ok(0) {
             app.sub_app_mut(RenderApp)
                 .insert_resource(GpuPreprocessingSupport {
                     max_supported_mode: GpuPreprocessingMode::None,

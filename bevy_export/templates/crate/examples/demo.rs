@@ -6,8 +6,11 @@
 use std::f32::consts::TAU;
 
 use bevy::{
-    asset::UnapprovedPathMode, camera::primitives::Aabb, core_pipeline::tonemapping::Tonemapping,
-    light::NotShadowCaster, prelude::*,
+    asset::UnapprovedPathMode,
+    camera::primitives::Aabb,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    light::NotShadowCaster,
+    prelude::*,
 };
 
 use __CRATE__ as looks;
@@ -47,7 +50,7 @@ fn main() {
         .add_systems(Startup, (spawn_arena, spawn_fighters))
         .add_systems(
             Update,
-            (walk, strike, recover, change_look, change_hour, fit_model),
+            (walk, recover, strike, change_look, change_hour, fit_model).chain(),
         )
         .run();
 }
@@ -130,6 +133,7 @@ fn spawn_arena(mut commands: Commands, mut shapes: Shapes) {
     commands.spawn((
         Camera3d::default(),
         Tonemapping::None,
+        DebandDither::Disabled,
         __BLOOM_COMPONENT__
         Transform::from_xyz(0.0, 5.0, 8.0).looking_at(0.4 * Vec3::Y, Vec3::Y),
     ));
@@ -275,8 +279,10 @@ fn strike(
 ) {
     for (mut enemy, mut flash, place) in &mut enemies {
         let is_near = place.translation.distance(hero.translation) < REACH;
-        if keys.just_pressed(KeyCode::Space) && is_near && enemy.health > 0 {
-            enemy.health -= 1;
+        if keys.just_pressed(KeyCode::Space) && is_near {
+            enemy.health = enemy.health.saturating_sub(1);
+        }
+        if keys.pressed(KeyCode::Space) && is_near {
             **flash = Color::WHITE;
         }
     }

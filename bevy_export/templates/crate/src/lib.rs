@@ -59,7 +59,9 @@ impl Plugin for LookPlugin {
             .before(AssetEventSystems)
             .before(TransformSystems::Propagate)
             .before(VisibilitySystems::VisibilityPropagate);
+        // The shaders come first, since a material's plugin may start to load them at once.
         app.configure_sets(PostUpdate, steps).add_plugins((
+            shaders::plugin,
             effects::plugin,
             followers::plugin,
             ground::plugin,
@@ -67,7 +69,6 @@ impl Plugin for LookPlugin {
             materials::plugin,
             restyle::plugin,
             sections::plugin,
-            shaders::plugin,
             sources::plugin,
             version::plugin,
         ));
