@@ -112,7 +112,7 @@ fn trace_border(bits: u32) {
     let planes_meet = far.mark != 0u && meeting > -0.5 && meeting < 1.5;
     let intersects = planes_meet || (near.mark & MARK_CUT_OUT) == 0u;
     let cut = cut_out_edge(select(texel + step, texel, first_is_near), select(-step, step, first_is_near), near.mark);
-    let to_texels = view.depth_scale / mix(1.0, near.depth, view.eye.w);
+    let to_texels = view.depth_scale / select(1.0, near.depth, view.eye.w != 0.0);
     let meeting_outwards = direction_of(vec3f(mat2x2f(vec2f(step), vec2f(step.yx)) * -closing * to_texels, 0.0)).xy;
     // On a part only a texel or two wide the planes are guesses, and the shape of the border is not.
     let is_exact = planes_meet && is_measured && abs(dot(meeting_outwards, cut.xy)) > 0.85;

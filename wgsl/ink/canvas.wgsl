@@ -24,7 +24,8 @@ fn seen_at(texel: vec2i) -> Seen {
 
 /// How many texels' widths the depth `there` lies behind the depth `here`.
 fn gap_between(here: f32, there: f32) -> f32 {
-    return (here - there) * view.depth_scale / mix(1.0, max(there, 1e-12), view.eye.w);
+    // A `mix` would not do: HLSL's rounds a tiny depth to 0, and the gap to the sky to infinity.
+    return (here - there) * view.depth_scale / select(1.0, max(there, 1e-12), view.eye.w != 0.0);
 }
 
 /// The size of a texel in world units at a depth.
