@@ -90,7 +90,7 @@ class Picture:
             )
         if image.mode.startswith(("I", "F")):  # Pillow would clip these instead of scaling them.
             image = PIL.Image.fromarray(_grey_bytes(image))
-        return cls(np.asarray(image.convert("RGBA")))
+        return cls(np.asarray(image if image.mode == "RGBA" else image.convert("RGBA")))
 
     @cached_property
     def alpha_range(self) -> tuple[float, float]:
