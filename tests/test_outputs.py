@@ -134,7 +134,7 @@ def test_what_is_saved_later_remembers_its_inputs(write, holder):
 
 
 def test_an_old_normal_map_is_removed_only_while_nothing_uses_it():
-    for statement, stays in (("norm s.normals.png", True), ("", False)):
+    for statement, stays in (("", False), ("norm s.normals.png", True)):
         wt.sheet(wt.load(obj("a")), "s.png", cell=16, directions=1, normals=True)
         wt.sheet(wt.load(obj("b", statement)), "s.png", cell=16, directions=1)
         assert Path("s.normals.png").exists() == stays
