@@ -1,5 +1,6 @@
 """Array types and the small array operations that several modules share."""
 
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -58,11 +59,16 @@ def transformed(matrices: Floats, points: Floats) -> Floats:
 def linear_rgba(srgb: NDArray[Any]) -> Floats:
     """Rows of three or four sRGB channels, as bytes or as floats in 0..1, in linear light."""
     values = srgb / 255 if srgb.dtype == np.uint8 else srgb
-    levels = np.linspace(0, 1, 255 * 16 + 1)
     rgba = np.ones((len(values), 4), np.float32)
-    rgba[:, :3] = np.interp(values[:, :3], levels, [srgb_to_linear(each) for each in levels])
+    rgba[:, :3] = np.interp(values[:, :3], *_srgb_curve())
     rgba[:, 3 : values.shape[1]] = values[:, 3:]
     return rgba
+
+
+@cache
+def _srgb_curve() -> tuple[Floats, Floats]:
+    levels = np.linspace(0, 1, 255 * 16 + 1)
+    return levels, np.array([srgb_to_linear(each) for each in levels.tolist()])
 
 
 def as_table(value: object, name: str, widths: tuple[int, ...]) -> NDArray[Any]:
