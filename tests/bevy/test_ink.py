@@ -15,10 +15,13 @@ ON_THE_LINE = -1.125
 def on_webgl2(play, bevy, new_mesa):
     """With no storage buffers, as on WebGL2, so that the hull draws the lines.
 
-    Later versions of Bevy cannot run natively with none, so they get one too few for the ink.
+    Bevy 0.18 cannot run natively under all of WebGL2's limits, so it gets only that one.
     Mesa 22's lavapipe corrupts its heap in these scenes.
     """
-    return play("webgl2", STORAGE_BUFFERS="0" if bevy == "0.18" else "7", **new_mesa)
+    if bevy == "0.19":
+        pytest.skip("under these limits, one of Bevy 0.19's own pipelines never becomes ready")
+    limits = {"STORAGE_BUFFERS": "0"} if bevy == "0.18" else {"WGPU_SETTINGS_PRIO": "webgl2"}
+    return play("webgl2", **limits, **new_mesa)
 
 
 @pytest.fixture(params=["game", "on_webgl2"])
