@@ -122,6 +122,25 @@ def test_what_bevy_cannot_load_is_named(name, required, cause, tmp_path):
     assert why_bevy_cannot_load(tmp_path / name) == cause
 
 
+def test_another_export_keeps_earlier_models_and_minimal_materials(tmp_path):
+    ball = shapes.scene_of(shapes.sphere(rings=4))
+    copy = wt.export_bevy("toon", tmp_path / "crate", model=ball).model
+    for _ in range(2):
+        wt.export_bevy("anime", tmp_path / "crate")
+    assert copy.is_file()
+    # It is still known as ours, so a changed model replaces it.
+    wt.export_bevy("toon", tmp_path / "crate", model=shapes.scene_of(shapes.cube()))
+
+    first = wt.export_bevy("toon", tmp_path / "game", minimal=True).paths
+    second = wt.export_bevy(wt.TwoBand(), tmp_path / "game", minimal=True).paths
+    assert len({path for path in (*first, *second) if path.is_file()}) == 4
+
+
+def test_an_empty_model_is_refused(tmp_path):
+    with pytest.raises(wt.InvalidValueError, match="model is empty"):
+        wt.export_bevy("toon", tmp_path / "crate", model=wt.Scene())
+
+
 def test_what_no_copy_can_mend_is_named(tmp_path):
     scene = wt.load(crossing_panes().save(tmp_path))
     [gap] = lasting_gaps(scene, wt.Look(wt.Toon()), is_posed=False)

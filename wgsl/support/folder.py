@@ -18,22 +18,30 @@ _LITTER = {".DS_Store", "Thumbs.db"}
 
 
 def write_folder(
-    folder: Path, files: Mapping[str, bytes], force: bool, inputs: Inputs = NO_INPUTS
+    folder: Path,
+    files: Mapping[str, bytes],
+    force: bool,
+    inputs: Inputs = NO_INPUTS,
+    lasting: tuple[str, ...] = (),
 ) -> None:
-    """`force` overwrites files that are in the way, but never an input or a read-only file."""
+    """`force` overwrites files that are in the way, but never an input or a read-only file.
+
+    An earlier export's other files are removed, unless their names end in one of `lasting`.
+    """
     try:
         if folder.exists() and not folder.is_dir():
             raise InvalidValueError(f"Cannot export into {folder}: it is not a folder.")
-        checksums = {name: _checksum(content) for name, content in sorted(files.items())}
-        manifest = json.dumps(checksums, indent=2).encode() + b"\n"
+        recorded = _read_manifest(folder)
+        checksums = {name: each for name, each in recorded.items() if name.endswith(lasting)}
+        checksums |= {name: _checksum(content) for name, content in files.items()}
+        manifest = json.dumps(checksums, indent=2, sort_keys=True).encode() + b"\n"
         changed = _changed(folder, {**files, MANIFEST: manifest})
         check_output_paths(changed, inputs)
-        recorded = _read_manifest(folder)
         ours = {name for name in recorded if _holds(folder, name, recorded[name])}
         if not force:
             _refuse_others(folder, recorded, ours, files)
         _write_all(changed)
-        for stale in ours - set(files):
+        for stale in ours - set(checksums):
             with suppress(WgtoonError):  # A file that may not be replaced is not removed either.
                 check_output_paths([folder / stale], inputs)
                 (folder / stale).unlink()

@@ -39,6 +39,9 @@ class Exporter(ABC):
     naga = NAGA_MAJOR
     """The major version of the naga that checks its shaders."""
 
+    lasting: tuple[str, ...] = ()
+    """The endings of an earlier export's files that a game may still use, so they are kept."""
+
     @abstractmethod
     def files(self, look: Look) -> Files: ...
 
@@ -91,7 +94,7 @@ def export(
     for shader in (*shaders, *files.values()):
         if isinstance(shader, Shader):
             check_hooks(shader)
-    write_folder(folder, encoded(files), force, look.inputs)
+    write_folder(folder, encoded(files), force, look.inputs, exporter.lasting)
     paths = tuple(folder / name for name in files)
     embedded = tuple(dict.fromkeys(image.path for image in images))
     differing, left_out = exporter.unsupported(look)

@@ -28,6 +28,8 @@ from wgtoon.looks.parts import SECTIONS, LookParts
 from wgtoon.looks.tables import Table, parts_from_table, table_from_parts
 
 _PRESETS = files("wgtoon.looks") / "presets"
+MODEL_SUFFIXES = (".vrm", ".glb", ".gltf")
+"""The formats whose materials can bring a look of their own."""
 
 
 @cache
@@ -52,6 +54,8 @@ def read_look(path: Path) -> LookParts:
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
         hint = suggest(path, preset_names())
         raise MissingFileError(f'"{path}" is neither a preset nor a file. {hint}')
+    if path.suffix.lower() in MODEL_SUFFIXES:
+        raise InvalidValueError(f"{path} is a model. Here a look is a preset or a look file.")
     table = _parse(_read_text(path), path)
     if not table:
         raise InvalidValueError(f"{path} is empty. A look needs at least a [material] section.")

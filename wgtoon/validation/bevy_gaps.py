@@ -43,6 +43,8 @@ def lasting_gaps(scene: Scene, look: Look, is_posed: bool) -> Iterator[str]:
         yield "Bevy gives all of a material's textures one transform."
     if any(paint.alpha_mode == "blend" for paint in paints):
         yield "Bevy sorts only so many blended layers on a pixel, in coarser colours."
+        if look.outlines:
+            yield "Where a line lies just in front of faint glass, Bevy leaves it darker."
     if any(paint.texture or paint.normal_map for paint in paints):
         yield "Mipmaps are rounded differently, which moves the edges of bands and cut-outs."
     if any(each.surface_mix or each.multiply for each in look.outlines):

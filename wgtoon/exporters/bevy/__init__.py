@@ -49,6 +49,8 @@ _DIFFERENCES = {
 class BevyExporter(Exporter):
     """With `looks`, the crate holds all of those, in place of the one that it is asked for."""
 
+    lasting = (".glb",)
+
     def __init__(
         self,
         name: str = "toon",
@@ -73,6 +75,8 @@ class BevyExporter(Exporter):
         differing = {effect: how for effect, how in _DIFFERENCES.items() if effect in used}
         for each in looks:
             differing |= character_shading(each)
+        if len({each.bloom for each in looks if each.bloom}) > 1:
+            differing["bloom"] += " It follows the first look that has bloom."
         if self._is_ink_stale:
             differing |= STALE_INK
         drawn = (*_DRAWN, "flatten") if self._models else _DRAWN
@@ -92,6 +96,8 @@ class BevyExporter(Exporter):
 
 class MinimalExporter(Exporter):
     """The look's own material alone, as one Rust file and one shader."""
+
+    lasting = ("_material.rs", "_material.wgsl")
 
     def __init__(self, bevy: str = DEFAULT_VERSION) -> None:
         self.version = as_version(bevy)
@@ -182,6 +188,8 @@ def _stem(model: "PathLike | Scene | None") -> str:
 
 
 def _copy_of(scene: Scene, look: Look) -> bytes:
+    if not scene.nodes:
+        raise InvalidValueError("The model is empty, so there is nothing to copy.")
     glb, shift = model_copy(scene, look.flatten)
     if any(shift):
         notify(f"The model lies too far from the origin for Bevy. Its copy is moved by {shift}.")

@@ -8,16 +8,13 @@ from bevy_export.rust import unused
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import PathLike, as_path
 from wgtoon.loaders import load
-from wgtoon.looks.file import preset_names
+from wgtoon.looks.file import MODEL_SUFFIXES, preset_names
 from wgtoon.looks.look import Look, LookLike, as_look
 from wgtoon.scene.own_look import own_look
 from wgtoon.scene.scene import Scene
 
 OneLook: TypeAlias = "LookLike | Scene"
 Looks: TypeAlias = "OneLook | Iterable[OneLook] | Mapping[str, OneLook]"
-
-# The formats whose materials can bring a look of their own.
-_MODEL_SUFFIXES = (".vrm", ".glb", ".gltf")
 
 
 def named_looks(looks: Looks, root: PathLike | None = None) -> dict[str, Look]:
@@ -37,7 +34,7 @@ def named_looks(looks: Looks, root: PathLike | None = None) -> dict[str, Look]:
 
 def is_model(value: object) -> bool:
     is_path = isinstance(value, (str, os.PathLike))
-    return is_path and str(value).lower().endswith(_MODEL_SUFFIXES)
+    return is_path and str(value).lower().endswith(MODEL_SUFFIXES)
 
 
 def _look_of(value: OneLook, root: PathLike | None) -> Look:

@@ -5,7 +5,8 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use crate::{LookSystems, cache::overwrite, followers::Follower, model::Model, tree::Tree};
 
 /// The opacity of all at or below its entity, from 0 to 1. Body, line and shadow fade together,
-/// and the body does not show its own inside. Nested fades multiply.
+/// and the body does not show its own inside. Nested fades multiply. A `StandardMaterial` fades
+/// only under a look.
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Deref, DerefMut)]
 #[reflect(Component, Default, Debug, Clone)]
 pub struct Fade(pub f32);
@@ -17,6 +18,7 @@ impl Default for Fade {
 }
 
 /// Adds light to all at or below its entity, on the shade side too: a hit. Its alpha is its strength.
+/// A `StandardMaterial` flashes only under a look.
 #[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq, Deref, DerefMut)]
 #[reflect(Component, Default, Debug, Clone)]
 pub struct Flash(pub Color);
