@@ -53,7 +53,7 @@ def benchmark(
         scenes: The still and the film are timed as whole processes.
         modes: The default look has anti-aliasing, an outline, creases and shadows; plain has none.
         contenders: Single is wgtoon with one render() for each frame. Bare is a triangle
-            drawn with wgpu alone, the least that a process can take.
+            drawn with wgpu-py alone, as a whole process.
         repeats: How many turns each contender takes.
         seconds: Roughly how long a turn lasts.
         frames: A fixed number of frames per turn instead.
