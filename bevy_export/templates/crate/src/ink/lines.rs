@@ -14,7 +14,8 @@ use super::{
     layouts::{GEOMETRY, LINES},
     marks::draw_meshes,
     programs::{Raster, depth_test},
-    view::{Seen, View, begin_pass, color_attachment, depth_attachment},
+    render_pass::{begin_pass, color_attachment, depth_attachment},
+    view::{Seen, View},
 };
 use crate::{Lines, sections::LinesUniform};
 

@@ -10,7 +10,8 @@ use super::{
     canvas::{DEPTH_FORMAT, MARKS_FORMAT},
     layouts::{INSTANCE_ATTRIBUTES, Instance, MARKS, SCENERY},
     programs::{Raster, Variant, depth_test},
-    view::{Seen, Stage, View, begin_pass, color_attachment, depth_attachment},
+    render_pass::{begin_pass, color_attachment, depth_attachment},
+    view::{Seen, Stage, View},
 };
 use crate::pipeline::{bias_of, depth_bias, texture_switches};
 

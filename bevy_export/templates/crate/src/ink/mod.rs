@@ -15,12 +15,14 @@ mod marks;
 mod pool;
 mod programs;
 mod read_back;
+mod render_pass;
 mod segments;
 mod shape;
 mod strips;
 mod strokes;
 mod vertices;
 mod view;
+mod view_uniform;
 
 use std::{hash::BuildHasher, sync::Arc};
 

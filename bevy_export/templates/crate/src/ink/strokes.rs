@@ -7,8 +7,9 @@ use super::{
     canvas::{Grid, LIST_HEADER},
     layouts::{self, BLOCK_SIDE, InkPass, MOST_EDGE_GROUPS, WORKGROUP},
     programs::{Raster, Resources, depth_test},
+    render_pass::{begin_pass, color_attachment, depth_attachment},
     segments,
-    view::{Seen, Stage, View, begin_pass, color_attachment, depth_attachment},
+    view::{Seen, Stage, View},
 };
 use crate::version::prepass_depth;
 

@@ -5,7 +5,7 @@ use bevy::{
     core_pipeline::prepass::ViewPrepassTextures,
     prelude::*,
     render::{
-        camera::{MipBias, TemporalJitter},
+        camera::MipBias,
         render_asset::RenderAssets,
         render_resource::*,
         renderer::RenderAdapterInfo,
@@ -25,6 +25,7 @@ use super::{
     pool::{Buffers, Pool},
     programs::{Gpu, Program, Raster, Resources, Variant},
     strokes,
+    view_uniform::{set_fog, uniform_of},
 };
 use crate::{Outline, OutlineUnits, version::scene_depth};
 
@@ -283,129 +284,4 @@ impl<'w> View<'w> {
         }
         true
     }
-}
-
-/// A pass over `region` of a viewport.
-pub fn begin_pass<'a>(
-    encoder: &'a mut CommandEncoder,
-    label: &'static str,
-    (color, depth): (
-        Option<RenderPassColorAttachment>,
-        Option<RenderPassDepthStencilAttachment>,
-    ),
-    (corner, size): (UVec2, UVec2),
-    region: URect,
-) -> RenderPass<'a> {
-    let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: &Vec::from_iter(color.map(Some)),
-        depth_stencil_attachment: depth,
-        ..default()
-    });
-    pass.set_viewport(
-        corner.x as f32,
-        corner.y as f32,
-        size.x as f32,
-        size.y as f32,
-        0.0,
-        1.0,
-    );
-    pass.set_scissor_rect(
-        corner.x + region.min.x,
-        corner.y + region.min.y,
-        region.width(),
-        region.height(),
-    );
-    pass
-}
-
-fn operations<V: Default>(clears: bool) -> Operations<V> {
-    Operations {
-        load: if clears {
-            LoadOp::Clear(default())
-        } else {
-            LoadOp::Load
-        },
-        store: StoreOp::Store,
-    }
-}
-
-pub fn color_attachment(view: &TextureView, clears: bool) -> Option<RenderPassColorAttachment<'_>> {
-    Some(RenderPassColorAttachment {
-        view,
-        depth_slice: None,
-        resolve_target: None,
-        ops: operations(clears),
-    })
-}
-
-pub fn depth_attachment(
-    view: &TextureView,
-    clears: bool,
-) -> Option<RenderPassDepthStencilAttachment<'_>> {
-    Some(RenderPassDepthStencilAttachment {
-        view,
-        depth_ops: Some(operations(clears)),
-        stencil_ops: None,
-    })
-}
-
-fn uniform_of(view: &ExtractedView, size: Vec2, jitter: Option<&TemporalJitter>) -> layouts::View {
-    let mut clip_from_view = view.clip_from_view;
-    if let Some(jitter) = jitter {
-        jitter.jitter_projection(&mut clip_from_view, size);
-    }
-    let (place, view_from_world) = (
-        view.world_from_view,
-        view.world_from_view.to_matrix().inverse(),
-    );
-    let clip_from_world = view
-        .clip_from_world
-        .filter(|_| jitter.is_none())
-        .unwrap_or(clip_from_view * view_from_world);
-    let is_orthographic = clip_from_view.w_axis.w == 1.0;
-    let pixel_size = 2.0 / (clip_from_view.y_axis.y * size.y);
-    let depth_per_unit = if is_orthographic {
-        clip_from_world.row(2).truncate().length()
-    } else {
-        1.0
-    };
-    layouts::View {
-        clip_from_world: clip_from_world.to_cols_array_2d(),
-        view_from_clip: clip_from_view.inverse().to_cols_array_2d(),
-        eye: if is_orthographic {
-            place.back().extend(0.0)
-        } else {
-            place.translation().extend(1.0)
-        }
-        .into(),
-        origin: place.translation().into(),
-        viewport: size.into(),
-        image_size: size.into(),
-        target_corner: view.viewport.xy().as_vec2().into(),
-        pixel_size,
-        scale: 1.0,
-        depth_scale: 1.0 / (pixel_size * depth_per_unit),
-        ..default()
-    }
-}
-
-fn set_fog(values: &mut layouts::View, fog: &DistanceFog) {
-    values.fog_color = fog.color.to_linear().to_f32_array();
-    let (extinction, inscattering) = match fog.falloff {
-        FogFalloff::Linear { start, end } => {
-            values.fog_range = [start, 1.0 / (end - start)];
-            default()
-        }
-        FogFalloff::ExponentialSquared { density } => {
-            values.fog_squared = density;
-            default()
-        }
-        FogFalloff::Exponential { density } => (Vec3::splat(density), Vec3::splat(density)),
-        FogFalloff::Atmospheric {
-            extinction,
-            inscattering,
-        } => (extinction, inscattering),
-    };
-    (values.fog_extinction, values.fog_inscattering) = (extinction.into(), inscattering.into());
 }
