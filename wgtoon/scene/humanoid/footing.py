@@ -107,12 +107,11 @@ def lift_for(
 def grounded(
     figure: Figure, own: Contacts, actor: Figure, theirs: Contacts, scale: float, times: Floats
 ) -> Figure:
-    """The figure at its right height. Its knees bend where the hips cannot simply follow its feet.
+    """Bends the knees of a figure raised by `lift_for`, where its hips cannot follow its feet.
 
     That is where other proportions would jolt the hips, and where the actor sits or lies.
     """
     floor, ground = _floor_in(actor, theirs), own.floor()
-    figure = figure.moved(lift_for(figure, own, actor, theirs, scale)[:, None] * Y)
     soles = own.feet(figure)
 
     offset = figure.pelvis[:, 1] - scale * actor.pelvis[:, 1]

@@ -78,6 +78,7 @@ def retargeted(
         figure = figure.moved(own_rest.pelvis + scale * path - figure.pelvis)
     lift = lift_for(figure, contacts, performed, their_contacts, scale)
     if not is_standard or np.abs(lift).max() > _CLOSE_ENOUGH * own.leg_length:
+        figure = figure.moved(lift[:, None] * Y)
         figure = grounded(figure, contacts, performed, their_contacts, scale, times)
 
     # Eyes are left to the gaze. Fingers and arms that the clip lacks are left to the scene's pose.
