@@ -13,7 +13,6 @@ struct Fragments {
 @group(2) @binding(1) var<storage, read_write> heads: array<atomic<u32>>;
 
 const GROUP_SHIFT = 24u;
-const BLOCK_SIDE = 16u;
 
 /// Blending visits only those blocks of the band that hold a fragment.
 fn block_columns() -> u32 {

@@ -11,8 +11,9 @@ from wgsl.compose.structs import Member, Struct
 from wgsl.params.effects import Lines
 from wgtoon.renderer import layouts
 from wgtoon.renderer.draw import shaders
+from wgtoon.renderer.draw.shaders import BLOCK_SIDE
 from wgtoon.renderer.ink import passes, segments
-from wgtoon.renderer.ink.shaders import BLOCK_SIDE, WIDEST_STROKE, WORKGROUP, ink_shader
+from wgtoon.renderer.ink.shaders import WIDEST_STROKE, WORKGROUP, ink_shader
 from wgtoon.renderer.passes.skinning import RUN_LENGTH
 from wgtoon.scene import edges, shells
 

@@ -21,6 +21,9 @@ from wgtoon.scene.lights import Sun
 DEFAULT_SUN = Sun().direction
 """Most scenes have it, and a software driver is slow to read a uniform."""
 
+BLOCK_SIDE = 16
+"""In texels. Ink and transparency each visit only the blocks that they touch."""
+
 Switches: TypeAlias = tuple[tuple[str, bool | int], ...]
 Sources: TypeAlias = tuple[Source, ...]
 

@@ -45,6 +45,7 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
             ANTIALIAS=scene_pass.antialias,
             ENCODES_SRGB=scene_pass.encodes_srgb,
             LISTS_FRAGMENTS=scene_pass.entry_point == "listed",
+            BLOCK_SIDE=shaders.BLOCK_SIDE,
             HAS_UVS="uvs" in variant.attributes,
             **dict(variant.switches),
         ),

@@ -13,12 +13,12 @@ from wgsl.params.effects import Target
 from wgsl.params.outline import widest
 from wgtoon.renderer.draw.pipelines import Pipeline, render_pipeline
 from wgtoon.renderer.draw.scene_pass import LAYERS
-from wgtoon.renderer.draw.shaders import Switches
+from wgtoon.renderer.draw.shaders import BLOCK_SIDE, Switches
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments, TextureToTexture
 from wgtoon.renderer.gpu.recorder import Recorded
 from wgtoon.renderer.ink.segments import LIST_HEADER, Dispatch, Segments, is_traced
-from wgtoon.renderer.ink.shaders import BLOCK_SIDE, WORKGROUP, ink_kernel, ink_shader, thread_count
+from wgtoon.renderer.ink.shaders import WORKGROUP, ink_kernel, ink_shader, thread_count
 from wgtoon.renderer.layouts import INK_PASS, STROKE
 from wgtoon.renderer.passes.base import Frame, Pass
 from wgtoon.renderer.passes.bounds import covered_by_items, covered_by_scene

@@ -6,11 +6,10 @@ from wgsl.params.outline import Outline
 from wgtoon.renderer import layouts
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.pipelines import Pipeline, compute_pipeline
-from wgtoon.renderer.draw.shaders import Switches
+from wgtoon.renderer.draw.shaders import BLOCK_SIDE, Switches
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.scene.edges import EDGE_FLAGS, VERTEX_BITS
 
-BLOCK_SIDE = 16
 WORKGROUP = 64
 WIDEST_STROKE = 256
 """In texels."""

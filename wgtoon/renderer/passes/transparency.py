@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import wgpu
 
+from wgsl.compose.shader import constants
 from wgsl.params.effects import Target
 from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.pipelines import BLENDS, Pipeline, render_pipeline
@@ -23,8 +24,6 @@ _MOST_FRAGMENTS = 2**23 - 1
 # The list holds at least 8 layers over the whole of a band, and 32 over a small image.
 _BAND_TEXELS = 2**20
 _LAYERS = 32
-_BLOCK_SIDE = 16
-"""As in fragments.wgsl."""
 
 
 class OrderedPass(Pass):
@@ -72,7 +71,7 @@ class TransparencyPass(Pass):
         self.reads = (*target.needs, color.name, target.depth.name)
         self.writes = (color.name,)
         self._band_rows = min(max(_BAND_TEXELS // color.size[0], 1), color.size[1])
-        self._block_columns = -(-color.size[0] // _BLOCK_SIDE)
+        self._block_columns = -(-color.size[0] // shaders.BLOCK_SIDE)
         self._cleared = Recorded()
 
     def record(self, frame: Frame) -> None:
@@ -102,7 +101,7 @@ class TransparencyPass(Pass):
             render_pass.end()
 
     def _block_count(self, rows: int) -> int:
-        return self._block_columns * -(-rows // _BLOCK_SIDE)
+        return self._block_columns * -(-rows // shaders.BLOCK_SIDE)
 
     @cached_property
     def _buffers(self) -> tuple[wgpu.GPUBuffer, wgpu.GPUBuffer, wgpu.GPUBuffer]:
@@ -136,7 +135,8 @@ class TransparencyPass(Pass):
 
 def _blending_pipeline(gpu: Gpu, texel_format: str) -> Pipeline:
     targets: list[dict[str, object]] = [{"format": texel_format, "blend": BLENDS["over"]}]
-    shader = shaders.joined(*shaders.files("passes", "fragments blend_fragments"))
+    files = shaders.files("passes", "fragments blend_fragments")
+    shader = shaders.joined(*files, constants(BLOCK_SIDE=shaders.BLOCK_SIDE))
     return render_pipeline(gpu, shader, "blend_fragments", targets)
 
 
