@@ -33,13 +33,15 @@ fn texel_size(depth: f32) -> f32 {
     return view.pixel_size * mix(1.0, view.clip_from_world[3].z / max(depth, 1e-12), view.eye.w);
 }
 
-fn index_of(texel: vec2i) -> u32 {
-    return u32(texel.y) * u32(view.viewport.x) + u32(texel.x);
-}
-
 fn block_of(texel: vec2i) -> u32 {
     let columns = (u32(view.viewport.x) + BLOCK_SIDE - 1u) / BLOCK_SIDE;
     return u32(texel.y) / BLOCK_SIDE * columns + u32(texel.x) / BLOCK_SIDE;
+}
+
+/// The buffers hold one block after another, so that texels near each other share a page of memory.
+fn index_of(texel: vec2i) -> u32 {
+    let within = vec2u(texel) % BLOCK_SIDE;
+    return (block_of(texel) * BLOCK_SIDE + within.y) * BLOCK_SIDE + within.x;
 }
 
 struct Ink {

@@ -1,5 +1,5 @@
 // Mixes each texel that an edge crosses with its neighbours, and lays the ink over it. Only the
-// blocks that have either are drawn, and their buffers are left clear for the next frame.
+// parts of blocks that have either are drawn, and their buffers are left clear for the next frame.
 
 @group(1) @binding(2) var source: texture_2d<f32>;
 @group(1) @binding(3) var<storage> grid: array<u32>;
@@ -10,8 +10,11 @@
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     let block = index / 4u;
     let columns = (u32(view.viewport.x) + BLOCK_SIDE - 1u) / BLOCK_SIDE;
-    let corner = vec2u(block % columns, block / columns) + vec2u(index & 1u, (index >> 1u) & 1u) * grid[block];
-    return vec4f(vec2f(corner * BLOCK_SIDE) / view.viewport * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
+    let touched = vec2u(grid[block] % (1u << BLOCK_SIDE), grid[block] >> BLOCK_SIDE);
+    // In an untouched block, both ends come to 0.
+    let ends = select(countTrailingZeros(touched) % 32u, 32u - countLeadingZeros(touched), (vec2u(index) & vec2u(1u, 2u)) != vec2u(0u));
+    let corner = vec2u(block % columns, block / columns) * BLOCK_SIDE + ends;
+    return vec4f(vec2f(corner) / view.viewport * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
 }
 
 fn color_at(texel: vec2i) -> vec4f {

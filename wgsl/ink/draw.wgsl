@@ -65,10 +65,12 @@ fn draw(stroke: Stroke, lane: u32, is_redrawn: bool) {
     let blocks = (ceil((corner + size) / f32(BLOCK_SIDE)) - first_block) * sign(size);
     for (var count = f32(lane); count < blocks.x * blocks.y; count += f32(LANES)) {
         let row = floor((count + 0.5) / blocks.x);
-        touch(vec2i(first_block + vec2f(count - row * blocks.x, row)) * i32(BLOCK_SIDE));
+        let start = (first_block + vec2f(count - row * blocks.x, row)) * f32(BLOCK_SIDE);
+        touch(vec2i(max(start, corner)), vec2i(min(start + f32(BLOCK_SIDE), corner + size)) - 1);
     }
 
-    for (var count = f32(lane); count < size.x * size.y; count += f32(LANES)) {
+    // It is tested at its end, since Mesa 22 runs a whole turn after a test at the top.
+    for (var count = f32(lane);; count += f32(LANES)) {
         let row = floor((count + 0.5) / size.x);
         let texel = corner + vec2f(count - row * size.x, row);
         let offset = texel + 0.5 - stroke.start;
@@ -88,7 +90,7 @@ fn draw(stroke: Stroke, lane: u32, is_redrawn: bool) {
         let depth = mix(stroke.depths.x, stroke.depths.y, share);
         let gap = gap_between(depth, seen.depth);
         let shows = select(lies_over(stroke, seen.mark, gap, length(vec2f(across, past))), (seen.mark & MARK_TRANSLUCENT) != 0u && gap > 1.0, is_redrawn);
-        if coverage * opacity > 0.004 && shows {
+        if coverage * opacity > 0.004 && shows && count < size.x * size.y {
             let fills_outside = ANTIALIAS && opacity == 1.0 && stroke.inset < 0.4
                 && length(vec2f(max(across, 0.0), past)) + min(across, 0.0) + 0.5 <= width * (1.0 - stroke.inset);
             let words = pack_ink(Ink(color, coverage * opacity, fills_outside), depth);
@@ -96,6 +98,9 @@ fn draw(stroke: Stroke, lane: u32, is_redrawn: bool) {
             atomicMax(&ink[at], words.x);
             atomicMax(&ink[at + 1u], words.y);
             note_ink(vec2i(texel), unpack_ink(words), depth, stroke.start + along * on_line - outwards);
+        }
+        if !(count + f32(LANES) < size.x * size.y) {
+            break;
         }
     }
 }

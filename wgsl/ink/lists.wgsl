@@ -7,14 +7,17 @@ struct Strokes {
 
 @group(1) @binding(2) var<uniform> ink_pass: InkPass;
 @group(1) @binding(3) var<storage, read_write> strokes: Strokes;
-/// A flag for each block of texels that the composite must visit, then the crowding of each cell.
+/// For each block of texels, a bit for each column that the composite must visit, and above those
+/// one for each row. Then the crowding of each cell.
 @group(1) @binding(4) var<storage, read_write> grid: array<atomic<u32>>;
 
 /// Crowding is counted in whole numbers, so that the order of adding cannot change it.
 const CROWDING_UNIT = 65536.0;
 
-fn touch(texel: vec2i) {
-    atomicStore(&grid[block_of(texel)], 1u);
+/// Marks the texels from `first` to `last`, which lie in one block.
+fn touch(first: vec2i, last: vec2i) {
+    let bits = (vec2u(2u) << (vec2u(last) % BLOCK_SIDE)) - (vec2u(1u) << (vec2u(first) % BLOCK_SIDE));
+    atomicOr(&grid[block_of(first)], bits.x | (bits.y << BLOCK_SIDE));
 }
 
 struct Cells {

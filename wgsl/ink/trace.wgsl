@@ -177,7 +177,9 @@ fn trace(segment: Segment) {
     let longest = max(ink_pass.cell_sides.x, 2.0 * full_width(style.outline, segment.depths.x, outwards));
     let piece_rows = ceil((rows.y - rows.x + 1.0) / ceil((rows.y - rows.x + 1.0) / longest));
 
-    for (var row = rows.x; row <= rows.y;) {
+    // These loops are tested at their ends, since Mesa 22 runs a whole turn after a test at the top.
+    var row = rows.x;
+    loop {
         let first = row;
         let last = min(first + piece_rows - 1.0, rows.y);
         let depth = mix(segment.depths.x, segment.depths.y, along_at(segment, axis, 0.5 * (first + last + 1.0)));
@@ -187,13 +189,10 @@ fn trace(segment: Segment) {
             * crease_width(pen, full, segment.bend, least_bend, girth);
 
         var piece = Piece(vec2f(1e9, -1e9), 0.0, vec4f(0.0), 0.0, 0.0, 0.0, false, segment.tint);
-        while row <= last {
+        loop {
             let at = cross_row(segment, outwards, axis, row, passes);
             let x = row - first;
             row += 1.0;
-            if at.is_visible == HIDDEN_LINES && piece.count > 0.0 {
-                break;
-            }
             if at.is_visible != HIDDEN_LINES {
                 let outside = beyond(segment, at);
                 let factor = mix(painted.x, painted.y, at.along);
@@ -211,6 +210,9 @@ fn trace(segment: Segment) {
                 piece.inset += select(0.5, 0.5 * f32(touches) * saturate(2.0 - outside.gap / max(4.0 * full, 1e-6)), !is_fold);
                 piece.touches = piece.touches || touches || is_fold;
                 piece.albedo = select(piece.albedo, at.inner.albedo, at.is_own);
+            }
+            if row > last || (at.is_visible == HIDDEN_LINES && piece.count > 0.0) {
+                break;
             }
         }
         if is_inked && piece.widest > THINNEST_STROKE {
@@ -237,11 +239,17 @@ fn trace(segment: Segment) {
             stroke.kind = select(stroke.kind, STROKE_HIDDEN, HIDDEN_LINES);
             add_stroke(stroke, style, piece.albedo);
         }
+        if !(row <= rows.y) {
+            break;
+        }
     }
 
     let columns = rows_of(segment, 1u - axis);
-    for (var column = columns.x; column <= columns.y; column += 1.0) {
-        _ = cross_row(segment, outwards, 1u - axis, column, true);
+    for (var column = columns.x;; column += 1.0) {
+        _ = cross_row(segment, outwards, 1u - axis, column, column <= columns.y);
+        if !(column < columns.y) {
+            break;
+        }
     }
 }
 

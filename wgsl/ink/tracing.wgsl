@@ -38,7 +38,7 @@ fn add_crossing(texel: vec2i, axis: u32, sides: vec2<bool>, distance: f32) {
     let bits = dot(vec2u(sides), vec2u(1u, 256u)) * ((2u << level) - 1u);
     if all(texel == inside_view(texel)) {
         atomicOr(&crossings[index_of(texel)], bits << (16u * axis));
-        touch(texel);
+        touch(texel, texel);
     }
 }
 

@@ -22,7 +22,7 @@ DEFAULT_SUN = Sun().direction
 """Most scenes have it, and a software driver is slow to read a uniform."""
 
 BLOCK_SIDE = 16
-"""In texels. Ink and transparency each visit only the blocks that they touch."""
+"""In texels, and at most half a word's bits. Ink and transparency skip untouched blocks."""
 
 Switches: TypeAlias = tuple[tuple[str, bool | int], ...]
 Sources: TypeAlias = tuple[Source, ...]

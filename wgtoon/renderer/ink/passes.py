@@ -45,8 +45,8 @@ class InkBuffers:
         image_height = target.targets.tile.image_size[1]
         fine = max(CELL_SHARE * image_height, LEAST_CELL) * view.scale
         self.cell_sides = fine, COARSE_CELL * fine
-        self.texels = math.prod(view.size)
         self.block_count = math.prod(-(-side // BLOCK_SIDE) for side in view.size)
+        self.texels = self.block_count * BLOCK_SIDE**2
         cells = [math.prod(int(side / each) + 4 for side in view.size) for each in self.cell_sides]
         self.first_cells = self.block_count, self.block_count + cells[0]
         self._cell_count = sum(cells)

@@ -114,6 +114,11 @@ impl Grid {
     }
 }
 
+/// The buffers hold whole blocks.
+fn texels_in_blocks(size: UVec2) -> u64 {
+    u64::from(Grid::new(size).block_count) * u64::from(BLOCK_SIDE.pow(2))
+}
+
 pub fn prepare(
     frame: Res<Frame>,
     mut canvas: ResMut<Canvas>,
@@ -129,14 +134,14 @@ pub fn prepare(
     let Some(size) = sizes.clone().reduce(UVec2::max) else {
         return;
     };
-    let texels = u64::from(size.element_product());
+    let texels = texels_in_blocks(size);
     if 8 * texels > largest_binding(&device) {
         warn_once!("A view of {size} pixels is too large for this device to ink.");
         *canvas = default();
         return;
     }
     // Clearing a larger texture than the views need would cost time on every frame.
-    if size.cmpgt(canvas.size).any() || 2 * texels < u64::from(canvas.size.element_product()) {
+    if size.cmpgt(canvas.size).any() || 2 * texels < texels_in_blocks(canvas.size) {
         let formats = [("ink depth", DEPTH_FORMAT), ("ink marks", MARKS_FORMAT)];
         *canvas = Canvas {
             size,
