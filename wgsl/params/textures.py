@@ -117,7 +117,9 @@ class Picture:
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            isinstance(other, Picture) and np.array_equal(self.pixels, other.pixels)
+            isinstance(other, Picture)
+            and hash(self) == hash(other)
+            and np.array_equal(self.pixels, other.pixels)
         )
 
 

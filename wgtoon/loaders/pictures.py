@@ -1,17 +1,23 @@
 """Decodes a model's images, once it is known that all of them fit."""
 
 import io
+import os
 import struct
 import warnings
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
+import PIL.Image
 
 from wgsl.params.textures import FORMATS, LONGEST_SIDE, Picture
 from wgsl.support.errors import InvalidValueError, MissingToolError
 from wgtoon.loaders.unpack_budget import UnpackBudget
 
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
+# Each holds a second copy of its picture for a moment.
+_DECODERS = min(os.cpu_count() or 1, 4)
 
 
 def reserve_picture(data: bytes, name: str, budget: UnpackBudget) -> None:
@@ -24,14 +30,24 @@ def reserve_picture(data: bytes, name: str, budget: UnpackBudget) -> None:
     budget.spend(4 * width * height)
 
 
-def decode_picture(data: bytes, name: str) -> Picture:
-    return _transcode(data, name) if data.startswith(_KTX2) else Picture.decode(data, name)
+def decode_pictures(names: Mapping[bytes, str]) -> dict[bytes, Future[Picture]]:
+    """Side by side, since Pillow lets go of Python's lock. They are all done when it returns."""
+    # Threads that each set this filter would otherwise undo it for one another.
+    with (
+        warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning),
+        ThreadPoolExecutor(_DECODERS) as pool,
+    ):
+        return {data: pool.submit(_decode, data, name) for data, name in names.items()}
+
+
+def _decode(data: bytes, name: str) -> Picture:
+    picture = _transcode(data, name) if data.startswith(_KTX2) else Picture.decode(data, name)
+    hash(picture)  # It is kept, and every use of the picture needs it.
+    return picture
 
 
 def _size(data: bytes) -> tuple[int, int]:
     """Zero if the header is damaged, which decoding will report."""
-    import PIL.Image
-
     if data.startswith(_KTX2):
         width, height = struct.unpack("<II", data[20:28].ljust(8, b"\0"))
         return width, height

@@ -12,7 +12,7 @@ from wgsl.params.levels import as_fractions
 from wgsl.params.textures import Picture
 from wgsl.support.errors import InvalidValueError, WgtoonError
 from wgtoon.core.arrays import Floats, Integers, as_table, linear_rgba
-from wgtoon.loaders.pictures import decode_picture, reserve_picture
+from wgtoon.loaders.pictures import decode_pictures, reserve_picture
 from wgtoon.loaders.source import Options, Source, readable
 from wgtoon.scene.mesh import Piece, join_pieces
 from wgtoon.scene.paint import UNPAINTED
@@ -58,9 +58,9 @@ def optional_pictures(
     for data, label in distinct.items():
         reserve_picture(data, label, source.textures)
     pictures: dict[bytes, Picture] = {}
-    for data, label in distinct.items():
+    for data, decoding in decode_pictures(distinct).items():
         try:
-            pictures[data] = decode_picture(data, label)
+            pictures[data] = decoding.result()
         except WgtoonError as error:
             source.notice(f"{error} It is drawn without.")
     return {name: pictures[data] for name, data in files.items() if data in pictures}

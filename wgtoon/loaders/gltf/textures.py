@@ -10,7 +10,7 @@ from wgsl.params.textures import Filter, Picture, Sampling, Texture, Wrap
 from wgsl.params.values import as_number
 from wgtoon.core.arrays import Floats
 from wgtoon.loaders.gltf.document import Document, Json, extension
-from wgtoon.loaders.pictures import decode_picture, reserve_picture
+from wgtoon.loaders.pictures import decode_pictures, reserve_picture
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp-to-edge", 33648: "mirror-repeat"}
 _FILTERS: dict[int, tuple[Filter, Filter | None]] = {
@@ -70,8 +70,8 @@ class TextureReader:
         names = dict(files.values())
         for data, name in names.items():
             reserve_picture(data, name, document.source.textures)
-        pictures = {data: decode_picture(data, name) for data, name in names.items()}
-        self._pictures = {index: pictures[data] for index, (data, _) in files.items()}
+        pictures = decode_pictures(names)
+        self._pictures = {index: pictures[data].result() for index, (data, _) in files.items()}
 
     def texture(self, reference: Json | None, *, red_as_grey: bool = False) -> Texture | None:
         if not reference or (image := self._image_of(reference["index"])) is None:
