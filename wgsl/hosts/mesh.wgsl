@@ -78,14 +78,14 @@ fn painted_at(in: Varyings) -> Painted {
     if TEXTURED && HAS_HOLES {
         let size = vec2f(textureDimensions(base_texture));
         let stride = max(dot(uv.dx * size, uv.dx * size), dot(uv.dy * size, uv.dy * size));
-        if MASKED && ANTIALIAS {
+        if MASKED && ANTIALIAS && HAS_MIPMAPS {
             let level = 0.5 * log2(max(stride, 1.0));
-            painted.minified = saturate(level) * paint.has_mipmaps;
+            painted.minified = saturate(level);
             painted.solid_share = textureSampleLevel(base_texture, base_sampler, uv.at, max(level, 1.0)).a;
         }
         var color = painted.texel;
         // Without smoothing, a cut-out keeps its coverage by being cut at its full size.
-        if MASKED && !ANTIALIAS {
+        if MASKED && !ANTIALIAS && HAS_MIPMAPS {
             let sharp = textureSampleLevel(base_texture, base_sampler, uv.at, 0.0);
             color = select(sharp, color, color.a > 0.05);
             painted.texel.a = sharp.a;

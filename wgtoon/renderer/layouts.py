@@ -91,7 +91,6 @@ PAINT = Struct(
     emission_reads_second_uvs=Member("f32"),
     cutoff=Member("f32", "Below this alpha the surface is not solid."),
     normal_scale=Member("f32"),
-    has_mipmaps=Member("f32", "Whether the base texture's sampler reads them."),
 )
 STYLE = Struct(
     "Style",

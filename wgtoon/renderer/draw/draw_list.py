@@ -195,6 +195,7 @@ def _variant(batch: _Batch, scene_pass: ScenePass, lighting: Lighting) -> Surfac
         "CUT_OUT": batch.alpha_mode != "opaque",
         "MASKED": batch.alpha_mode == "mask",
         "HAS_HOLES": paint.alpha is not None,
+        "HAS_MIPMAPS": bool(paint.alpha and paint.texture and paint.texture.sampling.mipmaps),
         "UNLIT": batch.unlit,
         "IGNORES_VERTEX_COLORS": batch.ignores_vertex_colors,
         "LIGHTS_INK": scene_pass.lights_ink

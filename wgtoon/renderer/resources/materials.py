@@ -212,9 +212,7 @@ class PaintUniforms:
 
 
 def _paint_bytes(paint: PaintBinding, changes: dict[str, Any]) -> bytes:
-    has_mipmaps = bool(paint.texture and paint.texture.sampling.mipmaps)
-    values: dict[str, Any] = paint._asdict()
-    values |= {"has_mipmaps": has_mipmaps, "uv_change": (1, 1, 0, 0)}
+    values: dict[str, Any] = paint._asdict() | {"uv_change": (1, 1, 0, 0)}
     return PAINT.pack(**values | changes)
 
 

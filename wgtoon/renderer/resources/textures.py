@@ -27,10 +27,10 @@ def sampled(
 ) -> dict[str, object]:
     """The resources `NAME_texture` and `NAME_sampler`. No texture gives a white one."""
     texture = texture or _BLANK
-    key = (formats.COLOR if srgb else formats.PLAIN, alpha)
+    key = (formats.COLOR if srgb else formats.PLAIN, alpha, bool(texture.sampling.mipmaps))
     uploads = gpu.cached(_uploads).setdefault(texture.picture, {})
     if key not in uploads:
-        uploads[key] = _with_mipmaps(gpu, texture.picture, *key).create_view()
+        uploads[key] = _uploaded(gpu, texture.picture, *key).create_view()
     return {
         f"{name}_texture": uploads[key],
         f"{name}_sampler": gpu.cached(_sampler, texture.sampling),
@@ -41,33 +41,32 @@ def _uploads(_: Gpu) -> WeakKeyDictionary[Picture, dict[object, wgpu.GPUTextureV
     return WeakKeyDictionary()
 
 
-def _with_mipmaps(
-    gpu: Gpu, picture: Picture, texel_format: str, alpha: AlphaUse | None
+def _uploaded(
+    gpu: Gpu, picture: Picture, texel_format: str, alpha: AlphaUse | None, has_mipmaps: bool
 ) -> wgpu.GPUTexture:
     """Levels are averaged on the GPU, where an sRGB format does it in linear light."""
     height, width, _ = picture.pixels.shape
-    levels = max(width, height).bit_length()
+    levels = max(width, height).bit_length() if has_mipmaps else 1
     usage = "TEXTURE_BINDING|COPY_DST|COPY_SRC|RENDER_ATTACHMENT"
     texture = gpu.texture((width, height), texel_format, usage, mip_level_count=levels)
     # Each level is drawn in a texture of its own: OpenGL cannot read one that it is writing.
-    level = gpu.texture((width, height), texel_format, usage)
+    level = gpu.texture((width, height), texel_format, usage) if alpha else texture
     pixels = np.ascontiguousarray(picture.pixels)
     gpu.device.queue.write_texture(
         {"texture": level}, pixels, {"bytes_per_row": 4 * width}, level.size
     )
 
-    steps = ["premultiply" if alpha else None, *["halve"] * (levels - 1)]
+    steps = {at: "halve" if at else "premultiply" for at in range(not alpha, levels)}
     if alpha and alpha.cutoff and levels > 1:
         steps[1] = "halve_cut_out"
     cutoff = gpu.upload(np.full(4, (alpha and alpha.cutoff) or 0, np.float32), "UNIFORM")
     encoder, shader = gpu.device.create_command_encoder(), screen_shader("mipmap")
-    for index, entry_point in enumerate(steps):
-        if entry_point:
-            size = (max(width >> index, 1), max(height >> index, 1))
-            inputs = {"larger": level, "cutoff": cutoff}
-            level = gpu.texture(size, texel_format, usage)
-            step = ScreenDraw(gpu, "mipmap", shader, entry_point, level, inputs)
-            step.draw(step.attachments.begin(encoder), gpu.cached(blank_view))
+    for index, entry_point in steps.items():
+        size = (max(width >> index, 1), max(height >> index, 1))
+        inputs = {"larger": level, "cutoff": cutoff}
+        level = gpu.texture(size, texel_format, usage)
+        step = ScreenDraw(gpu, "mipmap", shader, entry_point, level, inputs)
+        step.draw(step.attachments.begin(encoder), gpu.cached(blank_view))
         destination = {"texture": texture, "mip_level": index}
         encoder.copy_texture_to_texture({"texture": level}, destination, level.size)
     gpu.device.queue.submit([encoder.finish()])
