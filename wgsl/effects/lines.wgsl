@@ -25,48 +25,67 @@ fn is_border(here: Seen, there: Seen) -> bool {
         || (effect.objects != 0u && here.node != there.node);
 }
 
-/// Red marks a border on a texel's right side, green one on its lower side.
+/// For one texel: whether a border lies on its right side, and on its lower side.
+fn borders_of(here: Seen, right: Seen, below: Seen) -> vec2f {
+    return vec2f(f32(is_border(here, right)), f32(is_border(here, below)));
+}
+
+/// Red and green hold the borders of a pixel's upper row of texels, and blue and alpha those of its
+/// lower row. In each, the left texel counts one third and the right one two.
 @fragment
 fn mark(in: Varyings) -> @location(0) vec4f {
-    let at = vec2i(in.clip.xy);
-    let here = seen_at(geometry, at);
-    let right = is_border(here, seen_at(geometry, at + vec2i(1, 0)));
-    return vec4f(f32(right), f32(is_border(here, seen_at(geometry, at + vec2i(0, 1)))), 0.0, 1.0);
+    let at = vec2i(in.clip.xy) * i32(TEXELS_PER_PIXEL);
+    let first = seen_at(geometry, at);
+    let right = seen_at(geometry, at + vec2i(1, 0));
+    let below = seen_at(geometry, at + vec2i(0, 1));
+    var marks = vec4f(borders_of(first, right, below), 0.0, 0.0);
+    if TEXELS_PER_PIXEL == 2u {
+        let last = seen_at(geometry, at + 1);
+        marks += vec4f(0.0, 0.0, borders_of(below, last, seen_at(geometry, at + vec2i(0, 2))));
+        marks += 2.0 * vec4f(
+            borders_of(right, seen_at(geometry, at + vec2i(2, 0)), last),
+            borders_of(last, seen_at(geometry, at + vec2i(2, 1)), seen_at(geometry, at + vec2i(1, 2))),
+        );
+    }
+    return marks / 3.0;
 }
 
+/// In pixels.
 fn search_radius() -> i32 {
-    return i32(ceil((0.5 * line_width() + 0.5) * f32(TEXELS_PER_PIXEL)));
+    return i32(ceil(0.5 * line_width()));
 }
 
-fn source_at(texel: vec2i, outside: vec2f) -> vec2f {
-    let last = vec2i(textureDimensions(source)) - 1;
-    let inside = clamp(texel, vec2i(0), last);
-    return select(outside, textureLoad(source, inside, 0).xy, all(inside == texel));
+fn source_at(pixel: vec2i) -> vec4f {
+    let inside = clamp(pixel, vec2i(0), vec2i(view.viewport) - 1);
+    return textureLoad(source, inside, 0) * f32(all(inside == pixel));
 }
 
-/// Per column of the image and row of the geometry: how far sideways each kind of mark is.
+/// How near the nearest mark of each channel is, sideways. Zero is FAR, as in a cleared texture.
 @fragment
 fn search_rows(in: Varyings) -> @location(0) vec4f {
-    let middle = in.clip.x * f32(TEXELS_PER_PIXEL);
-    var nearest = vec2f(FAR);
-    for (var x = i32(middle) - search_radius(); x < i32(middle) + search_radius(); x++) {
-        let away = abs(f32(x) + vec2f(1.0, 0.5) - middle) - vec2f(0.0, 0.25);
-        let marked = source_at(vec2i(x, i32(in.clip.y)), vec2f(0.0)) > vec2f(0.5);
-        nearest = select(nearest, min(nearest, away), marked);
+    let scale = f32(TEXELS_PER_PIXEL);
+    var nearest = vec4f(FAR);
+    for (var x = -search_radius(); x <= search_radius(); x++) {
+        let marks = vec4u(3.0 * source_at(vec2i(in.clip.xy) + vec2i(x, 0)) + 0.5);
+        let offsets = (f32(x) - 0.5) * scale + vec4f(1.0, 0.5, 2.0, 1.5);
+        let away = abs(offsets) - vec4f(0.0, 0.25, 0.0, 0.25);
+        nearest = select(nearest, min(nearest, away.xyxy), (marks & vec4u(1u)) != vec4u(0u));
+        nearest = select(nearest, min(nearest, away.zwzw), marks >= vec4u(2u));
     }
-    return vec4f(nearest / FAR, 0.0, 1.0);
+    return 1.0 - nearest / FAR;
 }
 
 @fragment
 fn ink(in: Varyings) -> @location(0) vec4f {
-    let middle = in.clip.y * f32(TEXELS_PER_PIXEL);
-    var nearest = vec2f(FAR * FAR);
-    for (var y = i32(middle) - search_radius(); y < i32(middle) + search_radius(); y++) {
-        let across = source_at(vec2i(i32(in.clip.x), y), vec2f(1.0)) * FAR;
-        let down = max(abs(f32(y) + vec2f(0.5, 1.0) - middle) - vec2f(0.25, 0.0), vec2f(0.0));
+    let scale = f32(TEXELS_PER_PIXEL);
+    var nearest = vec4f(FAR * FAR);
+    for (var y = -search_radius(); y <= search_radius(); y++) {
+        let across = (1.0 - source_at(vec2i(in.clip.xy) + vec2i(0, y))) * FAR;
+        let offsets = (f32(y) - 0.5) * scale + vec4f(0.5, 1.0, 1.5, 2.0);
+        let down = max(abs(offsets) - vec4f(0.25, 0.0, 0.25, 0.0), vec4f(0.0));
         nearest = min(nearest, across * across + down * down);
     }
-    let away = sqrt(min(nearest.x, nearest.y)) / f32(TEXELS_PER_PIXEL);
+    let away = sqrt(min(min(nearest.x, nearest.y), min(nearest.z, nearest.w))) / scale;
     // Without smoothing a border lies between two pixels, and a thin line must still take one.
     let reach = select(max(0.5 * line_width(), 0.51), 0.5 * line_width(), ANTIALIAS);
     let alpha = effect.color.a * within(away, reach, f32(ANTIALIAS));

@@ -60,6 +60,8 @@ class Effect(Parameters):
     """Its section in look files: by default the class's name in snake case."""
     drawn_on: ClassVar[tuple[str, ...]] = ("color",)
     """The renderer's layers that it changes."""
+    effect_reach: ClassVar[int | None] = None
+    """If given, its steps have the picture's size, and stay within so many pixels of the scene."""
 
     def effect_steps(self, inputs: EffectInputs) -> list[Step]:
         """The last one's target is the picture from then on."""
@@ -85,6 +87,7 @@ class Lines(Effect):
 
     shader = files("wgsl") / "effects/lines.wgsl"
     drawn_on = ("color", "lines")
+    effect_reach = 10
 
     width: float = param(default=1.5, range=(0.5, 6), limits=(0, 16), doc="In pixels.")
     color: ColorLike = param(default="black", doc="Its alpha is the ink's opacity.")
@@ -111,8 +114,8 @@ class Lines(Effect):
     )
 
     def effect_steps(self, inputs: EffectInputs) -> list[Step]:
-        marks = Target("line marks", inputs.geometry.size, "rg8unorm")
-        rows = Target("line distances", (inputs.color.size[0], marks.size[1]), "rg8unorm")
+        marks = Target("line marks", inputs.color.size, "rgba8unorm")
+        rows = marks._replace(name="line distances")
         steps = [
             Step("mark", None, marks),
             Step("search_rows", marks, rows),

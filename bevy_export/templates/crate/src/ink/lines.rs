@@ -20,14 +20,14 @@ use super::{
 use crate::{Lines, sections::LinesUniform};
 
 const GEOMETRY_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
-const STEP_FORMAT: TextureFormat = TextureFormat::Rg8Unorm;
+const STEP_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// Smooth lines are found at this many times the view's size.
 const FINE: u32 = 2;
-/// In pixels: twice as far as the search for borders can reach.
-const MARGIN: f32 = 24.0;
+/// In pixels: further than the search for borders can reach.
+const MARGIN: f32 = 12.0;
 
 pub struct LineTextures {
-    /// How many times the canvas's size they are.
+    /// How many times the canvas's size the first two are.
     scale: u32,
     depth: TextureView,
     geometry: TextureView,
@@ -41,14 +41,8 @@ pub fn textures(device: &RenderDevice, size: UVec2) -> LineTextures {
         scale,
         depth: new_texture(device, "lines depth", scale * size, DEPTH_FORMAT).1,
         geometry: new_texture(device, "lines geometry", scale * size, GEOMETRY_FORMAT).1,
-        borders: new_texture(device, "lines borders", scale * size, STEP_FORMAT).1,
-        distances: new_texture(
-            device,
-            "lines distances",
-            size * uvec2(1, scale),
-            STEP_FORMAT,
-        )
-        .1,
+        borders: new_texture(device, "lines borders", size, STEP_FORMAT).1,
+        distances: new_texture(device, "lines distances", size, STEP_FORMAT).1,
     }
 }
 
@@ -83,7 +77,7 @@ fn draw_group(
     region: URect,
 ) {
     let scale = if view.is_smooth { textures.scale } else { 1 };
-    let scaled = |scale: UVec2| URect {
+    let scaled = URect {
         min: region.min * scale,
         max: region.max * scale,
     };
@@ -98,7 +92,7 @@ fn draw_group(
         "lines geometry",
         attachments,
         (UVec2::ZERO, scale * view.size),
-        scaled(UVec2::splat(scale)),
+        scaled,
     );
     let raster = Raster {
         entry_points: ("geometry_vertex", "geometry_fragment"),
@@ -128,40 +122,28 @@ fn draw_group(
             .with("geometry", &textures.geometry);
         view.fill(pass, &variant, &raster, &resources.with("source", source));
     };
-    for (fragment, source, target, scale) in [
-        (
-            "mark",
-            &textures.distances,
-            &textures.borders,
-            UVec2::splat(scale),
-        ),
-        (
-            "search_rows",
-            &textures.borders,
-            &textures.distances,
-            uvec2(1, scale),
-        ),
+    for (fragment, source, target) in [
+        ("mark", &textures.distances, &textures.borders),
+        ("search_rows", &textures.borders, &textures.distances),
     ] {
         let attachments = (color_attachment(target, true), None);
         let mut pass = begin_pass(
             encoder,
             "lines",
             attachments,
-            (UVec2::ZERO, scale * view.size),
-            scaled(scale),
+            (UVec2::ZERO, view.size),
+            region,
         );
         step(&mut pass, fragment, source, STEP_FORMAT.into(), 1);
     }
 
-    // Outside the region the distances are cleared to zero, so the last step keeps clear of its edge.
-    let inner = view.region(drawn, 0.5 * MARGIN).unwrap_or(region);
     let attachments = (Some(view.target.get_color_attachment()), None);
     let mut pass = begin_pass(
         encoder,
         "lines",
         attachments,
         (view.corner, view.size),
-        inner,
+        region,
     );
     let target = ColorTargetState {
         blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
