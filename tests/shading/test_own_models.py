@@ -99,6 +99,19 @@ def test_a_compile_error_names_the_users_file_and_line(tmp_path):
         drawn(Broken())
 
 
+def test_a_shader_that_failed_is_read_again_once_it_is_mended(tmp_path):
+    path, scene = tmp_path / "mended.wgsl", shapes.scene_of(shapes.quad(2))
+
+    class Mended(wt.Material):
+        shader = path
+
+    path.write_text("fn shade(surface: Surface) -> vec3f { return green; }")
+    with pytest.raises(wt.WgtoonError, match="green"):
+        wt.render(scene, Mended(), size=(8, 8))
+    path.write_text("fn shade(surface: Surface) -> vec3f { return vec3f(0.0, 1.0, 0.0); }")
+    assert centre(wt.render(scene, Mended(), size=(8, 8))) == [0, 255, 0, 255]
+
+
 @pytest.mark.parametrize("name", ["smooth", "filter", "target", "active", "dyn", "model", "Big"])
 def test_reserved_names_are_refused_when_the_class_is_defined(name):
     with pytest.raises(wt.WgtoonError, match=name):

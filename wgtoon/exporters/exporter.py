@@ -184,6 +184,6 @@ def _validate(shaders: Sequence[Shader], major: int) -> str | None:
         warnings.warn(f"The shaders were not checked: that needs {needs}.", WgtoonWarning, 4)
         return None
     with gpu.exclusive():
-        for shader in shaders:
-            gpu.compile(shader)
+        for job in [gpu.compile(shader) for shader in shaders]:
+            job.result()
     return f"the naga inside wgpu {wgpu.__version__}, as naga-cli was not found"

@@ -129,7 +129,11 @@ class FramePipeline:
         )
         gpu_scene.characters.update(recorder, snapshot.pose, snapshot.lights[0], frame.origin)
         scale = texels_per_pixel(gpu_scene, snapshot, tile) if self._scene_pass.antialias else 1
+        latest = self._latest
         passes, image = self._plan(gpu_scene, frame.look, scale)
+        if self._latest is not latest:
+            for each in passes:
+                each.prepare(frame)
         for each in passes:
             each.record(frame)
         self.stroke_lists = frame.stroke_lists
@@ -207,7 +211,9 @@ class FramePipeline:
             passes.append(ThroughHairPass(target, color))
 
         # The background need not be drawn, unless that would round it differently.
-        plain = None if has_ground or has_more or 0 < background[3] < 1 else background
+        reaches = [each.effect_reach for each in effects]
+        spreads = has_ground or self._backdrop or None in reaches
+        plain = None if spreads or 0 < background[3] < 1 else background
         if scale > 1:
             passes.append(finish := FinishPass(targets, color, scale, not has_more, plain))
             color = finish.target
@@ -222,6 +228,7 @@ class FramePipeline:
         is_straight = is_last or (scale > 1 and not has_more)
         alpha = self._backdrop.picture.alpha_range[0] if self._backdrop else background[3]
         if not is_straight and alpha < 1:
-            passes.append(finish := FinishPass(targets, color, 1, True, plain))
+            reach = sum(filter(None, reaches))
+            passes.append(finish := FinishPass(targets, color, 1, True, plain, reach))
             color = finish.target
         return needed(passes), color

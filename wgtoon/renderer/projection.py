@@ -3,7 +3,10 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from wgsl.params.values import Vector
+from wgtoon.core.arrays import Floats
 from wgtoon.renderer.tiles import Tile
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.pose import Sphere
@@ -15,6 +18,9 @@ _STRIDE_IN_VIEWS = 8
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, width and height."""
+Span = tuple[float, float, float, float]
+"""Left, bottom, right and top: in the world's units, or under perspective at a distance of 1."""
+EVERYWHERE: Span = (-math.inf, -math.inf, math.inf, math.inf)
 
 
 def origin_for(camera: Camera) -> Vector:
@@ -85,25 +91,46 @@ def projection_of(
     return columns, eye, 2 * half_height / tile.image_size[1]
 
 
-def covered_by(camera: Camera, tile: Tile, sphere: Sphere, margin: float) -> Rectangle | None:
-    """The pixels of a tile within `margin` of a sphere. None if it reaches behind the camera."""
+def span_of_sphere(camera: Camera, sphere: Sphere) -> Span:
     offset = [a - b for a, b in zip(sphere.center, camera.position, strict=True)]
     x, y, back = (sum(a * b for a, b in zip(offset, axis, strict=True)) for axis in camera.axes())
-    scale, radius = tile.image_size[1] / 2 / camera.half_height(tile.aspect), sphere.radius
-    if camera.fov is not None and -back <= 1.05 * radius:
-        return None
+    radius = sphere.radius
+    if camera.fov is None:
+        return x - radius, y - radius, x + radius, y + radius
+    if -back <= 1.05 * radius:
+        return EVERYWHERE
 
-    def span(across: float, axis: int) -> tuple[int, int]:
-        ends = [across - radius, across + radius]
-        if camera.fov is not None:  # Where the two tangents from the eye cross the image.
-            reach = radius * math.sqrt(across**2 + back**2 - radius**2)
-            ends = [(sign * reach - across * back) / (back**2 - radius**2) for sign in (-1, 1)]
+    def tangent(across: float, sign: int) -> float:
+        reach = radius * math.sqrt(across**2 + back**2 - radius**2)
+        return (sign * reach - across * back) / (back**2 - radius**2)
+
+    return tangent(x, -1), tangent(y, -1), tangent(x, 1), tangent(y, 1)
+
+
+def span_of_points(camera: Camera, points: Floats, reach: float) -> Span:
+    """Of the convex hull of `points`, grown by `reach`."""
+    seen = np.array(camera.axes()) @ (points - camera.position).T
+    depths = 1.0 if camera.fov is None else -seen[2]
+    if np.min(depths) <= 0:
+        return EVERYWHERE
+    (left, bottom), (right, top) = (
+        ((seen[:2] - reach) / depths).min(axis=1).tolist(),
+        ((seen[:2] + reach) / depths).max(axis=1).tolist(),
+    )
+    return left, bottom, right, top
+
+
+def pixels_of(camera: Camera, tile: Tile, span: Span, margin: float) -> Rectangle:
+    """Those of a tile that lie within `margin` of a span."""
+    scale = tile.image_size[1] / 2 / camera.half_height(tile.aspect)
+
+    def along(axis: int, *ends: float) -> tuple[int, int]:
         middle = tile.image_size[axis] / 2 - tile.corner[axis]
         low, high = (
             int(min(max(middle + end * scale + sign * (margin + 2), 0), tile.size[axis]))
             for end, sign in zip(ends, (-1, 1), strict=True)
         )
-        return low, high - low
+        return low, max(high - low, 0)
 
-    (left, width), (top, height) = span(x, 0), span(-y, 1)
+    (left, width), (top, height) = along(0, span[0], span[2]), along(1, -span[3], -span[1])
     return left, top, width, height

@@ -18,6 +18,8 @@ class Extent(NamedTuple):
     """Selects the vertices that count."""
     center: Floats
     radius: float
+    half_size: Floats
+    """Of its box, which has the same centre."""
 
 
 _extents: WeakKeyDictionary[Geometry, Extent] = WeakKeyDictionary()
@@ -46,15 +48,21 @@ def _measure(geometry: Geometry) -> Extent:
     outermost[[end(column) for column in positions.T for end in (np.argmin, np.argmax)]] = True
     first, second, third = (outermost.take(corner) for corner in faces.T)
     if sound_vertices(np.asarray(first | second | third))[outermost].all():
-        return Extent(slice(None), *geometry.sphere)
+        return Extent(slice(None), *geometry.sphere, _half_size(positions))
     sound = sound_vertices(slice(None))
     if geometry.morphs is not None:  # A morph target may open a face that is shut at rest.
         moves = np.asarray(geometry.morphs[..., :3].any(axis=(1, 2)))
         sound[faces[moves[faces].any(axis=1)]] = True
     if not sound.any():
-        return Extent(sound, np.zeros(3), 0.0)
+        return Extent(sound, np.zeros(3), 0.0, np.zeros(3))
     center = np.mean(box_of(positions[sound]), axis=0)
-    return Extent(sound, center, float(lengths(positions[sound] - center).max()))
+    radius = float(lengths(positions[sound] - center).max())
+    return Extent(sound, center, radius, _half_size(positions[sound]))
+
+
+def _half_size(points: Floats) -> Floats:
+    low, high = box_of(points)
+    return (high - low) / 2
 
 
 def _areas(corners: Floats) -> tuple[Floats, Flags]:

@@ -68,6 +68,7 @@ class Layout:
         extents = [extent_of(each.mesh.geometry) for each in self.placed]
         self.centers = np.array([each.center for each in extents]).reshape(-1, 3)
         self.radii = np.array([each.radius for each in extents])
+        self.half_sizes = np.array([each.half_size for each in extents]).reshape(-1, 3)
         origins = np.array([each.mesh.geometry.origin for each in self.placed]).reshape(-1, 3)
         self.far_rows = np.flatnonzero(origins.any(axis=1))
         self.far_origins = origins[self.far_rows]

@@ -10,7 +10,7 @@ import numpy as np
 
 from wgsl.params.values import LARGEST_NUMBER, Vector
 from wgsl.support.errors import InvalidValueError
-from wgtoon.core.arrays import Flags, Floats, dot, lengths
+from wgtoon.core.arrays import Flags, Floats, Integers, dot, lengths
 from wgtoon.scene.humanoid.recognition import find_humanoid
 from wgtoon.scene.layout import Layout, Playing
 from wgtoon.scene.rigs.expressions import PaintValues
@@ -22,6 +22,7 @@ _serials = itertools.count()
 # A mesh counts as a backdrop if it is this many times as large as the rest of the scene.
 _BACKDROP_RATIO = 6
 _MOST_BACKDROPS = 6
+_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 SPECK = 1e-3
 """A part this much smaller than the largest covers at most a pixel of a fitted view."""
 
@@ -29,6 +30,12 @@ SPECK = 1e-3
 class Sphere(NamedTuple):
     center: Vector
     radius: float
+
+
+class Boxes(NamedTuple):
+    rows: Integers
+    corners: Floats
+    """(boxes, 8, 3), in the world."""
 
 
 class Pose:
@@ -74,8 +81,9 @@ class Pose:
     def with_world(self, world: Floats) -> "Pose":
         """The same moment, with other world matrices for the nodes."""
         pose = copy.copy(self)
-        for name in ("casters", "caster_sphere", "subject", "subject_sphere", "model_size"):
-            vars(pose).pop(name, None)
+        for name, member in vars(Pose).items():
+            if isinstance(member, cached_property):
+                vars(pose).pop(name, None)
         pose.world, pose.serial = world, next(_serials)
         pose._place_meshes()
         return pose
@@ -139,6 +147,21 @@ class Pose:
                 return 2 * radius
         return 2 * self.subject_sphere.radius
 
+    @cached_property
+    def boxes(self) -> Boxes:
+        """They fit more closely than the spheres: one for each rigid mesh, and for each joint."""
+        layout, skins, is_rigid = self.layout, self.layout.skins, self.drawn.copy()
+        is_rigid[skins.rows] = False
+        rows = np.flatnonzero(is_rigid)
+        sizes = layout.half_sizes[rows] + self._growth[rows, None]
+        offsets = _CORNERS @ (self.matrices[rows, :3, :3] * sizes[:, None]).swapaxes(1, 2)
+        centers, radii = self._joint_spheres
+        corners = (
+            self.centers[rows, None] + offsets,
+            centers[:, None] + radii[:, None, None] * _CORNERS,
+        )
+        return Boxes(np.concatenate([rows, skins.rows[skins.owners]]), np.concatenate(corners))
+
     def bone_frames(self, bone: str) -> dict[int, Floats]:
         """For each mesh of a humanoid, the world matrix of one of that humanoid's bones.
 
@@ -160,7 +183,8 @@ class Pose:
     def _bound(self, joints: Floats) -> None:
         """Finds spheres that are sure to hold each mesh, and the whole."""
         layout = self.layout
-        growth = np.zeros(len(layout.placed))
+        self._growth = growth = np.zeros(len(layout.placed))
+        self._joint_spheres: tuple[Floats, Floats] = np.empty((0, 3)), np.empty(0)
         for row, weights in self.morph_weights.items():
             growth[row] = np.abs(weights) @ layout.placed[row].mesh.geometry.morph_reach
         self.centers, self.scales = _moved(self.matrices, layout.centers)
@@ -170,6 +194,7 @@ class Pose:
             skins = layout.skins
             centers, scales = _moved(joints[skins.sphere_joints], skins.centers)
             radii = scales * (skins.radii + growth[skins.rows][skins.owners])
+            self._joint_spheres = centers, radii
             weights = radii + 1e-30
             middles = np.add.reduceat(weights[:, None] * centers, skins.first_spheres)
             middles /= np.add.reduceat(weights, skins.first_spheres)[:, None]

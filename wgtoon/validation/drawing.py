@@ -18,6 +18,7 @@ from wgtoon.looks.look import Look
 from wgtoon.output.layers.layers import render_layers
 from wgtoon.renderer.gpu.adapters import Adapter
 from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.workers import Job
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.validation.cases import Case
 from wgtoon.validation.scenes import CAMERA, still_life
@@ -107,13 +108,13 @@ class _RecordingGpu(_BaselineGpu):
         super().__init__(adapter)
         self.shaders: dict[Shader, None] = {}
 
-    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+    def compile(self, shader: Shader) -> Job[wgpu.GPUShaderModule]:
         self.shaders[shader] = None
         return super().compile(shader)
 
 
 class _TrappingGpu(_BaselineGpu):
-    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+    def compile(self, shader: Shader) -> Job[wgpu.GPUShaderModule]:
         sources = tuple(
             Source(each.name, _SHADE.sub(r"fn\1trapped_shade", each.text))
             for each in shader.sources

@@ -107,7 +107,7 @@ class Viewport:
 
 def _pipeline(gpu: Gpu, texel_format: str) -> wgpu.GPURenderPipeline:
     text = (files("wgtoon.viewer") / "present.wgsl").read_text(encoding="utf-8")
-    module = gpu.compile(Shader((Source("present.wgsl", text),)))
+    module = gpu.compile(Shader((Source("present.wgsl", text),))).result()
     blend = {
         "color": {"src_factor": "src-alpha", "dst_factor": "one-minus-src-alpha"},
         "alpha": {"src_factor": "zero", "dst_factor": "one"},

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import wgpu
 
 from wgsl.compose.shader import Shader
 from wgtoon.renderer.gpu.bindings import Group, bind, groups_of, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu
+from wgtoon.renderer.gpu.workers import Job
 
 
 def _blend(destination_factor: str) -> dict[str, object]:
@@ -22,8 +24,19 @@ BLENDS = {None: None, "over": _blend("one-minus-src-alpha"), "screen": _blend("o
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    handle: Any
+    """It is built on another thread. Ask for all that a frame needs before using the first."""
+
+    building: Job[Any]
     groups: tuple[Group, ...]
+
+    @cached_property
+    def handle(self) -> Any:
+        return self.building.result()
+
+    def checked(self) -> Self:
+        """Fails now if it is going to, so that a user's shader is read again once it is mended."""
+        self.building.result()
+        return self
 
     def bind(self, gpu: Gpu, index: int, resources: Mapping[str, object]) -> wgpu.GPUBindGroup:
         return bind(gpu, self.groups[index], resources)
@@ -37,13 +50,14 @@ def _groups(shader: Shader) -> tuple[Group, ...]:
 
 
 def compute_pipeline(gpu: Gpu, shader: Shader, entry_point: str) -> Pipeline:
-    groups = _groups(shader)
-    handle = gpu.device.create_compute_pipeline(
-        label=entry_point,
-        layout=pipeline_layout(gpu, groups),
-        compute={"module": gpu.compile(shader), "entry_point": entry_point},
-    )
-    return Pipeline(handle, groups)
+    module, groups = gpu.compile(shader), _groups(shader)
+    layout = pipeline_layout(gpu, groups)
+
+    def build() -> wgpu.GPUComputePipeline:
+        stage = {"module": module.result(), "entry_point": entry_point}
+        return gpu.device.create_compute_pipeline(label=entry_point, layout=layout, compute=stage)
+
+    return Pipeline(gpu.build(build), groups)
 
 
 def render_pipeline(
@@ -56,12 +70,16 @@ def render_pipeline(
 ) -> Pipeline:
     """The vertex shader is called `vertex`. With no `entry_point` there is no fragment shader."""
     module, groups = gpu.compile(shader), _groups(shader)
-    fragment = {"module": module, "entry_point": entry_point, "targets": targets}
-    handle = gpu.device.create_render_pipeline(
-        label=entry_point or "depth",
-        layout=pipeline_layout(gpu, groups),
-        vertex={"module": module, "entry_point": "vertex", "buffers": buffers or []},
-        fragment=fragment if entry_point else None,
-        **state,
-    )
-    return Pipeline(handle, groups)
+    layout = pipeline_layout(gpu, groups)
+
+    def build() -> wgpu.GPURenderPipeline:
+        fragment = {"module": module.result(), "entry_point": entry_point, "targets": targets}
+        return gpu.device.create_render_pipeline(
+            label=entry_point or "depth",
+            layout=layout,
+            vertex={"module": module.result(), "entry_point": "vertex", "buffers": buffers or []},
+            fragment=fragment if entry_point else None,
+            **state,
+        )
+
+    return Pipeline(gpu.build(build), groups)

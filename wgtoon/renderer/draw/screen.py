@@ -76,4 +76,4 @@ def _pipeline(
     gpu: Gpu, shader: Shader, entry_point: str, texel_format: str, blend: str | None
 ) -> Pipeline:
     targets: list[dict[str, object]] = [{"format": texel_format, "blend": BLENDS[blend]}]
-    return render_pipeline(gpu, shader, entry_point, targets)
+    return render_pipeline(gpu, shader, entry_point, targets).checked()

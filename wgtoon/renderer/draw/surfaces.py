@@ -1,5 +1,6 @@
 """The pipelines that draw surfaces: one for each variant that a scene pass meets."""
 
+from importlib.resources import files
 from typing import NamedTuple
 
 from wgsl.compose.bindings import Placements
@@ -52,7 +53,7 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         material_loader(variant.fixed),
         shaders.placement_source(variant.placements, "normal_map", "emission_map"),
     )
-    return scene_pipeline(
+    pipeline = scene_pipeline(
         gpu,
         material_shader(variant.model, host, "1", variant.placements),
         variant.entry_point,
@@ -61,6 +62,8 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         buffers=buffer_layouts(variant.attributes),
         primitive={"cull_mode": variant.cull, "front_face": "cw" if variant.mirrored else "ccw"},
     )
+    is_ours = str(variant.model.shader).startswith(str(files("wgsl")))
+    return pipeline if is_ours else pipeline.checked()
 
 
 def scene_pipeline(

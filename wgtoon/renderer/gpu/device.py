@@ -21,12 +21,16 @@ from wgtoon.renderer.gpu.workers import Job, Workers
 
 COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 """One core copies a frame out more slowly than a GPU draws it."""
+_COMPILERS = min((os.cpu_count() or 1) + 1, 8)
 
 # A pipeline holds about 3 MB on a software driver. The default look takes under ten.
 _RECENT_OBJECTS = 128
 
 # OpenGL devices share one context. Freeing one unbinds the vertex array that the others draw with.
 _opengl_devices: list[wgpu.GPUDevice] = []
+
+# wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
+_TAKE_THREADS = ("vulkan", "metal", "dx12")
 
 _Made = TypeVar("_Made")
 
@@ -43,7 +47,7 @@ class Gpu:
         if adapter.backend == "gl":
             _opengl_devices.append(self.device)
         with _opening:
-            self._submitter, self._copiers = _workers()
+            self._submitter, self._copiers, self._compilers = _workers()
         self._latest: Job[Any] | None = None
         self.is_lost = False
         self._lock = threading.RLock()
@@ -76,10 +80,13 @@ class Gpu:
         with self.exclusive():
             return self._start(self._copiers, after)
 
+    def build(self, work: Callable[[], _Made]) -> Job[_Made]:
+        """Builds a shader or a pipeline on another thread. It may wait for earlier ones."""
+        return self._start(self._compilers, work)
+
     def _start(self, workers: Workers, work: Callable[[], _Made]) -> Job[_Made]:
         job = workers.start(self._reporting()(work))
-        # wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
-        if self.adapter.backend == "gl":
+        if self.adapter.backend not in _TAKE_THREADS:
             job.wait()
         return job
 
@@ -110,7 +117,7 @@ class Gpu:
             del self._recent[next(iter(self._recent))]
         return cast(_Made, made)
 
-    def compile(self, shader: Shader) -> wgpu.GPUShaderModule:
+    def compile(self, shader: Shader) -> Job[wgpu.GPUShaderModule]:
         return self.recent(_compile, shader)
 
     def upload(self, data: NDArray[Any] | bytes, usage: str) -> wgpu.GPUBuffer:
@@ -134,19 +141,22 @@ class Gpu:
 
 
 @cache
-def _workers() -> tuple[Workers, Workers]:
-    return Workers("submitter", 1), Workers("copier", COPIERS)
+def _workers() -> tuple[Workers, Workers, Workers]:
+    return Workers("submitter", 1), Workers("copier", COPIERS), Workers("compiler", _COMPILERS)
 
 
 def _words(error: Exception) -> str:
     return " ".join(str(error).split())
 
 
-def _compile(gpu: Gpu, shader: Shader) -> wgpu.GPUShaderModule:
-    try:
-        return gpu.device.create_shader_module(code=shader.text)
-    except wgpu.GPUValidationError as error:
-        raise shader.error(str(error)) from None
+def _compile(gpu: Gpu, shader: Shader) -> Job[wgpu.GPUShaderModule]:
+    def module() -> wgpu.GPUShaderModule:
+        try:
+            return gpu.device.create_shader_module(code=shader.text)
+        except wgpu.GPUValidationError as error:
+            raise shader.error(str(error)) from None
+
+    return gpu.build(module)
 
 
 _gpus: dict[Adapter, Gpu] = {}

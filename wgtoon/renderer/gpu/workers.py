@@ -1,4 +1,4 @@
-"""Threads that submit frames and copy them out, while the caller's records the next ones.
+"""Threads that build pipelines, submit frames and copy them out, while the caller's records.
 
 The standard executor refuses work from a thread that outlives the main one, and Ctrl-C can leave
 its futures locked for good. A bare lock and a SimpleQueue do neither.

@@ -84,19 +84,24 @@ class TracePass(Pass):
         self.reads, self.writes = (target.depth.name, target.marks.name), (self.label,)
         self._traces: WeakKeyDictionary[Segments, Trace] = WeakKeyDictionary()
 
+    def prepare(self, frame: Frame) -> None:
+        self._traced(frame.scene)
+
+    def _traced(self, scene: GpuScene) -> tuple[Segments, "Trace"]:
+        target, buffers = self._target, self._buffers
+        traits = (self._translucent, target.scene_pass.antialias, buffers.mode == "hidden")
+        if (segments := scene.derived(Segments, *traits)) not in self._traces:
+            self._traces[segments] = Trace(scene, segments, target, buffers, self._translucent)
+        return segments, self._traces[segments]
+
     def record(self, frame: Frame) -> None:
         recorder, target = frame.recorder, self._target
-        traits = (self._translucent, target.scene_pass.antialias, self._buffers.mode == "hidden")
-        view, segments = frame.through(target.view), frame.scene.derived(Segments, *traits)
-        if segments not in self._traces:
-            made = Trace(frame.scene, segments, target, self._buffers, self._translucent)
-            self._traces[segments] = made
-        trace = self._traces[segments]
+        view, (segments, trace) = frame.through(target.view), self._traced(frame.scene)
         if self._buffers.mode != "drawn":
             frame.stroke_lists.append((trace.strokes, target.view.scale))
         self._buffers.clear(frame, keeps_crowding=not self._is_first)
         segments.clear(recorder)
-        dispatches = trace.prepare(frame)
+        dispatches = trace.begin(frame)
         if not self._translucent:
             frame.solid_ink = trace.redrawing()
         elif self._buffers.mode == "drawn":
@@ -159,7 +164,7 @@ class Trace:
         self._outlines: object = None
         self._threads, self._swells = 0, False
 
-    def prepare(self, frame: Frame) -> list[Dispatch]:
+    def begin(self, frame: Frame) -> list[Dispatch]:
         """Records what must come before the compute pass, and gives the dispatches."""
         recorder, buffers = frame.recorder, self._buffers
         if self._outlines is not frame.scene.outlines:
@@ -247,6 +252,9 @@ class CompositePass(Pass):
         self.label = trace.label.replace("edges", "ink")
         self.target = source._replace(name="inked") if source == target.color else target.color
         self.reads, self.writes = (source.name, *trace.writes), (self.target.name,)
+
+    def prepare(self, frame: Frame) -> None:
+        _ = self._draw
 
     def record(self, frame: Frame) -> None:
         copy, attachments, pipeline, bind_group, indices = self._draw

@@ -10,6 +10,7 @@ from wgsl.params.values import Vector
 from wgtoon.looks.look import Look
 from wgtoon.renderer.gpu.recorder import Recorder
 from wgtoon.renderer.ink.segments import Dispatch
+from wgtoon.renderer.projection import Span
 from wgtoon.renderer.resources.gpu_scene import GpuScene
 from wgtoon.renderer.resources.views import View
 from wgtoon.renderer.snapshot import FrameSnapshot
@@ -34,6 +35,8 @@ class Frame:
     """Draws the solid surfaces' strokes again, after blending."""
     stroke_lists: list[tuple[wgpu.GPUBuffer, float]] = field(default_factory=list)
     """Ink that was listed and not drawn, with its texels to a pixel's side."""
+    spans: dict[float, Span] = field(default_factory=dict)
+    """Where the scene lies in the picture, by how far it is grown. See `covered_by_scene`."""
 
     def through(self, view: View) -> wgpu.GPUBindGroup:
         """The view's bind group, with its uniform brought up to this frame."""
@@ -48,6 +51,9 @@ class Pass(ABC):
     """Its name on the GPU, in captures and in the benchmark."""
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
+
+    def prepare(self, frame: Frame) -> None:  # noqa: B027
+        """Asks for its pipelines before any pass records, so that they are built side by side."""
 
     @abstractmethod
     def record(self, frame: Frame) -> None: ...

@@ -12,6 +12,7 @@ from wgtoon.renderer.draw import shaders
 from wgtoon.renderer.draw.screen import ScreenDraw, bilinear, screen_shader
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.passes.base import Frame, Pass
+from wgtoon.renderer.passes.bounds import covered_by_scene
 from wgtoon.renderer.resources.materials import Values
 from wgtoon.renderer.resources.targets import Targets
 
@@ -47,8 +48,10 @@ class EffectPass(Pass):
     def record(self, frame: Frame) -> None:
         [effect] = (each for each in frame.look.screen_effects if each.effect_name == self.label)
         self._values.update(frame.recorder, effect)
+        view, reach = self._targets.camera, effect.effect_reach
+        within = None if reach is None else covered_by_scene(frame, view, margin=reach)
         for each in self._draws:
-            each.record(frame.recorder, frame.through(self._targets.camera))
+            each.record(frame.recorder, frame.through(view), within)
 
     @cached_property
     def _values(self) -> Values:

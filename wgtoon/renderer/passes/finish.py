@@ -19,17 +19,20 @@ class FinishPass(Pass):
         scale: float,
         straightens: bool,
         background: Rgba | None,
+        reach: int = 0,
     ) -> None:
-        """Given the `background`, it draws only the pixels that the scene can cover."""
+        """Given the `background`, it draws only the scene's pixels, and `reach` more round them."""
         self._targets, self._source, self._straightens = targets, source, straightens
-        self._scale, self._background = scale, background
+        self._scale, self._background, self._reach = scale, background, reach
         self.label = "straight alpha" if straightens else "downsampling"
         self.target = Target(self.label, targets.tile.size, source.format)
         self.reads, self.writes = (source.name,), (self.target.name,)
 
     def record(self, frame: Frame) -> None:
         view = self._targets.camera
-        within = self._background and covered_by_scene(frame, view, with_ink=True)
+        within = self._background and covered_by_scene(
+            frame, view, with_ink=True, margin=self._reach
+        )
         self._draw.record(frame.recorder, view.bind_group, within)
 
     @cached_property

@@ -83,6 +83,9 @@ class ForwardPass(Pass):
         self.reads = target.needs
         self.writes = (target.color.name, target.depth.name, *[target.marks.name] * leaves_marks)
 
+    def prepare(self, frame: Frame) -> None:
+        self._draw.steps(frame.scene, self._target.lights.lighting)
+
     def record(self, frame: Frame) -> None:
         view = self._target.lit_view(frame)
         self._draw.record(frame, view, self._target.lights.lighting)
@@ -111,6 +114,10 @@ class FringePass(Pass):
         self._scene_pass = blending._replace(depth_bias=target.scene_pass.depth_bias)
         self.reads = (*target.needs, target.color.name, target.depth.name)
         self.writes = (target.color.name,)
+
+    def prepare(self, frame: Frame) -> None:
+        if self._scene_pass.antialias:
+            frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
 
     def record(self, frame: Frame) -> None:
         scene, lighting = frame.scene, self._target.lights.lighting

@@ -7,6 +7,7 @@ from wgsl.params.effects import Target
 from wgtoon.renderer.draw.screen import ScreenDraw, screen_shader
 from wgtoon.renderer.gpu import formats
 from wgtoon.renderer.passes.base import Frame, Pass
+from wgtoon.renderer.passes.bounds import covered_by_scene
 from wgtoon.renderer.passes.prepass import Prepass
 from wgtoon.renderer.resources.targets import Targets
 
@@ -21,8 +22,9 @@ class OcclusionPass(Pass):
         self.reads, self.writes = (*fronts.writes, *backs.writes), (self.target.name,)
 
     def record(self, frame: Frame) -> None:
+        within = covered_by_scene(frame, self._view)
         for each in self._draws:
-            each.record(frame.recorder, frame.through(self._view))
+            each.record(frame.recorder, frame.through(self._view), within)
 
     @cached_property
     def _draws(self) -> list[ScreenDraw]:

@@ -6,6 +6,7 @@ from functools import cached_property
 import wgpu
 
 from wgsl.params.effects import Target
+from wgtoon.renderer.draw.draw_list import DrawList
 from wgtoon.renderer.draw.scene_pass import ScenePass
 from wgtoon.renderer.draw.shaders import Lighting
 from wgtoon.renderer.gpu import formats
@@ -42,11 +43,17 @@ class SolidDraw:
             ),
         ]
 
-    def record(self, frame: Frame, view: wgpu.GPUBindGroup, lighting: Lighting) -> None:
-        scene = frame.scene
+    def steps(
+        self, scene: GpuScene, lighting: Lighting
+    ) -> list[tuple[Attachments, list[DrawList]]]:
         steps = self._depth_first if scene.derived(_has_flat_faces) else self._at_once
-        for attachments, scene_passes in steps:
-            lists = [scene.draw_list(each, lighting) for each in scene_passes]
+        return [
+            (attachments, [scene.draw_list(each, lighting) for each in scene_passes])
+            for attachments, scene_passes in steps
+        ]
+
+    def record(self, frame: Frame, view: wgpu.GPUBindGroup, lighting: Lighting) -> None:
+        for attachments, lists in self.steps(frame.scene, lighting):
             render_pass = frame.recorder.render_pass(attachments)
             for each in lists:
                 each.replay(render_pass, view)
@@ -68,6 +75,9 @@ class Prepass(Pass):
         self.label = label
         self.target = Target(label, view.size, scene_passes[0].formats[0])
         self.writes = (label,)
+
+    def prepare(self, frame: Frame) -> None:
+        self._draw.steps(frame.scene, Lighting())
 
     def record(self, frame: Frame) -> None:
         self._draw.record(frame, frame.through(self.view), Lighting())

@@ -37,7 +37,7 @@ class _Maps:
             padded = wanted + (wanted == 1 or wanted % 6 == 0)
             usage = "RENDER_ATTACHMENT|TEXTURE_BINDING"
             texture = gpu.texture((side, side), texel_format, usage, padded, label="shadow maps")
-            return texture.create_view(dimension="2d-array"), [
+            return texture.create_view(dimension="2d-array", array_layer_count=wanted), [
                 texture.create_view(dimension="2d", base_array_layer=at, array_layer_count=1)
                 for at in range(wanted)
             ]
@@ -70,10 +70,14 @@ class ShadowPass(Pass):
         self._planned: tuple[object, ShadowPlan] = (None, ShadowPlan())
         self._drawn = Recorded()
 
+    def prepare(self, frame: Frame) -> None:
+        """Later passes' pipelines depend on the lights."""
+        if self._light(frame).side:
+            frame.scene.draw_list(SHADOW, Lighting())
+
     def record(self, frame: Frame) -> None:
         recorder, scene, pose = frame.recorder, frame.scene, frame.snapshot.pose
-        plan = self._plan(frame)
-        self.lights.update(recorder, frame.snapshot.lights, plan, frame.origin, frame.live)
+        plan = self._light(frame)
         self.lights.hair_map = draw_hair_map(frame)
         if not plan.side:
             return
@@ -92,6 +96,11 @@ class ShadowPass(Pass):
                     render_pass = recorder.render_pass(layers[at])
                     casters.replay(render_pass, self._view_group)
                     render_pass.end()
+
+    def _light(self, frame: Frame) -> ShadowPlan:
+        plan = self._plan(frame)
+        self.lights.update(frame.recorder, frame.snapshot.lights, plan, frame.origin, frame.live)
+        return plan
 
     def _plan(self, frame: Frame) -> ShadowPlan:
         pose, camera, lights = frame.snapshot[:3]

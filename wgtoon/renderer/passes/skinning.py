@@ -32,6 +32,9 @@ class SkinningPass(Pass):
     label = "skinning"
     writes = (POSE,)
 
+    def prepare(self, frame: Frame) -> None:
+        frame.scene.derived(_skinned_pages)
+
     def record(self, frame: Frame) -> None:
         pose = frame.snapshot.pose
         casts = any(light.shadows for light in frame.snapshot.lights)

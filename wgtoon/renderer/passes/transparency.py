@@ -37,6 +37,9 @@ class OrderedPass(Pass):
         self.reads = (*target.needs, color.name, target.depth.name)
         self.writes = (color.name,)
 
+    def prepare(self, frame: Frame) -> None:
+        frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
+
     def record(self, frame: Frame) -> None:
         scene, view = frame.scene, self._target.lit_view(frame)
         draws = scene.draw_list(self._scene_pass, self._target.lights.lighting)
@@ -73,6 +76,9 @@ class TransparencyPass(Pass):
         self._band_rows = min(max(_BAND_TEXELS // color.size[0], 1), color.size[1])
         self._block_columns = -(-color.size[0] // shaders.BLOCK_SIDE)
         self._cleared = Recorded()
+
+    def prepare(self, frame: Frame) -> None:
+        frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
 
     def record(self, frame: Frame) -> None:
         recorder, view = frame.recorder, self._target.lit_view(frame)
@@ -150,6 +156,9 @@ class TranslucentMarksPass(Pass):
         self._scene_pass = target.scene_pass.translucent_marks()
         self.writes = (target.marks.name, target.depth.name)
         self.reads = (*target.needs, *self.writes)
+
+    def prepare(self, frame: Frame) -> None:
+        frame.scene.draw_list(self._scene_pass, self._target.lights.lighting)
 
     def record(self, frame: Frame) -> None:
         view = self._target.lit_view(frame)

@@ -28,13 +28,13 @@ class View:
         self.scale = derive(tile).image_size[1] / tile.image_size[1]
         self.buffer = gpu.buffer(VIEW.size, "UNIFORM|COPY_DST")
         self.bind_group = view_group(gpu, view=self.buffer)
-        self._derive, self._written = derive, Recorded()
+        self.part_of, self._written = derive, Recorded()
 
     def update(
         self, recorder: Recorder, serial: int, snapshot: FrameSnapshot, tile: Tile, origin: Vector
     ) -> None:
         if recorder.must_update(self._written, serial):
-            recorder.write(self.buffer, _packed(snapshot, self._derive(tile), self.scale, origin))
+            recorder.write(self.buffer, _packed(snapshot, self.part_of(tile), self.scale, origin))
 
 
 def view_group(gpu: Gpu, **resources: object) -> wgpu.GPUBindGroup:
