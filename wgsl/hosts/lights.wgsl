@@ -103,7 +103,7 @@ fn visibility_of(index: u32, receiver: Receiver) -> f32 {
     let to_eye = towards_eye(view_lens(), position);
     let lifted = position + shadow_offset(normals, to_light, to_eye, texel) + to_light * shadow_lift(to_light * normals, receiver.shape.x, receiver.shape.y);
 
-    let clip = lights.shadow_views[layer] * vec4f(lifted, 1.0);
+    let clip = shadow_clip(index, layer, lifted);
     let at = select(clip.xyz, clip.xyz / max(clip.w, 1e-30), LAMP_KINDS[index] != SUN);
     let seen = all(abs(at.xy) < vec2f(1.0)) && clip.w > 0.0;
     var visibility = crisp(select(1.0, filtered_shadow(layer, at), seen));
@@ -113,6 +113,16 @@ fn visibility_of(index: u32, receiver: Receiver) -> f32 {
         visibility *= mix(1.0, crisp(select(1.0, filtered_shadow(lights.first_faded_layer + layer, at), seen)), opacity);
     }
     return visibility;
+}
+
+/// A software driver is slow to read a uniform, and under the default sun most of the matrix is known.
+fn shadow_clip(index: u32, layer: u32, position: vec3f) -> vec4f {
+    let matrix = lights.shadow_views[layer];
+    if KEY_IS_DEFAULT_SUN && index == 0u {
+        let scales = matrix[0].xxz / DEFAULT_SUN_AXES[0].xxz;
+        return vec4f(DEFAULT_SUN_AXES * position * scales + matrix[3].xyz, 1.0);
+    }
+    return matrix * vec4f(position, 1.0);
 }
 
 fn crisp(filtered: f32) -> f32 {
@@ -129,7 +139,7 @@ fn cube_face(direction: vec3f) -> u32 {
 /// Four bilinear comparisons: a 3x3 tent, whose half-way contour hides the texels' stairs.
 fn filtered_shadow(layer: u32, at: vec3f) -> f32 {
     let uv = vec2f(0.5, -0.5) * at.xy + 0.5;
-    let half = 0.5 / lights.shadow_side;
+    let half = 0.5 / f32(textureDimensions(shadow_map).x);
     // Nothing is drawn beyond depth 0, so a ground that lies farther still is shadowed by all.
     let depth = clamp(at.z, 1e-7, 1.0);
     return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), layer, depth)

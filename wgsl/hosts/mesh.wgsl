@@ -168,7 +168,9 @@ fn surface_of(painted: Painted, side: f32) -> Surface {
 
 /// What the look's material makes of a fragment.
 fn material_color(painted: Painted, surface: Surface, side: f32) -> vec3f {
-    let across = direction_of(cross(direction_of(surface.position_dy), direction_of(surface.position_dx)));
+    // Scaled first, so that the cross product stays in range on a tiny or a huge model.
+    let scale = 1.0 / max(brightest(abs(surface.position_dx) + abs(surface.position_dy)), 1e-30);
+    let across = direction_of(cross(surface.position_dy * scale, surface.position_dx * scale));
     let facet = across * sign(dot(across, surface.to_eye));
     let normals = mat2x3f(painted.smooth_normal * side, facet);
     let sphere = unshadowing_sphere(surface.character);

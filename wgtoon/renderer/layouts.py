@@ -66,7 +66,6 @@ LAMP = Struct(
 LIGHTS = Struct(
     "Lights",
     ambient=Member("vec3f"),
-    shadow_side=Member("f32"),
     first_faded_layer=Member("u32"),
     lamps=Member(LAMP, "The key light first.", limits.LIGHTS),
     shadow_views=Member(

@@ -91,6 +91,14 @@ def projection_of(
     return columns, eye, 2 * half_height / tile.image_size[1]
 
 
+def axes_along(back: Floats) -> Floats:
+    """Right, up and `back`, as rows, for a view from a light."""
+    x, y, z = back.tolist()
+    level = math.hypot(x, z)
+    rx, rz = (z / level, -x / level) if level > 1e-6 else (1.0, 0.0)
+    return np.array([(rx, 0, rz), (y * rz, z * rx - x * rz, -y * rx), (x, y, z)])
+
+
 def span_of_sphere(camera: Camera, sphere: Sphere) -> Span:
     offset = [a - b for a, b in zip(sphere.center, camera.position, strict=True)]
     x, y, back = (sum(a * b for a, b in zip(offset, axis, strict=True)) for axis in camera.axes())

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from wgsl.compose.bindings import Placements, placed_uv, wgsl_accessors
 from wgsl.compose.shader import Shader, Source, constants, library, packaged
 from wgsl.compose.uniforms import wgsl_struct
@@ -16,10 +18,16 @@ from wgtoon.renderer.layouts import (
     STYLE,
     VIEW,
 )
+from wgtoon.renderer.projection import axes_along
 from wgtoon.scene.lights import Sun
 
 DEFAULT_SUN = Sun().direction
 """Most scenes have it, and a software driver is slow to read a uniform."""
+_SUN_AXES = tuple(axes_along(np.array(DEFAULT_SUN)).T.ravel().tolist())
+_SUN_SOURCE = Source(
+    "generated sun",
+    f"const DEFAULT_SUN = vec3f{DEFAULT_SUN};\nconst DEFAULT_SUN_AXES = mat3x3f{_SUN_AXES};\n",
+)
 
 BLOCK_SIDE = 16
 """In texels, and at most half a word's bits. Ink and transparency skip untouched blocks."""
@@ -90,8 +98,7 @@ def light_sources(lighting: Lighting) -> Sources:
         KEY_IS_WHITE=lighting.key_is_white,
         KEY_IS_DEFAULT_SUN=lighting.key_is_default_sun,
     )
-    sun = Source("generated sun", f"const DEFAULT_SUN = vec3f{DEFAULT_SUN};\n")
-    return (*files("hosts", "lights"), switches, sun)
+    return (*files("hosts", "lights"), switches, _SUN_SOURCE)
 
 
 def parameter_source(owner: type[Parameters], struct_name: str) -> Source:

@@ -8,6 +8,7 @@ import numpy as np
 
 from wgsl.params.values import Vector
 from wgtoon.core.arrays import Floats, lengths
+from wgtoon.renderer.projection import axes_along
 from wgtoon.scene.camera import Camera
 from wgtoon.scene.lights import Light, PointLight, Sun
 
@@ -71,7 +72,7 @@ def shadow_views(
 
 def _box(sun: Sun, casters: Casters) -> tuple[Floats, Floats, Floats]:
     """The sun's axes, and the least and greatest corner of the casters along them."""
-    axes = _axes(np.array(sun.direction))
+    axes = axes_along(np.array(sun.direction))
     centers = axes @ casters.centers.T
     return axes, (centers - casters.radii).min(axis=1), (centers + casters.radii).max(axis=1)
 
@@ -100,7 +101,7 @@ def _lamp_views(position: Floats, casters: Casters, side: int) -> list[ShadowVie
     radius = float((lengths(casters.centers - center) + casters.radii).max())
 
     def view(back: Floats, spread: float, near: float) -> ShadowView:
-        axes = _axes(back)
+        axes = axes_along(back)
         rows = np.column_stack([axes, -axes @ position])
         matrix = np.vstack([rows[:2] / (spread * _MARGIN), (0, 0, 0, near), -rows[2]])
         return ShadowView(matrix, (*position.tolist(), 1), 2 * spread * _MARGIN / side)
@@ -110,13 +111,6 @@ def _lamp_views(position: Floats, casters: Casters, side: int) -> list[ShadowVie
         spread = radius / math.sqrt(distance**2 - radius**2)
         return [view(offset / distance, spread, 0.5 * (distance - radius))]
     return [view(-ahead, 1, 1e-3 * radius) for ahead in _CUBE]
-
-
-def _axes(back: Floats) -> Floats:
-    x, y, z = back.tolist()
-    level = math.hypot(x, z)
-    rx, rz = (z / level, -x / level) if level > 1e-6 else (1.0, 0.0)
-    return np.array([(rx, 0, rz), (y * rz, z * rx - x * rz, -y * rx), (x, y, z)])
 
 
 def _rounded_up(length: float) -> float:

@@ -87,7 +87,7 @@ class Lights:
         data["lamps"][0, : len(lamps)] = np.frombuffer(packed, LAMP.dtype)
         data["shadow_views"][0, : len(matrices)] = np.reshape(matrices, (-1, 4, 4))
         data["ambient"] = np.sum(ambient, axis=0)
-        data["shadow_side"], data["first_faded_layer"] = shadows.side, len(matrices)
+        data["first_faded_layer"] = len(matrices)
         used = LIGHTS.offset("shadow_views") + data["shadow_views"][0, : len(matrices)].nbytes
         recorder.write(self.buffer, data.tobytes()[:used])
 
