@@ -13,10 +13,10 @@ from PIL import GifImagePlugin
 
 from wgsl.support.errors import InvalidValueError
 from wgsl.support.files import replacing
-from wgtoon.core.arrays import Floats, Image, Integers
+from wgtoon.core.arrays import Image, Integers
 from wgtoon.output.films.background import in_background
 from wgtoon.output.films.changes import Box, box_round, changed_box, with_previous
-from wgtoon.output.films.palette import CLEAR, Palette, runs_of, tally_of
+from wgtoon.output.films.palette import CLEAR, Palette, runs_of
 from wgtoon.output.films.timing import ticks_of
 
 # Browsers stretch any delay under two hundredths of a second to ten.
@@ -38,8 +38,8 @@ def write_gif(frames: Iterable[Image], path: Path, fps: float) -> None:
     palette, shape, count = Palette(), (0, 0), 0
     # The palette needs every frame first. They wait on disk, so that memory stays flat.
     with replacing(path) as scratch, tempfile.TemporaryFile(dir=scratch.parent) as spool:
-        for frame, tally in in_background(_survey, with_previous(frames)):
-            palette.count(*tally)
+        for frame in in_background(_survey, with_previous(frames)):
+            palette.count(*frame.runs)
             pickle.dump(frame, spool)
             shape, count = frame.shape, count + 1
         colors = palette.build()
@@ -68,10 +68,10 @@ def write_gif(frames: Iterable[Image], path: Path, fps: float) -> None:
             file.write(b";")
 
 
-def _survey(pair: tuple[Image | None, Image]) -> tuple[_Frame, tuple[Integers, Floats]]:
+def _survey(pair: tuple[Image | None, Image]) -> _Frame:
     image = pair[1]
     runs, visible = runs_of(image), box_round(image[..., 3] > 127)
-    return _Frame(image.shape[:2], runs, changed_box(*pair), visible), tally_of(*runs)
+    return _Frame(image.shape[:2], runs, changed_box(*pair), visible)
 
 
 def _unspool(spool: IO[bytes], count: int) -> Iterator[_Frame]:

@@ -11,7 +11,7 @@ CLEAR = 255
 _CLEAR_COLOR = 1 << 24
 # The commonest colours are kept exactly; the other entries are shared among edges and gradients.
 _EXACT_ENTRIES = 128
-_MOST_SAMPLES = 1 << 16
+_MOST_SAMPLES = 1 << 14
 _CHUNK = 256
 """So few colours' distances stay in the processor's cache, and wake none of BLAS's threads."""
 
@@ -23,8 +23,8 @@ class Palette:
         self._counts = np.zeros(_CLEAR_COLOR + 1, np.float32)
         self._indices = np.full(_CLEAR_COLOR + 1, CLEAR, np.uint8)
 
-    def count(self, colors: Integers, pixels: Floats) -> None:
-        self._counts[colors] += pixels
+    def count(self, colors: Integers, lengths: Integers) -> None:
+        np.add.at(self._counts, colors, lengths.astype(np.float32))
 
     @property
     def has_clear(self) -> bool:
@@ -60,12 +60,6 @@ def runs_of(image: Image) -> tuple[Integers, Integers]:
     starts = np.flatnonzero(np.concatenate([[True], pixels[1:] != pixels[:-1]]))
     colors = np.where(pixels[starts] >> 31, pixels[starts] & 0xFFFFFF, _CLEAR_COLOR)
     return colors.astype(np.uint32), np.diff(starts, append=len(pixels)).astype(np.uint32)
-
-
-def tally_of(colors: Integers, lengths: Integers) -> tuple[Integers, Floats]:
-    """The different colours of some runs, and how many pixels each has."""
-    seen, which = np.unique(colors, return_inverse=True)
-    return seen, np.bincount(which, lengths).astype(np.float32)
 
 
 def _representatives(rgb: NDArray[np.uint8], weights: Floats, count: int) -> NDArray[np.uint8]:
