@@ -6,7 +6,7 @@ from bevy_export.rust import string_literal
 from bevy_export.template import fill
 from wgsl.models import TwoBand
 from wgsl.params import kinds
-from wgsl.params.effects import Lines
+from wgsl.params.effects import OWN_SECTIONS, Lines
 from wgsl.params.kinds import Parameter
 from wgsl.params.outline import Outline
 from wgsl.params.parameters import Parameters
@@ -33,6 +33,7 @@ def tables_module(names: Names, expressions: Expressions) -> str:
     named = {model.model: names.models[model] for model in reversed(models)}
     values = {
         "FORMAT_VERSION": str(FORMAT_VERSION),
+        "SECTIONS": ", ".join(map(string_literal, OWN_SECTIONS)),
         "DEFAULT_MODEL": string_literal(TwoBand.model),
         "MODELS": ", ".join(map(string_literal, sorted(named))),
         "NAMED": "".join(

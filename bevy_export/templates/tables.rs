@@ -9,6 +9,7 @@ use super::{Checked, Parameters, values::*};
 use crate::*;
 
 pub const FORMAT_VERSION: i64 = __FORMAT_VERSION__;
+pub const SECTIONS: &[&str] = &[__SECTIONS__];
 pub const DEFAULT_MODEL: &str = __DEFAULT_MODEL__;
 pub const MODELS: &[&str] = &[__MODELS__];
 

@@ -13,7 +13,7 @@ from wgsl.support.errors import InvalidValueError
 EFFECTS: dict[str, type["Effect"]] = {}
 """Every effect of a user's own that is defined so far, by the name that look files use."""
 
-_OTHER_SECTIONS = (
+OWN_SECTIONS = (
     "version",
     "material",
     "outline",
@@ -24,6 +24,7 @@ _OTHER_SECTIONS = (
     "flatten",
     "overrides",
 )
+"""All that a look file may hold besides those."""
 
 
 class Target(NamedTuple):
@@ -75,7 +76,7 @@ class Effect(Parameters):
         if "effect_name" not in vars(cls):
             cls.effect_name = snake_case(cls.__name__)
         if cls.__module__ != __name__:
-            if cls.effect_name in _OTHER_SECTIONS:
+            if cls.effect_name in OWN_SECTIONS:
                 raise InvalidValueError(
                     f'An effect cannot be called "{cls.effect_name}": looks have that section.'
                 )

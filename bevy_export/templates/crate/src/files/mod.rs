@@ -17,7 +17,7 @@ use bevy::{
 use toml::{Table, Value};
 
 use crate::{AnyMaterial, LookAsset, Override};
-use tables::{DEFAULT_MODEL, FORMAT_VERSION, parameters_of};
+use tables::{DEFAULT_MODEL, FORMAT_VERSION, SECTIONS, parameters_of};
 use values::Images;
 
 /// What is wrong with a look file.
@@ -101,20 +101,9 @@ fn look_of(table: &Table, images: &mut Images) -> Checked<LookAsset> {
     }
     // Bloom and the ground belong to no mesh, so the game sets them up itself. Flattening is
     // done to the model's copy.
-    let known = [
-        "version",
-        "material",
-        "outline",
-        "lines",
-        "bloom",
-        "ground",
-        "recolor",
-        "flatten",
-        "overrides",
-    ];
     for name in table
         .keys()
-        .filter(|name| images.context.is_some() && !known.contains(&name.as_str()))
+        .filter(|name| images.context.is_some() && !SECTIONS.contains(&name.as_str()))
     {
         warn!("A look's section {name:?} is not one that Bevy draws.");
     }
