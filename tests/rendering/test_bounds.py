@@ -33,11 +33,11 @@ def crossed_bars():
     return scene
 
 
-def assert_same_as_unbounded(monkeypatch, *arguments, **options):
-    bounded = wt.render(*arguments, size=SIZE, **options)
+def assert_same_as_unbounded(monkeypatch, *arguments, size=SIZE, **options):
+    bounded = wt.render(*arguments, size=size, **options)
     monkeypatch.setattr(bounds, "_FEWEST_TEXELS", math.inf)
     assert bounded[..., 3].any()
-    assert np.array_equal(bounded, wt.render(*arguments, size=SIZE, **options))
+    assert np.array_equal(bounded, wt.render(*arguments, size=size, **options))
 
 
 @pytest.mark.parametrize("camera", CAMERAS)
@@ -58,6 +58,32 @@ def test_nothing_is_cut_off_skins_and_morphs(monkeypatch, corpus, model, clip):
     clip = clip or next(iter(scene.clips))
     camera = wt.Camera.fit(scene, 50, clip=clip)
     assert_same_as_unbounded(monkeypatch, scene, LOOKS["lines"], camera, clip=clip, time=0.6)
+
+
+def test_a_speck_on_a_vast_ground_is_not_cut_off_close_up(monkeypatch):
+    cube, corners = shapes.cube(), 2000 * np.array([(-1, 0, 1), (1, 0, 1), (0, 0, -1)])
+    positions = np.vstack(
+        [cube["positions"], *(corners + np.array([5000 * at, -1, 0]) for at in range(-15, 15))]
+    )
+    ground = len(cube["positions"]) + np.arange(90).reshape(-1, 3)
+    scene = shapes.scene_of({"positions": positions, "faces": np.vstack([cube["faces"], ground])})
+    assert_same_as_unbounded(monkeypatch, scene, LOOKS["lines"], shapes.front_camera(4))
+
+
+def test_ink_in_the_world_is_not_cut_off_a_rod_that_recedes(monkeypatch):
+    place = shapes.translation(0.5, 0, -50) @ shapes.scaling(0.02, 0.02, 50)
+    look = wt.Look(wt.TwoBand("#ff804080"), wt.Outline(0.3, units="world"))
+    camera = wt.Camera.perspective((0, 0, 2), (0, 0, 0), 60)
+    assert_same_as_unbounded(
+        monkeypatch, shapes.scene_of(shapes.cube(), transform=place), look, camera
+    )
+
+
+def test_occlusion_is_not_cut_off_where_its_texels_are_not_square(monkeypatch):
+    scene = shapes.scene_of(shapes.cube(), transform=shapes.translation(50))
+    scene.add(scene.nodes[0].mesh, shapes.translation(50.5, 0, 1) @ shapes.scaling(0.4))
+    look = wt.Look(wt.Layered(show="subsurface", subsurface_depth=2))
+    assert_same_as_unbounded(monkeypatch, scene, look, shapes.front_camera(5), size=(4000, 181))
 
 
 def test_little_more_than_a_thin_bar_is_visited(monkeypatch):

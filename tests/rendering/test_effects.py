@@ -57,6 +57,16 @@ def test_each_kind_of_border_is_inked_only_when_asked(tmp_path, border, switch):
     assert ink.sum() == 2 * 128
 
 
+@pytest.mark.parametrize(("width", "pixels"), [(1, 2), (3, 2), (4, 4), (7, 6), (15, 14)])
+def test_hard_lines_are_as_wide_across_as_down(width, pixels):
+    """A border lies between pixels, so those within half the width of it come in pairs."""
+    look = wt.Look(wt.TwoBand("white"), lines=wt.Lines(width=width, silhouette=True))
+    scene, camera = shapes.scene_of(shapes.quad()), shapes.front_camera(4)
+    image = wt.render(scene, look, camera, size=SIZE, antialias=False, background="white")
+    is_ink = image[..., 0] == 0
+    assert is_ink[64, :64].sum() == is_ink[:64, 64].sum() == pixels
+
+
 def test_a_smooth_or_steep_surface_has_no_lines():
     assert not ink_of(
         drawn(shapes.scene_of(shapes.sphere(0.9)), wt.Look(FLAT, lines=wt.Lines()))

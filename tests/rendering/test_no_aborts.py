@@ -79,6 +79,15 @@ def test_a_thread_that_outlives_the_main_one_still_draws():
     assert output_of(script) == ["drew"] * 2
 
 
+def test_a_thread_that_outlives_the_main_one_still_loads_textures(corpus):
+    script = f"""
+        import threading
+        load = lambda: print(len(wt.load({str(corpus / "scenes/LittlestTokyo.glb")!r}).nodes) > 1)
+        threading.Thread(target=lambda: (threading.main_thread().join(), load())).start()
+    """
+    assert output_of(script) == ["True"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_forked_child_is_told_to_spawn():
     script = """

@@ -1,5 +1,7 @@
 """A user's model: one subclass and one WGSL file."""
 
+import gc
+import weakref
 from typing import Literal
 
 import numpy as np
@@ -97,6 +99,20 @@ def test_a_compile_error_names_the_users_file_and_line(tmp_path):
 
     with pytest.raises(wt.ShaderError, match=r"(?s)oops.*mine\.wgsl:3:"):
         drawn(Broken())
+
+
+def test_a_shader_that_fails_keeps_no_scene_alive(tmp_path):
+    (tmp_path / "mine.wgsl").write_text("fn shade(surface: Surface) -> vec3f { return lost; }")
+
+    class Leaky(wt.Material):
+        shader = tmp_path / "mine.wgsl"
+
+    scene = shapes.scene_of(shapes.quad())
+    with pytest.raises(wt.ShaderError):
+        wt.render(scene, Leaky(), size=(8, 8))
+    scene = weakref.ref(scene)
+    gc.collect()
+    assert scene() is None
 
 
 def test_a_shader_that_failed_is_read_again_once_it_is_mended(tmp_path):

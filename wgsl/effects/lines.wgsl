@@ -1,6 +1,6 @@
 // Finds borders in the geometry, then inks every pixel by its distance to the nearest.
 
-/// Distances are stored as a fraction of this many texels.
+/// Distances are stored as bytes, in quarters of a texel.
 const FAR = 63.75;
 
 /// In pixels. The search for borders reaches no further than the widest.
@@ -80,7 +80,7 @@ fn ink(in: Varyings) -> @location(0) vec4f {
     let scale = f32(TEXELS_PER_PIXEL);
     var nearest = vec4f(FAR * FAR);
     for (var y = -search_radius(); y <= search_radius(); y++) {
-        let across = (1.0 - source_at(vec2i(in.clip.xy) + vec2i(0, y))) * FAR;
+        let across = FAR - round(255.0 * source_at(vec2i(in.clip.xy) + vec2i(0, y))) * 0.25;
         let offsets = (f32(y) - 0.5) * scale + vec4f(0.5, 1.0, 1.5, 2.0);
         let down = max(abs(offsets) - vec4f(0.25, 0.0, 0.25, 0.0), vec4f(0.0));
         nearest = min(nearest, across * across + down * down);

@@ -24,7 +24,7 @@ OWN_SECTIONS = (
     "flatten",
     "overrides",
 )
-"""All that a look file may hold besides those."""
+"""The sections of a look file that are wgtoon's own."""
 
 
 class Target(NamedTuple):
@@ -62,7 +62,7 @@ class Effect(Parameters):
     drawn_on: ClassVar[tuple[str, ...]] = ("color",)
     """The renderer's layers that it changes."""
     effect_reach: ClassVar[int | None] = None
-    """If given, its steps have the picture's size, and stay within so many pixels of the scene."""
+    """If given, its steps are cropped to this many pixels round the scene, at the image's size."""
 
     def effect_steps(self, inputs: EffectInputs) -> list[Step]:
         """The last one's target is the picture from then on."""
@@ -71,7 +71,12 @@ class Effect(Parameters):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if taken := cls.parameters.keys() & {"effect_name", "effect_steps", "drawn_on"}:
+        if taken := cls.parameters.keys() & {
+            "effect_name",
+            "effect_steps",
+            "effect_reach",
+            "drawn_on",
+        }:
             raise InvalidValueError(f'A parameter cannot be called "{min(taken)}".')
         if "effect_name" not in vars(cls):
             cls.effect_name = snake_case(cls.__name__)
@@ -88,7 +93,7 @@ class Lines(Effect):
 
     shader = files("wgsl") / "effects/lines.wgsl"
     drawn_on = ("color", "lines")
-    effect_reach = 10
+    effect_reach = 10  # Half of the widest line, with its soft edge.
 
     width: float = param(default=1.5, range=(0.5, 6), limits=(0, 16), doc="In pixels.")
     color: ColorLike = param(default="black", doc="Its alpha is the ink's opacity.")

@@ -5,18 +5,19 @@ import os
 import struct
 import warnings
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import PIL.Image
 
 from wgsl.params.textures import FORMATS, LONGEST_SIDE, Picture
 from wgsl.support.errors import InvalidValueError, MissingToolError
+from wgtoon.core.workers import Job, run_together
 from wgtoon.loaders.unpack_budget import UnpackBudget
 
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
-# Each holds a second copy of its picture for a moment.
+# More would raise the peak in memory, since each holds a second copy of its picture.
 _DECODERS = min(os.cpu_count() or 1, 4)
 
 
@@ -30,19 +31,17 @@ def reserve_picture(data: bytes, name: str, budget: UnpackBudget) -> None:
     budget.spend(4 * width * height)
 
 
-def decode_pictures(names: Mapping[bytes, str]) -> dict[bytes, Future[Picture]]:
-    """Side by side, since Pillow lets go of Python's lock. They are all done when it returns."""
+def decode_pictures(names: Mapping[bytes, str]) -> dict[bytes, Job[Picture]]:
+    """Side by side, since Pillow lets go of Python's lock."""
+    works = (partial(_decode, data, name) for data, name in names.items())
     # Threads that each set this filter would otherwise undo it for one another.
-    with (
-        warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning),
-        ThreadPoolExecutor(_DECODERS) as pool,
-    ):
-        return {data: pool.submit(_decode, data, name) for data, name in names.items()}
+    with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
+        return dict(zip(names, run_together(works, _DECODERS), strict=True))
 
 
 def _decode(data: bytes, name: str) -> Picture:
     picture = _transcode(data, name) if data.startswith(_KTX2) else Picture.decode(data, name)
-    hash(picture)  # It is kept, and every use of the picture needs it.
+    hash(picture)  # Every use needs its checksum, which is best worked out on this thread.
     return picture
 
 

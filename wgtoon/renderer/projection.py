@@ -121,19 +121,21 @@ def span_of_points(camera: Camera, points: Floats, reach: float) -> Span:
     depths = 1.0 if camera.fov is None else -seen[2]
     if np.min(depths) <= 0:
         return EVERYWHERE
-    (left, bottom), (right, top) = (
-        ((seen[:2] - reach) / depths).min(axis=1).tolist(),
-        ((seen[:2] + reach) / depths).max(axis=1).tolist(),
-    )
+    # A stroke has one width along a piece, so its far end may be as wide as its near one.
+    places, margin = seen[:2] / depths, reach / np.min(depths)
+    left, bottom = (places.min(axis=1) - margin).tolist()
+    right, top = (places.max(axis=1) + margin).tolist()
     return left, bottom, right, top
 
 
 def pixels_of(camera: Camera, tile: Tile, span: Span, margin: float) -> Rectangle:
     """Those of a tile that lie within `margin` of a span."""
-    scale = tile.image_size[1] / 2 / camera.half_height(tile.aspect)
+    half_height = camera.half_height(tile.aspect)
 
     def along(axis: int, *ends: float) -> tuple[int, int]:
         middle = tile.image_size[axis] / 2 - tile.corner[axis]
+        # A shrunken view's sides are rounded, so its texels are not quite square.
+        scale = tile.image_size[axis] / 2 / half_height / (1 if axis else tile.aspect)
         low, high = (
             int(min(max(middle + end * scale + sign * (margin + 2), 0), tile.size[axis]))
             for end, sign in zip(ends, (-1, 1), strict=True)

@@ -19,7 +19,7 @@ class Extent(NamedTuple):
     center: Floats
     radius: float
     half_size: Floats
-    """Of its box, which has the same centre."""
+    """Of a box with the same centre. It holds every vertex, since a speck shows close up."""
 
 
 _extents: WeakKeyDictionary[Geometry, Extent] = WeakKeyDictionary()
@@ -48,7 +48,7 @@ def _measure(geometry: Geometry) -> Extent:
     outermost[[end(column) for column in positions.T for end in (np.argmin, np.argmax)]] = True
     first, second, third = (outermost.take(corner) for corner in faces.T)
     if sound_vertices(np.asarray(first | second | third))[outermost].all():
-        return Extent(slice(None), *geometry.sphere, _half_size(positions))
+        return Extent(slice(None), *geometry.sphere, _half_size(positions, geometry.sphere[0]))
     sound = sound_vertices(slice(None))
     if geometry.morphs is not None:  # A morph target may open a face that is shut at rest.
         moves = np.asarray(geometry.morphs[..., :3].any(axis=(1, 2)))
@@ -57,12 +57,11 @@ def _measure(geometry: Geometry) -> Extent:
         return Extent(sound, np.zeros(3), 0.0, np.zeros(3))
     center = np.mean(box_of(positions[sound]), axis=0)
     radius = float(lengths(positions[sound] - center).max())
-    return Extent(sound, center, radius, _half_size(positions[sound]))
+    return Extent(sound, center, radius, _half_size(positions, center))
 
 
-def _half_size(points: Floats) -> Floats:
-    low, high = box_of(points)
-    return (high - low) / 2
+def _half_size(points: Floats, center: Floats) -> Floats:
+    return np.asarray(np.abs(box_of(points) - center).max(axis=0))
 
 
 def _areas(corners: Floats) -> tuple[Floats, Flags]:

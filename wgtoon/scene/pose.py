@@ -149,7 +149,7 @@ class Pose:
 
     @cached_property
     def boxes(self) -> Boxes:
-        """They fit more closely than the spheres: one for each rigid mesh, and for each joint."""
+        """One for each rigid mesh and for each joint. Together they hold all that is drawn."""
         layout, skins, is_rigid = self.layout, self.layout.skins, self.drawn.copy()
         is_rigid[skins.rows] = False
         rows = np.flatnonzero(is_rigid)

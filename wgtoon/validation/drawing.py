@@ -14,11 +14,11 @@ from wgsl.compose.shader import Shader, Source
 from wgsl.params.material import Material
 from wgsl.support.errors import WgtoonError
 from wgtoon.core.arrays import Image
+from wgtoon.core.workers import Job
 from wgtoon.looks.look import Look
 from wgtoon.output.layers.layers import render_layers
 from wgtoon.renderer.gpu.adapters import Adapter
 from wgtoon.renderer.gpu.device import Gpu
-from wgtoon.renderer.gpu.workers import Job
 from wgtoon.renderer.renderer import Renderer
 from wgtoon.validation.cases import Case
 from wgtoon.validation.scenes import CAMERA, still_life

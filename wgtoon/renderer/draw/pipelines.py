@@ -8,9 +8,9 @@ from typing import Any, Self
 import wgpu
 
 from wgsl.compose.shader import Shader
+from wgtoon.core.workers import Job
 from wgtoon.renderer.gpu.bindings import Group, bind, groups_of, pipeline_layout
 from wgtoon.renderer.gpu.device import Gpu
-from wgtoon.renderer.gpu.workers import Job
 
 
 def _blend(destination_factor: str) -> dict[str, object]:
@@ -34,7 +34,7 @@ class Pipeline:
         return self.building.result()
 
     def checked(self) -> Self:
-        """Fails now if it is going to, so that a user's shader is read again once it is mended."""
+        """Waits for it, so that a failure is not cached and a mended shader is read again."""
         self.building.result()
         return self
 

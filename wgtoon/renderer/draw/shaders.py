@@ -30,7 +30,10 @@ _SUN_SOURCE = Source(
 )
 
 BLOCK_SIDE = 16
-"""In texels, and at most half a word's bits. Ink and transparency skip untouched blocks."""
+"""In texels. Ink and transparency skip untouched blocks.
+
+One word has a bit for each of a block's rows and columns, so it cannot be larger.
+"""
 
 Switches: TypeAlias = tuple[tuple[str, bool | int], ...]
 Sources: TypeAlias = tuple[Source, ...]

@@ -1,6 +1,7 @@
 """The pipelines that draw surfaces: one for each variant that a scene pass meets."""
 
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from wgsl.compose.bindings import Placements
@@ -62,7 +63,7 @@ def surface_pipeline(gpu: Gpu, variant: SurfaceVariant) -> Pipeline:
         buffers=buffer_layouts(variant.attributes),
         primitive={"cull_mode": variant.cull, "front_face": "cw" if variant.mirrored else "ccw"},
     )
-    is_ours = str(variant.model.shader).startswith(str(files("wgsl")))
+    is_ours = Path(str(variant.model.shader)).is_relative_to(str(files("wgsl")))
     return pipeline if is_ours else pipeline.checked()
 
 

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from wgsl.compose.shader import Shader
 from wgsl.support.errors import GpuError
+from wgtoon.core.workers import Job, Workers
 from wgtoon.renderer.gpu.adapters import Adapter, choose_adapter
 from wgtoon.renderer.gpu.native import never_release
-from wgtoon.renderer.gpu.workers import Job, Workers
 
 COPIERS = min(max((os.cpu_count() or 1) // 2, 1), 4)
 """One core copies a frame out more slowly than a GPU draws it."""
@@ -29,8 +29,8 @@ _RECENT_OBJECTS = 128
 # OpenGL devices share one context. Freeing one unbinds the vertex array that the others draw with.
 _opengl_devices: list[wgpu.GPUDevice] = []
 
-# wgpu aborts if one thread waits some seconds for another to let go of OpenGL.
-_TAKE_THREADS = ("vulkan", "metal", "dx12")
+# Elsewhere threads take turns: wgpu aborts if one waits some seconds for another's OpenGL.
+_THREADED_BACKENDS = ("vulkan", "metal", "dx12")
 
 _Made = TypeVar("_Made")
 
@@ -86,7 +86,7 @@ class Gpu:
 
     def _start(self, workers: Workers, work: Callable[[], _Made]) -> Job[_Made]:
         job = workers.start(self._reporting()(work))
-        if self.adapter.backend not in _TAKE_THREADS:
+        if self.adapter.backend not in _THREADED_BACKENDS:
             job.wait()
         return job
 

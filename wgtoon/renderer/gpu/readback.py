@@ -7,9 +7,9 @@ import wgpu
 
 from wgsl.support.errors import GpuError
 from wgtoon.core.arrays import Image
+from wgtoon.core.workers import Job
 from wgtoon.renderer.gpu.device import Gpu, refuse_forked
 from wgtoon.renderer.gpu.native import TextureCopy
-from wgtoon.renderer.gpu.workers import Job
 
 _ROW_ALIGNMENT = 256
 

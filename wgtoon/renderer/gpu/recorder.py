@@ -5,9 +5,9 @@ from typing import Self
 
 import wgpu
 
+from wgtoon.core.workers import Job
 from wgtoon.renderer.gpu.device import Gpu
 from wgtoon.renderer.gpu.native import Attachments
-from wgtoon.renderer.gpu.workers import Job
 
 MOST_PASSES = 500
 """In one submit. A pass opens two command buffers, and Metal loses the device at 4,096."""

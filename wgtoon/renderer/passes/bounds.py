@@ -15,7 +15,7 @@ from wgtoon.scene.pose import Sphere, sphere_round
 
 # In a smaller view, working out the bounds takes longer than they save.
 _FEWEST_TEXELS = 300 * 300
-# More than these would slow a GPU's frames down, and they seldom leave much of a picture empty.
+# Projecting more would slow a GPU's frames down, and so large a scene mostly fills the picture.
 _MOST_BOXES = 400
 
 

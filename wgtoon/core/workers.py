@@ -1,13 +1,14 @@
-"""Threads that build pipelines, submit frames and copy them out, while the caller's records.
+"""Threads that decode pictures, build pipelines, submit frames and copy them out.
 
 The standard executor refuses work from a thread that outlives the main one, and Ctrl-C can leave
 its futures locked for good. A bare lock and a SimpleQueue do neither.
 """
 
 import atexit
+import copy
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
@@ -36,8 +37,28 @@ class Job(Generic[_Result]):
     def result(self) -> _Result:
         self.wait()
         if self._error:
-            raise self._error
+            # A job may be cached. Its own error must not gather the frames of all who ask.
+            error = copy.copy(self._error).with_traceback(self._error.__traceback__)
+            raise error from self._error.__cause__
         return self._result
+
+
+def run_together(works: Iterable[Callable[[], _Result]], thread_count: int) -> list[Job[_Result]]:
+    """All are done when it returns, and no thread is left for a fork to lose."""
+    jobs = [Job(each) for each in works]
+    waiting = iter(jobs)
+
+    def serve() -> None:
+        for job in waiting:
+            job.run()
+
+    helpers = [threading.Thread(target=serve) for _ in jobs[1:thread_count]]
+    for each in helpers:
+        each.start()
+    serve()
+    for each in helpers:
+        each.join()
+    return jobs
 
 
 class Workers:
