@@ -85,14 +85,26 @@ fn cut_out_edge(inner: vec2i, step: vec2i, mark: u32) -> vec3f {
     return vec3f(normalize(vec2f(step) - slope * vec2f(step.yx)), offset);
 }
 
-fn trace_border(bits: u32) {
+struct Border {
+    texel: vec2i,
+    /// To the texel on its other side.
+    step: vec2i,
+    axis: u32,
+}
+
+fn border_at(index: u32) -> Border {
+    let bits = borders.items[index];
     let axis = bits >> 30u;
-    let step = vec2i(i32(1u - axis), i32(axis));
-    let texel = vec2i(vec2u(bits, bits >> 15u) & vec2u(0x7fffu));
-    let known = atomicLoad(&crossings[index_of(texel)]) | (atomicLoad(&crossings[index_of(texel + step)]) >> 8u);
-    if ((known >> (16u * axis)) & 1u) != 0u {
-        return;
-    }
+    return Border(vec2i(vec2u(bits, bits >> 15u) & vec2u(0x7fffu)), vec2i(i32(1u - axis), i32(axis)), axis);
+}
+
+/// Whether an edge of a mesh was found there, as it is on most borders.
+fn is_traced(border: Border) -> bool {
+    let known = atomicLoad(&crossings[index_of(border.texel)]) | (atomicLoad(&crossings[index_of(border.texel + border.step)]) >> 8u);
+    return ((known >> (16u * border.axis)) & 1u) != 0u;
+}
+
+fn trace_border(texel: vec2i, step: vec2i, axis: u32) {
     let first = seen_at(texel);
     let second = seen_at(texel + step);
     let first_is_near = first.depth >= second.depth;
@@ -168,6 +180,13 @@ fn trace_border(bits: u32) {
 fn trace_borders(@builtin(global_invocation_id) id: vec3u) {
     let count = min(atomicLoad(&borders.count), arrayLength(&borders.items));
     for (var index = id.x; index < count; index += ink_pass.thread_count) {
-        trace_border(borders.items[index]);
+        // Threads run in step, so each first skips to a border that is worth the wait.
+        while index < count && is_traced(border_at(index)) {
+            index += ink_pass.thread_count;
+        }
+        if index < count {
+            let border = border_at(index);
+            trace_border(border.texel, border.step, border.axis);
+        }
     }
 }

@@ -36,7 +36,7 @@ fn thin_strokes(@builtin(global_invocation_id) id: vec3u) {
 /// Whether a stroke may lie over a surface that is `gap` behind it, `reach` out from its line.
 fn lies_over(stroke: Stroke, mark: u32, gap: f32, reach: f32) -> bool {
     // A line that lies on a surface must clear the parts of it that slope towards the eye.
-    let is_own_cut = stroke.kind == STROKE_CUT_OUT && is_same_shell(mark, stroke.mark);
+    let is_own_cut = HAS_CUT_OUTS && stroke.kind == STROKE_CUT_OUT && is_same_shell(mark, stroke.mark);
     let floats = (stroke.kind == STROKE_OUTLINE || stroke.kind == STROKE_CUT_OUT) && !is_own_cut;
     return gap > select(-6.0 * (1.0 + reach), 0.5 * reach, floats);
 }

@@ -29,7 +29,7 @@ struct Crossing {
 }
 
 fn has(segment: Segment, flag: u32) -> bool {
-    return (segment.flags & flag) != 0u;
+    return (segment.flags & flag) != 0u && (HAS_CUT_OUTS || flag != SEGMENT_CUT_OUT);
 }
 
 fn texel_of(across: f32, row: f32, axis: u32) -> vec2i {

@@ -41,6 +41,7 @@ _INSTANCE = Struct(
 _ATTRIBUTES = ("x", "y", "z", "tint", "ids", "uv_x", "uv_y", "cutoffs")
 _FIRST_ATTRIBUTE = 5
 _FIXED = (
+    ("HAS_CUT_OUTS", True),
     ("HIDDEN_LINES", False),
     ("DRAWS_NORMALS", False),
     ("MOST_EDGE_GROUPS", _MOST_EDGE_GROUPS),

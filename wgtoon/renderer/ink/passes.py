@@ -148,6 +148,7 @@ class Trace:
         switches: Switches = (
             ("ANTIALIAS", antialias),
             ("HIDDEN_LINES", buffers.mode == "hidden"),
+            ("HAS_CUT_OUTS", _has_cut_outs(scene)),
             ("DRAWS_NORMALS", target.scene_pass.shader == LAYERS["normals"].shader),
         )
         steps = [("tracing trace", "trace_segments")]
@@ -221,8 +222,12 @@ def _can_meet(scene: GpuScene) -> bool:
     return (
         len(scene.layout.placed) > 1
         or len(scene.items[0].slot.upload.edges.shells.areas) > 1
-        or any(item.paint.alpha_mode != "opaque" for item in scene.items)
+        or _has_cut_outs(scene)
     )
+
+
+def _has_cut_outs(scene: GpuScene) -> bool:
+    return any(item.paint.alpha_mode != "opaque" for item in scene.items)
 
 
 def _towards_light(frame: Frame) -> tuple[float, float]:
