@@ -136,14 +136,21 @@ fn cube_face(direction: vec3f) -> u32 {
     return 2u * axis + u32(direction[axis] < 0.0);
 }
 
-/// Four bilinear comparisons: a 3x3 tent, whose half-way contour hides the texels' stairs.
+/// A 3x3 tent, whose half-way contour hides the texels' stairs. Two squares and two corners read
+/// ten texels, where four bilinear comparisons would read sixteen.
 fn filtered_shadow(layer: u32, at: vec3f) -> f32 {
-    let uv = vec2f(0.5, -0.5) * at.xy + 0.5;
-    let half = 0.5 / f32(textureDimensions(shadow_map).x);
+    let side = f32(textureDimensions(shadow_map).x);
+    let place = (vec2f(0.5, -0.5) * at.xy + 0.5) * side;
+    let texel = vec2f(1.0, -1.0) / side;
+    let corner = floor(place) * texel.x;
     // Nothing is drawn beyond depth 0, so a ground that lies farther still is shadowed by all.
     let depth = clamp(at.z, 1e-7, 1.0);
-    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, half), layer, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(half, -half), layer, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, half), layer, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2f(half, -half), layer, depth));
+    let first = textureGatherCompare(shadow_map, shadow_sampler, corner, layer, depth);
+    let last = textureGatherCompare(shadow_map, shadow_sampler, corner + texel.x, layer, depth);
+    let upper = textureSampleCompareLevel(shadow_map, shadow_sampler, corner + 0.5 * texel.x + texel, layer, depth);
+    let lower = textureSampleCompareLevel(shadow_map, shadow_sampler, corner + 0.5 * texel.x - texel, layer, depth);
+    let far = fract(place);
+    let left = vec3f(first.w, first.x, lower);
+    let rows = left + (vec3f(upper, last.z, last.y) - left) * far.x + vec3f(first.z, first.y, last.x);
+    return 0.25 * (rows.x + (rows.z - rows.x) * far.y + rows.y);
 }

@@ -81,9 +81,7 @@ def _blanks(gpu: Gpu) -> dict[str, object]:
         "view": gpu.buffer(VIEW.size, "UNIFORM"),
         "lights": gpu.buffer(LIGHTS.size, "UNIFORM"),
         "shadow_map": shadows.create_view(dimension="2d-array"),
-        "shadow_sampler": gpu.device.create_sampler(
-            mag_filter="linear", min_filter="linear", compare="greater-equal"
-        ),
+        "shadow_sampler": gpu.device.create_sampler(compare="greater-equal"),
         "caster_opacity": gpu.texture((1, 1), formats.OPACITY, "TEXTURE_BINDING", 2).create_view(
             dimension="2d-array"
         ),
