@@ -11,26 +11,32 @@ struct Gathered {
     power: f32,
 }
 
+fn with_light(before: Gathered, surface: Surface, light: Light) -> Gathered {
+    var sums = before;
+    let power = brightest(light.color);
+    sums.power += power;
+    let towards_light = facing(surface, light.direction);
+
+    let diffuse = shadowed(positive(towards_light), light.visibility);
+    sums.diffuse.slope += diffuse.slope * power;
+    sums.diffuse_color += diffuse.value * light.color;
+
+    let alignment = facing(surface, direction_of(light.direction + surface.to_eye));
+    let highlight = shadowed(rough_highlight(alignment, material.roughness), reaching(surface, light));
+    sums.highlight.slope += highlight.slope * power;
+    sums.highlight_color += highlight.value * light.color;
+
+    let through = translucency(surface, light.direction, material.subsurface_distortion, material.subsurface_power);
+    sums.through = added(sums.through, scaled(through, power));
+    sums.behind = added(sums.behind, scaled(positive(scaled(towards_light, -1.0)), power));
+    return sums;
+}
+
 fn gather(surface: Surface) -> Gathered {
-    var sums: Gathered;
-    for (var index = 0u; index < light_count(surface); index++) {
-        let light = light_at(surface, index);
-        let power = brightest(light.color);
-        sums.power += power;
-        let towards_light = facing(surface, light.direction);
-
-        let diffuse = shadowed(positive(towards_light), light.visibility);
-        sums.diffuse.slope += diffuse.slope * power;
-        sums.diffuse_color += diffuse.value * light.color;
-
-        let alignment = facing(surface, direction_of(light.direction + surface.to_eye));
-        let highlight = shadowed(rough_highlight(alignment, material.roughness), reaching(surface, light));
-        sums.highlight.slope += highlight.slope * power;
-        sums.highlight_color += highlight.value * light.color;
-
-        let through = translucency(surface, light.direction, material.subsurface_distortion, material.subsurface_power);
-        sums.through = added(sums.through, scaled(through, power));
-        sums.behind = added(sums.behind, scaled(positive(scaled(towards_light, -1.0)), power));
+    // The key light is outside the loop, so that with one light the loop compiles to nothing.
+    var sums = with_light(Gathered(), surface, light_at(surface, 0u));
+    for (var index = 1u; index < light_count(surface); index++) {
+        sums = with_light(sums, surface, light_at(surface, index));
     }
     sums.diffuse.value = brightest(sums.diffuse_color);
     sums.highlight.value = brightest(sums.highlight_color);
