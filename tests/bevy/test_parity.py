@@ -112,6 +112,12 @@ def test_a_shader_that_bevy_rejects_fails(app, looks, tmp_path):
         draw_in_bevy(app, [trapped])
 
 
+def test_a_crash_is_named(app, monkeypatch):
+    monkeypatch.setattr(app, "path_of", lambda _: "sh")
+    with pytest.raises(BevyError, match="crashed: Segmentation fault"):
+        app.run("parity", "-c", "kill -SEGV $$")
+
+
 def test_a_blank_frame_fails(app, looks, cases):
     away = wt.Camera.perspective((0, 0, 10), (0, 0, 20))
     with pytest.raises(BevyError, match="blank frame"):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -108,7 +109,10 @@ class BevyApp:
             raise BevyError(f"Bevy {self.version.name} did not finish: {error}") from None
         if finished.returncode or re.search(r"(?m)^\S+ +ERROR ", finished.stderr):
             report = "\n".join(finished.stderr.strip().splitlines()[:_REPORTED_LINES])
-            raise BevyError(f"Bevy {self.version.name} failed.\n{report}")
+            # A crash in the driver prints nothing, so its signal is the only clue.
+            status = finished.returncode
+            how = f"crashed: {signal.strsignal(-status)}" if status < 0 else "failed"
+            raise BevyError(f"Bevy {self.version.name} {how}.\n{report}".strip())
         return finished.stdout
 
     def _files(self, programs: Mapping[str, str], digest: str) -> dict[str, bytes]:
